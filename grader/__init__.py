@@ -1,0 +1,1 @@
+"""Grades reinforcement-learning assignments."""

@@ -1,0 +1,1 @@
+"""Reinforcement learning on small worlds, with no knowledge of grading."""
