@@ -1,0 +1,1 @@
+"""Importable for leftover imports. No environment is registered."""

@@ -1,0 +1,5 @@
+"""Gym's base error."""
+
+
+class Error(Exception):
+    """Importable for `except` clauses. Nothing here raises it."""
