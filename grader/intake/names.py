@@ -1,0 +1,41 @@
+"""Rules for names that strangers chose: comparing them, showing them and writing them to disk."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+UNPORTABLE = re.compile(r'[\x00-\x1f\x7f-\x9f\ud800-\udfff<>:"/\\|?*]')
+WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.I)
+
+# What browsers, file managers and Canvas add to the name of a second copy, and editors to any.
+_COPY_MARK = r" ?\(\d+\)|[ -]\d+|(?: -)? copy|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_MODULE_COPY = re.compile(rf"(\w+)(?:{_COPY_MARK}){{0,4}}(?:\.py){{1,2}}(?:\.txt)?", re.I)
+
+
+def folded(name: str) -> str:
+    """Equal for names that some file system treats as the same."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).upper().casefold())
+
+
+def original_name(name: str) -> str:
+    """`agent.py` for `agent (1).py`, `agent-2.py` or `agent.py.txt`. Other names are unchanged."""
+    match = _MODULE_COPY.fullmatch(name)
+    return f"{match[1]}.py" if match else name
+
+
+def printable(text: str) -> str:
+    """Text with nothing in it that a terminal obeys or UTF-8 cannot hold."""
+    composed = unicodedata.normalize("NFC", text)
+    return "".join(char if char.isprintable() else "\ufffd" for char in composed)
+
+
+def quoted(name: str) -> str:
+    """A name as messages show it."""
+    return f"`{printable(name if len(name) <= 100 else f'{name[:40]}...{name[-57:]}')}`"
+
+
+def listed(names: Iterable[str], most: int = 8) -> str:
+    """The first few names, in order, as messages show them."""
+    ordered = sorted(names)
+    shown = ", ".join(map(quoted, ordered[:most]))
+    return shown if len(ordered) <= most else f"{shown} and {len(ordered) - most} more"

@@ -1,0 +1,1 @@
+"""The layouts in which learning systems deliver a class, one module each."""

@@ -1,0 +1,58 @@
+"""Blackboard: `<assignment>_<username>_attempt_<time>_<file>`, and a `.txt` for each attempt."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from datetime import datetime
+
+from grader.errors import UsageError
+from grader.intake.names import quoted
+from grader.intake.student import Student
+from grader.intake.systems.layout import Found, Reading, Upload, names, uploads
+from grader.intake.tree import File, Node, folder_of
+
+_NAME = re.compile(
+    r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))", re.S
+)
+_AUTHOR = re.compile(r"Name: *(?P<name>.*?) *\((?P<login>[^()\n]+)\)\s*$", re.M)
+_RENAMED = re.compile(r"^\s*Original filename: *(.+?)\s*\n\s*Filename: *(.+?)\s*$", re.M)
+_LONGEST_RECEIPT = 100_000
+
+
+def read(entries: list[Node], entry: str) -> Reading:
+    parts = uploads(_NAME, entries)
+    by_author = defaultdict(list)
+    for part in parts:
+        by_author[part.match["who"]].append(part)
+    return Reading([_latest(own) for own in by_author.values()], names(parts))
+
+
+def _latest(parts: list[Upload]) -> Found:
+    last = max(parts, key=lambda part: part.match["time"])
+    attempt = [part for part in parts if part.match["time"] == last.match["time"]]
+    receipt = _receipt(attempt)
+    # Titles and usernames may both hold underscores, so only the receipt can tell them apart.
+    author = _AUTHOR.match(receipt)
+    name, login = author.groups() if author else ("", last.match["who"].partition("_")[2])
+    student = Student(login, name, system="blackboard", login=login, submitted_at=_time(last))
+    originals = {stored: original for original, stored in _RENAMED.findall(receipt)}
+    files = [
+        replace(node, name=originals.get(node.name, match["file"]).rpartition("/")[2])
+        for match, node in attempt
+        if match["file"]
+    ]
+    return Found(student, folder_of(last.node.name, files))
+
+
+def _receipt(attempt: list[Upload]) -> str:
+    for match, node in attempt:
+        if not match["file"] and isinstance(node, File) and node.size <= _LONGEST_RECEIPT:
+            return node.read().decode("utf-8-sig", "replace")
+    return ""
+
+
+def _time(part: Upload) -> datetime:
+    try:
+        return datetime.strptime(part.match["time"], "%Y-%m-%d-%H-%M-%S")
+    except ValueError:
+        raise UsageError(f"Cannot read the date in {quoted(part.node.name)}.") from None

@@ -1,0 +1,36 @@
+"""Canvas: a flat folder of `<name>_[LATE_]<user id>_<attachment id>_<file>`."""
+
+import re
+from collections import defaultdict
+
+from grader.intake.entry import is_named
+from grader.intake.ids import labelled
+from grader.intake.student import Student
+from grader.intake.systems.layout import Found, Reading, Upload, gathered, names, uploads
+from grader.intake.tree import Folder, Node
+
+_TAIL = r"_(?:(?P<attachment>\d{1,20})_|(?=(?:text|link)\.html$))(?P<file>.+)"
+_ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<user>[A-Za-z0-9]+)" + _TAIL, re.S)
+_NAMED = re.compile(r"(?P<name>[^\sA-Z.]*?)_(?P<late>LATE_)?(?P<user>\d+)" + _TAIL, re.S)
+
+
+def read(entries: list[Node], entry: str) -> Reading:
+    files = [node for node in entries if not isinstance(node, Folder)]
+    parts = uploads(_ANONYMOUS, files)
+    anonymous = names(parts)
+    parts += uploads(_NAMED, (node for node in files if node.name not in anonymous))
+    by_user = defaultdict(list)
+    for part in parts:
+        by_user[part.match["user"]].append(part)
+    return Reading([_submission(own, entry) for own in by_user.values()], names(parts))
+
+
+def _submission(parts: list[Upload], entry: str) -> Found:
+    """Attachment ids grow with time, so of two uploads of one file the higher is the later."""
+    parts.sort(key=lambda part: int(part.match["attachment"] or 0))
+    latest = {
+        entry if is_named(part.match["file"], entry) else part.match["file"]: part for part in parts
+    }
+    name, user, late = parts[-1].match.group("name", "user", "late")
+    student = Student(labelled(name, user), name, system="canvas", lms_id=user, late=bool(late))
+    return Found(student, gathered(list(latest.values())))
