@@ -1,0 +1,89 @@
+"""The one result model. The terminal, HTML, CSV, JSON and JUnit are views of it."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import ValidationError
+
+from grader.errors import UsageError
+from grader.intake.student import Student
+from grader.records import FailureStatus, Finding, Frozen
+
+Status = Literal["passed", "partial", "failed", "skipped"] | FailureStatus
+
+
+class Check(Frozen):
+    """One separately scored part of a case. `credit` runs from 0 to 1."""
+
+    name: str
+    credit: float
+    points: float
+    max_points: float
+
+
+class CaseResult(Frozen):
+    name: str
+    hidden: bool
+    status: Status
+    points: float | None
+    """None after a fault of the grader."""
+    max_points: float
+    quality: float | None = None
+    steps: int = 0
+    findings: tuple[Finding, ...] = ()
+    reason: str = ""
+    """Why there was no answer to score, in the grader's own words."""
+    checks: tuple[Check, ...] = ()
+    attempt: int = 0
+    """Which attempt counts, from 1; 0 when nothing ran."""
+    attempts: int = 0
+    may_vary: bool = False
+    near_threshold: bool = False
+
+
+class Adjustment(Frozen):
+    """A change that staff made to a score. `points` is signed."""
+
+    kind: Literal["late", "extension", "manual", "override", "kept"]
+    points: float
+    comment: str = ""
+
+
+class SubmissionResult(Frozen):
+    id: str
+    score: float | None
+    """`earned` plus the adjustments. None after a fault of the grader: never a zero."""
+    max_score: float
+    cases: tuple[CaseResult, ...]
+    earned: float | None
+    adjustments: tuple[Adjustment, ...] = ()
+    student: Student
+    digest: str = ""
+    """Of the files that were graded; empty when they were refused."""
+    notes: tuple[str, ...] = ()
+    """What intake did to the files, such as grading one under another name."""
+
+
+class Results(Frozen):
+    format: Literal[1] = 1
+    title: str
+    interface: str
+    sandbox: str
+    """The protection that the host gave."""
+    versions: dict[str, str] = {}
+    submissions: tuple[SubmissionResult, ...]
+    missing: tuple[str, ...] = ()
+    """On the roster, with no submission."""
+    unmatched: tuple[str, ...] = ()
+    """Submitted, but not on the roster."""
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        """Load what `grade` wrote in `folder`."""
+        path = folder / "results.json"
+        try:
+            return cls.model_validate_json(path.read_bytes())
+        except OSError as error:
+            raise UsageError(f"{path}: {error.strerror}. Run `grader grade` first.") from error
+        except ValidationError as error:
+            raise UsageError(f"{path} is not a results file that this version reads.") from error
