@@ -65,7 +65,7 @@ class Chain:
         return Graph(len(self.reward), self.targets, self.sources)
 
     def _endless_rewards(self, anchors: Bools, lap: Floats, reward: Floats) -> Floats:
-        """What loops add to each state: 0, inf, -inf, or nan where gains and losses never settle."""
+        """What loops add to each state: 0, inf, -inf, or nan where the sum never settles."""
         gains = anchors & self._backward.spread(reward > 0)
         losses = anchors & self._backward.spread(reward < 0)
         rounding = 1e-12 * np.abs(reward).max()

@@ -17,10 +17,10 @@ def finishing_policy(model: Model) -> tuple[Ints, Bools]:
     An action is safe if it cannot lead to a state from which that is impossible.
     """
     resting = _resting_actions(model)
-    can_rest = resting.any(axis=1)
+    can_rest = resting.sum(axis=1) > 0
     safe = model.allowed
     while True:
-        can_end = (safe & (model.ending > 0)).any(axis=1)
+        can_end = (safe * model.ending).sum(axis=1) > 0
         states, next_states = edges(model, safe)
         distance = Graph(model.n_states, next_states, states).distances(can_rest | can_end)
         risky = safe & _may_enter(model, distance < 0)
@@ -34,7 +34,7 @@ def finishing_policy(model: Model) -> tuple[Ints, Bools]:
 def _resting_actions(model: Model) -> Bools:
     """Actions that pay nothing and lead only to states that have such an action."""
     resting: Bools = model.allowed & (model.expected_reward == 0)
-    while (leaving := resting & _may_enter(model, ~resting.any(axis=1))).any():
+    while (leaving := resting & _may_enter(model, resting.sum(axis=1) == 0)).any():
         resting = resting & ~leaving
     return resting
 

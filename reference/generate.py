@@ -11,6 +11,46 @@ _Item = TypeVar("_Item")
 _ATTEMPTS = 20
 # The eight cells around a cell, clockwise from the one above it.
 _RING = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
+_SIDES = (0, 2, 4, 6)
+_OUTSIDE = (-1, -1)
+
+
+class _Floor(set[Cell]):
+    """The free cells, which always stay in one piece.
+
+    Obstacles that touch, if only by a corner, form a clump, and the outside is one too. Blocking
+    a cell would cut the floor in two exactly when it joins a clump to itself.
+    """
+
+    def __init__(self, height: int, width: int) -> None:
+        super().__init__((row, column) for row in range(height) for column in range(width))
+        self._joined_to: dict[Cell, Cell] = {_OUTSIDE: _OUTSIDE}
+
+    def block(self, cell: Cell) -> bool:
+        """Remove a cell unless that would cut the floor, and say whether it was removed."""
+        ring = _ring(cell)
+        obstacles = [near for near in ring if near not in self]
+        # One obstacle from each stretch that parts two of the ways out of the cell.
+        parting = [
+            self._clump(ring[side - 2] if ring[side - 1] in self else ring[side - 1])
+            for side in _SIDES
+            if ring[side] in self and not (ring[side - 1] in self and ring[side - 2] in self)
+        ]
+        if cell not in self or len(set(parting)) < len(parting):
+            return False
+        self.remove(cell)
+        self._joined_to[cell] = cell
+        for obstacle in obstacles:
+            self._joined_to[self._clump(obstacle)] = cell
+        return True
+
+    def _clump(self, cell: Cell) -> Cell:
+        joined_to = self._joined_to
+        cell = cell if cell in joined_to else _OUTSIDE
+        while joined_to[cell] != cell:
+            joined_to[cell] = joined_to[joined_to[cell]]
+            cell = joined_to[cell]
+        return cell
 
 
 def generate_maze(
@@ -31,7 +71,7 @@ def generate_maze(
     """
     _check_request(height, width, walls, dangers, goals)
     for _ in range(_ATTEMPTS):
-        floor = {(row, column) for row in range(height) for column in range(width)}
+        floor = _Floor(height, width)
         _build_walls(floor, round(walls * height * width), max(height, width), rng)
         grid = [["." if (r, c) in floor else "#" for c in range(width)] for r in range(height)]
         if roles := _place_roles(floor, goals, dangers, rng):
@@ -56,12 +96,14 @@ def _check_request(height: int, width: int, walls: float, dangers: int, goals: i
         raise MazeError(f"goals and dangers may take at most half of a {height}x{width} maze")
 
 
-def _build_walls(floor: set[Cell], count: int, side: int, rng: random.Random) -> None:
+def _build_walls(floor: _Floor, count: int, side: int, rng: random.Random) -> None:
     """Take up to `count` cells from the floor, in straight runs that never cut it in two."""
     built: set[Cell] = set()
     longest = min(1 + side // 2, 9)
-    # Runs that begin on odd rows and columns line up into corridors and rooms.
-    for row, column in sorted(_shuffled(floor, rng), key=lambda c: side < 7 or not c[0] & c[1] & 1):
+    origins = _shuffled(floor, rng)
+    if side >= 7:  # runs that begin on odd rows and columns line up into corridors and rooms
+        origins.sort(key=lambda cell: cell[0] % 2 == 0 or cell[1] % 2 == 0)
+    for row, column in origins:
         down, right = _pick(MOVES, rng)
         for step in range(_pick(range(1 + longest // 2, longest + 1), rng)):
             cell = row + step * down, column + step * right
@@ -69,13 +111,12 @@ def _build_walls(floor: set[Cell], count: int, side: int, rng: random.Random) ->
                 return
             if cell in built:
                 continue
-            if cell not in floor or not _is_dispensable(cell, floor) or _thickens(cell, built):
+            if _thickens(cell, built) or not floor.block(cell):
                 break
-            floor.remove(cell)
             built.add(cell)
 
 
-def _place_roles(floor: set[Cell], goals: int, dangers: int, rng: random.Random) -> dict[Cell, str]:
+def _place_roles(floor: _Floor, goals: int, dangers: int, rng: random.Random) -> dict[Cell, str]:
     """Choose the start, goals and dangers; empty if they do not fit."""
     middle = _pick(sorted(floor), rng)
     start = _far_first(_distances(middle, floor), 0.5, rng)[0]
@@ -95,7 +136,7 @@ def _place_roles(floor: set[Cell], goals: int, dangers: int, rng: random.Random)
 
 
 def _place(
-    symbol: str, count: int, candidates: list[Cell], floor: set[Cell], roles: dict[Cell, str]
+    symbol: str, count: int, candidates: list[Cell], floor: _Floor, roles: dict[Cell, str]
 ) -> bool:
     """Turn the first `count` candidates that cut nothing off into terminals."""
     for cell in candidates:
@@ -103,31 +144,27 @@ def _place(
             break
         terminals = [near for near in _neighbours(cell) if near in roles and near not in floor]
         only_door = any(len(floor.intersection(_neighbours(near))) == 1 for near in terminals)
-        if cell not in roles and not only_door and _is_dispensable(cell, floor):
-            floor.remove(cell)
+        if cell not in roles and not only_door and floor.block(cell):
             roles[cell] = symbol
             count -= 1
     return count == 0
 
 
-def _is_dispensable(cell: Cell, floor: set[Cell]) -> bool:
-    """Whether the floor beside a cell stays joined up without it, by the cells around it alone."""
-    free = [(cell[0] + down, cell[1] + right) in floor for down, right in _RING]
-    groups = sum(free[side] and not (free[side - 1] and free[side - 2]) for side in (0, 2, 4, 6))
-    return groups == 1 or all(free)
-
-
 def _thickens(cell: Cell, walls: set[Cell]) -> bool:
     """Whether a wall here would complete a 2x2 block, or touch another only by a corner."""
-    wall = [(cell[0] + down, cell[1] + right) in walls for down, right in _RING]
-    return any(wall[side - 1] and wall[side] == wall[side - 2] for side in (0, 2, 4, 6))
+    wall = [near in walls for near in _ring(cell)]
+    return any(wall[side - 1] and wall[side] == wall[side - 2] for side in _SIDES)
+
+
+def _ring(cell: Cell) -> list[Cell]:
+    return [(cell[0] + down, cell[1] + right) for down, right in _RING]
 
 
 def _neighbours(cell: Cell) -> list[Cell]:
-    return [(cell[0] + down, cell[1] + right) for down, right in MOVES]
+    return _ring(cell)[::2]
 
 
-def _distances(origin: Cell, floor: set[Cell]) -> dict[Cell, int]:
+def _distances(origin: Cell, floor: _Floor) -> dict[Cell, int]:
     distances, queue = {origin: 0}, [origin]
     for cell in queue:
         for near in _neighbours(cell):

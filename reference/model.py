@@ -1,16 +1,20 @@
 """The one tabular model that drives stepping, planning and evaluation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 Cell = tuple[int, int]
 """(row, column), counted from zero at the top left."""
+Table = Sequence[Sequence[Sequence[tuple[float, int, float, bool]]]]
+"""For each state and action, a list of (probability, next_state, reward, terminated)."""
 
 _SUM_TOLERANCE = 1e-9
 
@@ -50,6 +54,24 @@ class Model:
         self._adopt("start", np.float64, shape[:1])
         self._adopt("allowed", np.bool_, shape[:2])
         self._check_contents()
+
+    @classmethod
+    def from_table(cls, table: Table, start: ArrayLike = 0, gamma: float = 1.0) -> Self:
+        """Build a model from `table[state][action]`, a list of outcomes as in Gymnasium's `P`.
+
+        An empty list forbids the action. `start` is a state or a distribution.
+        """
+        width = max((len(outcomes) for row in table for outcomes in row), default=0)
+        if width == 0 or len(set(map(len, table))) > 1:
+            raise ValueError("the table must list outcomes, and the same actions in every state")
+        padded = [
+            [[*outcomes, *[(0.0, state, 0.0, False)] * (width - len(outcomes))] for outcomes in row]
+            for state, row in enumerate(table)
+        ]
+        probability, next_state, reward, terminated = np.moveaxis(np.array(padded, float), 3, 0)
+        allowed = np.array([[len(outcomes) > 0 for outcomes in row] for row in table])
+        start = np.asarray(np.arange(len(table)) == start if np.ndim(start) == 0 else start, float)
+        return cls(next_state.astype(int), probability, reward, terminated, start, gamma, allowed)
 
     @property
     def n_states(self) -> int:
@@ -97,7 +119,7 @@ class Model:
         _refuse(~np.isfinite(self.probability), "the probability is not finite")
         _refuse(self.probability < 0, "the probability is negative")
         _refuse(unbalanced & self.allowed, "the probabilities do not sum to 1")
-        _refuse(~self.allowed.any(axis=1), "no action is allowed")
+        _refuse(self.allowed.sum(axis=1) == 0, "no action is allowed")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,9 @@
 """Policies: an action for each state, or a probability for each state and action."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from reference.model import Floats, Ints, Model
 
@@ -28,20 +31,20 @@ def epsilon_greedy(model: Model, policy: Policy, epsilon: float) -> Floats:
 
 def action_probabilities(model: Model, policy: Policy) -> Floats:
     """Either form of policy as probabilities. ValueError if it does not fit the model."""
-    policy = np.asarray(policy)
-    if policy.shape == (model.n_states,) and policy.dtype.kind in "iu":
-        choice = (policy[:, None] == np.arange(model.n_actions)).astype(float)
-    elif policy.shape == model.allowed.shape:
-        choice = policy.astype(float)
+    given: NDArray[Any] = np.asarray(policy)
+    if given.shape == (model.n_states,) and given.dtype.kind in "iu":
+        choice = (given[:, None] == np.arange(model.n_actions)).astype(float)
+    elif given.shape == model.allowed.shape:
+        choice = given.astype(float)
     else:
         raise ValueError(
             f"a policy is {model.n_states} integers or {model.allowed.shape} probabilities, "
-            f"not {policy.dtype} of shape {policy.shape}"
+            f"not {given.dtype} of shape {given.shape}"
         )
     totals = np.einsum("sa->s", choice)
     unbalanced = ~(np.abs(totals - 1) <= 1e-6)
     improper = (choice < 0) | ((choice > 0) & ~model.allowed)
     if unbalanced.any() or improper.any():
         state = np.argmax(unbalanced | improper.any(axis=1))
-        raise ValueError(f"state {state}: {policy[state]} is no choice among the allowed actions")
+        raise ValueError(f"state {state}: {given[state]} is no choice among the allowed actions")
     return np.asarray(choice / totals[:, None])
