@@ -23,14 +23,14 @@ class MazeEnv(gym.Env):
 
     def _describe(self, width: int, height: int, states: Sequence[State]) -> None:
         """Set up every member except `reset` and `step`. `states` go column by column."""
-        self._states = list(states)
+        self._listed_states = list(states)
         self.action_space = gym.spaces.Discrete(len(ACTION))
         self.observation_space = gym.spaces.Tuple(map(gym.spaces.Discrete, (width, height)))
         self.seed()
 
     def get_all_states(self) -> list[State]:
         """Every cell that is not a wall, column by column."""
-        return list(self._states)
+        return list(self._listed_states)
 
     def visualise(self, dictionary: object = None) -> None:
         """Draw nothing."""
