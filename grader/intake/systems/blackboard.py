@@ -1,5 +1,6 @@
 """Blackboard: `<assignment>_<username>_attempt_<time>_<file>`, and a `.txt` for each attempt."""
 
+import posixpath
 import re
 from collections import defaultdict
 from dataclasses import replace
@@ -37,7 +38,7 @@ def _latest(parts: list[Upload]) -> Found:
     student = Student(login, name, system="blackboard", login=login, submitted_at=_time(last))
     originals = {stored: original for original, stored in _RENAMED.findall(receipt)}
     files = [
-        replace(node, name=originals.get(node.name, match["file"]).rpartition("/")[2])
+        replace(node, name=posixpath.basename(originals.get(node.name) or match["file"]))
         for match, node in attempt
         if match["file"]
     ]

@@ -1,0 +1,1 @@
+"""The class around the submissions: roster, deadline and adjustments."""

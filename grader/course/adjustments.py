@@ -1,0 +1,136 @@
+"""The sheet in which staff grant extensions, award points by hand and override scores."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from datetime import datetime
+from pathlib import Path
+
+from grader.course.dates import instant, parse_due
+from grader.course.deadline import Deadline
+from grader.course.enrolment import STUDENT_HEADINGS, Enrolment
+from grader.course.sheet import (
+    Columns,
+    Row,
+    Sheet,
+    as_text,
+    csv_text,
+    format_number,
+    heading_key,
+    parse_number,
+    read_sheet,
+)
+from grader.errors import UsageError
+from grader.intake.names import quoted
+from grader.intake.student import Student
+
+_COLUMNS: Columns = {
+    "student": STUDENT_HEADINGS,
+    "extension": ("extension",),
+    "manual_points": ("manual points", "manual"),
+    "override": ("override",),
+    "comment": ("comment", "comments"),
+}
+_FOR_STAFF = {*STUDENT_HEADINGS, "note", "notes"}
+_DAYS = re.compile(r"\+?([0-9]+(?:[.,][0-9]+)?)\s*(?:d|days?)?", re.I)
+_LONGEST_EXTENSION = 366  # days; a spreadsheet's serial number for a date is far above it
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What staff decided for one submission. `extension` is its new due time."""
+
+    extension: datetime | None = None
+    manual_points: float | None = None
+    override: float | None = None
+    comment: str = ""
+
+
+def read_decisions(
+    path: Path, enrolment: Enrolment, deadline: Deadline | None, manual_points: float
+) -> dict[str, Decision]:
+    """Decisions by student id. Several rows may concern one submission if they agree."""
+    sheet = read_sheet(path, _COLUMNS)
+    _check_columns(sheet)
+    decisions: dict[str, Decision] = {}
+    for row in sheet.rows:
+        decision = _decision(row, deadline, manual_points)
+        if decision == Decision():
+            continue
+        if student_id := enrolment.find(row):
+            decisions[student_id] = _combined(decisions.get(student_id, Decision()), decision, row)
+        elif decision.override is not None or decision.manual_points:
+            raise row.error(f"{quoted(row.text('student'))} has no submission to give points to")
+    return decisions
+
+
+def write_blank_sheet(path: Path, students: Sequence[Student]) -> None:
+    """Write a sheet with a row for each student, unless `path` exists: staff's work is kept."""
+    student, *decided = _COLUMNS
+    rows = [[as_text(s.id), as_text(s.name), *[""] * len(decided)] for s in students]
+    try:
+        with path.open("x", encoding="utf-8-sig", newline="") as file:
+            file.write(csv_text([[student, "name", *decided], *rows]))
+    except FileExistsError:
+        pass
+
+
+def _check_columns(sheet: Sheet) -> None:
+    """A mistyped heading must not quietly drop everyone's points."""
+    student, *decided = _COLUMNS
+    sheet.require(student)
+    for index, heading in enumerate(sheet.header):
+        is_known = index in sheet.positions.values() or heading_key(heading) in _FOR_STAFF
+        if not is_known and any(row.cells[index].strip() for row in sheet.rows):
+            raise UsageError(
+                f"{sheet.path}: column {index + 1}, {quoted(heading)}, is not one of "
+                f"{', '.join(_COLUMNS)}. Head it `notes` to have it ignored."
+            )
+    sheet.require(*decided)
+
+
+def _decision(row: Row, deadline: Deadline | None, manual_points: float) -> Decision:
+    decision = Decision(
+        extension=row.parsed("extension", lambda text: _extension(text, deadline)),
+        manual_points=row.parsed("manual_points", lambda text: _manual(text, manual_points)),
+        override=row.parsed("override", _points),
+        comment=row.text("comment"),
+    )
+    if decision.override is not None and not decision.comment:
+        raise row.error("an override needs a comment, which the student will see")
+    return decision
+
+
+def _points(text: str) -> float:
+    if (points := parse_number(text)) < 0:
+        raise ValueError("is negative")
+    return round(points, 2)
+
+
+def _manual(text: str, most: float) -> float:
+    if (points := _points(text)) > most:
+        raise ValueError(f"is more than the assignment's manual_points, {format_number(most)}")
+    return points
+
+
+def _extension(text: str, deadline: Deadline | None) -> datetime:
+    if deadline is None:
+        raise ValueError("needs a [deadline] in assignment.toml")
+    if match := _DAYS.fullmatch(text):
+        if (days := parse_number(match[1])) > _LONGEST_EXTENSION:
+            raise ValueError("is too many days. Write a date as 2027-03-14")
+        return deadline.days_after(deadline.due_at, days)
+    if (due := instant(parse_due(text), deadline.zone)) < deadline.due_at:
+        raise ValueError("is before the deadline")
+    return due
+
+
+def _combined(earlier: Decision, later: Decision, row: Row) -> Decision:
+    given = {}
+    for name in (field.name for field in fields(Decision) if field.name != "comment"):
+        old, new = getattr(earlier, name), getattr(later, name)
+        if None not in (old, new) and old != new:
+            raise row.error(f"{name} {quoted(row.text(name))} contradicts an earlier row")
+        given[name] = old if new is None else new
+    comments = dict.fromkeys(filter(None, (earlier.comment, later.comment)))
+    return replace(earlier, **given, comment=" ".join(comments))

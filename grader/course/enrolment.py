@@ -1,0 +1,85 @@
+"""The students who handed in, joined with the roster."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, replace
+
+from grader.course.directory import Directory
+from grader.course.matching import Author, Matching, match, shares_numbers
+from grader.course.roster import Enrolled, Roster
+from grader.course.sheet import Row
+from grader.intake.names import listed, quoted
+from grader.intake.student import Member, Student
+
+STUDENT_HEADINGS = ("student", "id", "student id", "login", "username", "email", "name")
+"""How a staff sheet may head the column that says whom a row is about, best first."""
+
+
+class Enrolment:
+    """The class, in which the rows of staff sheets are looked up."""
+
+    def __init__(self, students: Sequence[Student], roster: Roster | None) -> None:
+        matching = match(students, roster) if roster else Matching({}, [])
+        self.authors = matching.authors
+        self.students = [_enriched(s, self.authors.get(s.id, []), roster) for s in students]
+        self.missing = tuple(map(label, matching.missing))
+        self.unmatched = tuple(s.id for s in students if roster and s.id not in self.authors)
+        self._ids = {student.id for student in students}
+        self._directory = Directory[str | Enrolled]()
+        for student in self.students:
+            self._add(student)
+        for entry in matching.missing:
+            self._directory.add(entry, [*entry.handles, entry.person.lms_id], entry.person.name)
+
+    def _add(self, student: Student) -> None:
+        self._directory.add(student.id, [student.id], student.name)
+        for person in student.people:
+            self._directory.add(
+                student.id, [person.lms_id, person.login, person.email], person.name
+            )
+        for author in self.authors.get(student.id, ()):
+            self._directory.add(student.id, author.enrolled.handles)
+
+    def find(self, row: Row) -> str | None:
+        """The id of the submission that a row is about; None for someone who has not handed in."""
+        text = row.text("student")
+        if text in self._ids:
+            return text
+        if not text:
+            raise row.error("the student is blank")
+        found = self._directory.with_handle(text) or self._directory.named(text)
+        if not found:
+            raise row.error(f"no student is known as {quoted(text)}. Use an id from grades.csv")
+        if len(found) > 1:
+            choices = listed(who if isinstance(who, str) else label(who) for who in found)
+            raise row.error(f"{quoted(text)} could be {choices}. Use an id from grades.csv")
+        return found[0] if isinstance(found[0], str) else None
+
+
+def label(entry: Enrolled) -> str:
+    """How to name someone who has no submission, and so no id."""
+    person = entry.person
+    handle = person.login or person.email or person.lms_id
+    return f"{person.name} ({handle})" if person.name and handle else person.name or handle
+
+
+def _enriched(student: Student, authors: list[Author], roster: Roster | None) -> Student:
+    if roster is None or not authors:
+        return student
+    people = [_merged(author, shares_numbers(student, roster)) for author in authors]
+    signers = {author.signed for author in authors}
+    people += [member for member in student.members if member not in signers]
+    if len(people) > 1 or None in signers:
+        return replace(student, name=authors[0].enrolled.group or student.name, members=(*people,))
+    name, email, lms_id, login = astuple(people[0])
+    return replace(student, name=name, email=email, lms_id=lms_id, login=login)
+
+
+def _merged(author: Author, same_numbers: bool) -> Member:
+    """The roster spells names better; the download knows its own ids best."""
+    listed_as, signed = author.enrolled.person, author.signed or Member()
+    return Member(
+        name=listed_as.name or signed.name,
+        email=listed_as.email or signed.email,
+        lms_id=signed.lms_id or (listed_as.lms_id if same_numbers else ""),
+        login=signed.login or listed_as.login,
+    )

@@ -1,0 +1,124 @@
+"""Who is enrolled, from a plain roster, a Canvas gradebook or a Moodle grading worksheet."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.course.sheet import Columns, Row, Sheet, heading_key, read_sheet
+from grader.intake.student import Member
+
+SUBMITTED = ("submitted at", "submitted", "submission time", "last modified submission")
+
+_COLUMNS: Columns = {
+    "id": ("id", "student id", "submission", "repository"),
+    "name": ("name", "full name", "student name", "student"),
+    "email": ("email", "e mail", "email address", "e mail address", "mail"),
+    "login": ("login", "username", "user name", "login id", "sis login id"),
+    "number": ("student number", "sid", "id number", "sis user id"),
+    "first name": ("first name", "firstname", "given name"),
+    "last name": ("last name", "lastname", "surname", "family name"),
+    "lms id": ("lms id", "canvas user id", "canvas id"),
+    "group": ("team", "group", "group name"),
+    "submitted": SUBMITTED,
+    # What marks a file as Canvas's or Moodle's, and what exports fill in.
+    "section": ("section",),
+    "identifier": ("identifier",),
+    "grade": ("grade",),
+    "maximum grade": ("maximum grade",),
+    "grade can be changed": ("grade can be changed",),
+    "feedback comments": ("feedback comments",),
+}
+_PARTICIPANT = re.compile(r"[^\d]+\s(\d+)")
+_CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s*\((\d+)\)", re.S)
+
+
+@dataclass(frozen=True)
+class Enrolled:
+    """A person on the roster. `handles` are all the ids and addresses that their row gives."""
+
+    person: Member
+    handles: tuple[str, ...]
+    group: str
+    row: Row
+
+
+@dataclass(frozen=True)
+class Roster:
+    """`system` says whose numbers the `lms_id`s are, and is empty for a plain roster."""
+
+    sheet: Sheet
+    system: str
+    enrolled: tuple[Enrolled, ...]
+
+
+def read_roster(path: Path) -> Roster:
+    """Tell the kind of roster from its columns, and read it."""
+    sheet = read_sheet(path, _COLUMNS)
+    sheet.require("id", "name", "email", "login", "number", "last name", "identifier")
+    system = _system(sheet)
+    everyone = (_enrolled(row, system) for row in sheet.rows)
+    enrolled = tuple(entry for entry in everyone if _is_person(entry, system))
+    _refuse_repeats(enrolled)
+    return Roster(sheet, system, enrolled)
+
+
+def canvas_assignments(sheet: Sheet) -> dict[int, tuple[str, str]]:
+    """The title and id of each column that is headed like `Maze (12345)`, by position."""
+    matches = (_CANVAS_ASSIGNMENT.fullmatch(heading.strip()) for heading in sheet.header)
+    return {index: (match[1], match[2]) for index, match in enumerate(matches) if match}
+
+
+def _system(sheet: Sheet) -> str:
+    columns = sheet.positions
+    if "identifier" in columns and any(
+        _PARTICIPANT.fullmatch(row.text("identifier")) for row in sheet.rows
+    ):
+        return "moodle"
+    headings = set(map(heading_key, sheet.header))
+    if {"id", "section"} <= headings and {"student", "lastname"} & headings:
+        return "canvas"
+    return ""
+
+
+def _enrolled(row: Row, system: str) -> Enrolled:
+    own_id = "" if system else row.text("id") or row.text("identifier")
+    handles = (own_id, row.text("login"), row.text("number"), row.text("email"))
+    login = next(filter(None, (handles[1], handles[2], own_id)), "")
+    name = row.text("name") or f"{row.text('first name')} {row.text('last name')}".strip()
+    email = row.text("email") or (login if "@" in login else "")
+    person = Member(name, email, _lms_id(row, system), login)
+    return Enrolled(person, tuple(filter(None, handles)), row.text("group"), row)
+
+
+def _lms_id(row: Row, system: str) -> str:
+    if system == "moodle":
+        return row.parsed("identifier", _participant) or ""
+    return row.parsed("id" if system == "canvas" else "lms id", _digits) or ""
+
+
+def _participant(text: str) -> str:
+    if match := _PARTICIPANT.fullmatch(text):
+        return match[1]
+    raise ValueError("is not like `Participant 123`")
+
+
+def _digits(text: str) -> str:
+    if not text.isdecimal():
+        raise ValueError("is not a learning system's id. Format the column as text and save again")
+    return text
+
+
+def _is_person(entry: Enrolled, system: str) -> bool:
+    """Canvas has rows for points possible and posting policy, which have no id."""
+    if system == "canvas":
+        return bool(entry.person.lms_id) and entry.person.name != "Student, Test"
+    return entry.person != Member()
+
+
+def _refuse_repeats(enrolled: tuple[Enrolled, ...]) -> None:
+    first_rows: dict[tuple[str, str], int] = {}
+    for entry in enrolled:
+        for kind, value in (("LMS id", entry.person.lms_id), ("id", entry.person.login)):
+            first = first_rows.setdefault((kind, value.casefold()), entry.row.number)
+            if value and first != entry.row.number:
+                raise entry.row.error(f"the {kind} `{value}` is also in row {first}")

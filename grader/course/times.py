@@ -1,0 +1,69 @@
+"""When each submission arrived: from the times sheet, else the download, else the roster."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from grader.course.dates import parse_time, readings
+from grader.course.deadline import Deadline
+from grader.course.enrolment import STUDENT_HEADINGS, Enrolment
+from grader.course.roster import SUBMITTED
+from grader.course.sheet import Columns, Row, read_sheet
+from grader.errors import UsageError
+from grader.intake.student import Student
+
+_COLUMNS: Columns = {
+    "student": STUDENT_HEADINGS,
+    "submitted": (*SUBMITTED, "time", "timestamp", "date"),
+}
+
+
+def submission_times(
+    enrolment: Enrolment, sheet: Path | None, deadline: Deadline | None
+) -> dict[str, datetime]:
+    """The known times by student id, in the course's zone if there is a deadline."""
+    given = _from_sheet(sheet, enrolment, deadline) if sheet else {}
+    times = {
+        s.id: given.get(s.id) or _delivered(s, enrolment, deadline) for s in enrolment.students
+    }
+    return {student_id: time for student_id, time in times.items() if time}
+
+
+def _from_sheet(path: Path, enrolment: Enrolment, deadline: Deadline | None) -> dict[str, datetime]:
+    sheet = read_sheet(path, _COLUMNS)
+    sheet.require("student")
+    sheet.require("submitted")
+    times = defaultdict(list)
+    for row in sheet.rows:
+        if (time := _time_in(row, deadline)) and (student_id := enrolment.find(row)):
+            times[student_id].append(time)
+    return {student_id: max(own, key=_sortable) for student_id, own in times.items()}
+
+
+def _delivered(
+    student: Student, enrolment: Enrolment, deadline: Deadline | None
+) -> datetime | None:
+    if deadline is None:
+        return student.submitted_at
+    if student.submitted_at is None:
+        rows = (author.enrolled.row for author in enrolment.authors.get(student.id, ()))
+        return max(filter(None, (_time_in(row, deadline) for row in rows)), default=None)
+    try:
+        return _placed(student.submitted_at, deadline)
+    except ValueError as error:
+        raise UsageError(f"The time at which {student.id} handed in {error}.") from None
+
+
+def _time_in(row: Row, deadline: Deadline | None) -> datetime | None:
+    if row.text("submitted") == "-":  # Moodle's mark for no submission
+        return None
+    return row.parsed("submitted", lambda text: _placed(parse_time(text), deadline))
+
+
+def _placed(time: datetime, deadline: Deadline | None) -> datetime:
+    """In the hour that the clocks repeat, the student gets the benefit of the doubt."""
+    return deadline.local(readings(time, deadline.zone)[0]) if deadline else time
+
+
+def _sortable(time: datetime) -> datetime:
+    return time.replace(tzinfo=None) - (time.utcoffset() or timedelta())
