@@ -1,0 +1,83 @@
+"""`grader export`: carry the grades in an output folder back to students."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from grader.exports.export import Export
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_folder = click.argument(
+    "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+_scale = click.option(
+    "--scale/--no-scale",
+    default=None,
+    help="Whether to convert scores to the sheet's maximum. Needed only if that differs.",
+)
+
+
+@click.group()
+def export() -> None:
+    """Fill a gradebook, or write feedback mail, from a graded folder."""
+
+
+@export.command()
+@_folder
+@click.option("--gradebook", type=_FILE, required=True, help="The CSV exported from Canvas.")
+@click.option("--column", help="The title or id of the assignment in Canvas.")
+@_scale
+def canvas(folder: Path, gradebook: Path, column: str | None, scale: bool | None) -> None:
+    """Fill one column of a Canvas gradebook."""
+    from grader.exports.canvas import export_canvas
+    from grader.results import Results
+
+    made = export_canvas(Results.read(folder), gradebook, column=column, scale=scale)
+    _deliver(made, folder, gradebook)
+
+
+@export.command()
+@_folder
+@click.option(
+    "--worksheet", "--gradebook", type=_FILE, required=True, help="Moodle's grading worksheet."
+)
+@_scale
+def moodle(folder: Path, worksheet: Path, scale: bool | None) -> None:
+    """Fill a Moodle worksheet, and zip the feedback pages."""
+    from grader.exports.folder import read_page
+    from grader.exports.moodle import export_moodle
+    from grader.results import Results
+
+    made = export_moodle(Results.read(folder), worksheet, partial(read_page, folder), scale=scale)
+    _deliver(made, folder, worksheet)
+
+
+@export.command()
+@_folder
+@click.option("--roster", type=_FILE, help="A CSV with addresses, if the results have none.")
+@click.option("--from", "sender", metavar="ADDRESS", help="The sender of every message.")
+def mail(folder: Path, roster: Path | None, sender: str | None) -> None:
+    """Write a mail file for each student. Nothing is sent."""
+    from grader.exports.folder import clear_mail, read_page
+    from grader.exports.mail import export_mail
+    from grader.results import Results
+
+    pages = partial(read_page, folder)
+    made = export_mail(Results.read(folder), pages, roster=roster, sender=sender)
+    clear_mail(folder)
+    _deliver(made, folder, roster)
+
+
+def _deliver(made: "Export", folder: Path, source: Path | None) -> None:
+    from grader.exports.folder import write_files
+    from grader.intake.names import printable
+
+    places = " and ".join(map(str, write_files(folder, made.files, source))) or "nothing"
+    click.echo(f"Wrote {places} for {made.people} student{'s' * (made.people != 1)}.")
+    if made.left_out:
+        click.echo(f"Left out {len(made.left_out)}:")
+        for line in made.left_out:
+            click.echo(f"  {printable(line)}")

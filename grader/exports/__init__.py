@@ -1,0 +1,1 @@
+"""Views of the results that carry grades and feedback back to students."""

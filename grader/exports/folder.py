@@ -1,0 +1,48 @@
+"""The output folder, as exports read and write it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from grader.errors import HostError, UsageError
+from grader.exports.export import MAIL_FOLDER, File
+
+_EXPORTS = "exports"
+
+
+def read_page(folder: Path, student_id: str) -> bytes:
+    path = folder / "feedback" / f"{student_id}.html"
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}. Run `grader grade` again.") from error
+
+
+def write_files(folder: Path, files: Iterable[File], source: Path | None) -> list[Path]:
+    """Write each file whole or not at all, never over `source`. Returns the top-level paths."""
+    places = {}
+    for name, data in files:
+        path = folder / _EXPORTS / name
+        if source and path.exists() and path.samefile(source):
+            raise UsageError(f"{source} is where this export is written. Move it, and run again.")
+        _replace(path, data)
+        places[folder / _EXPORTS / name.partition("/")[0]] = None
+    return list(places)
+
+
+def clear_mail(folder: Path) -> None:
+    """Remove earlier mail, so that none goes out with a score that no longer stands."""
+    try:
+        for path in (folder / _EXPORTS / MAIL_FOLDER).glob("*.eml"):
+            path.unlink()
+    except OSError as error:
+        raise HostError(f"Cannot remove {error.filename}: {error.strerror}.") from error
+
+
+def _replace(path: Path, data: bytes) -> None:
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(data)
+        partial.replace(path)
+    except OSError as error:
+        raise HostError(f"Cannot write {path}: {error.strerror}.") from error

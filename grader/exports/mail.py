@@ -1,0 +1,83 @@
+"""A mail file for each person, with their page and nobody else's. Nothing is sent."""
+
+import re
+from email.message import EmailMessage
+from email.policy import SMTP
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.course.enrolment import Enrolment
+from grader.course.roster import read_roster
+from grader.course.sheet import format_number
+from grader.errors import UsageError
+from grader.exports.export import MAIL_FOLDER, Export, Pages, scored
+from grader.intake.ids import unique_ids
+from grader.intake.names import printable, quoted
+from grader.intake.student import Member
+from grader.results import Results, SubmissionResult
+
+# One plain address: no list, comment, encoded word or line break can pass.
+_ADDRESS = re.compile(r"[\w+'%-]+(\.[\w+'%-]+)*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+", re.A)
+
+
+class _Letter(NamedTuple):
+    name: str
+    person: Member
+    submission: SubmissionResult
+
+
+def export_mail(
+    results: Results, pages: Pages, *, roster: Path | None = None, sender: str | None = None
+) -> Export:
+    """Addresses come from the results, or from `roster`."""
+    if sender and not _ADDRESS.fullmatch(sender):
+        raise UsageError(f"{quoted(sender)} is not a plain address such as staff@example.edu.")
+    everyone, left_out = _letters(results, roster)
+    letters = [letter for letter in everyone if _ADDRESS.fullmatch(letter.person.email)]
+    if everyone and not letters:
+        raise UsageError("No student has an email address. Pass --roster with an `email` column.")
+    left_out += [_no_address(x) for x in everyone if not _ADDRESS.fullmatch(x.person.email)]
+    names = unique_ids([(letter.name, letter.person.email) for letter in letters])
+    files = (
+        (f"{MAIL_FOLDER}/{name}.eml", _message(letter, results.title, sender, pages))
+        for name, letter in zip(names, letters, strict=True)
+    )
+    return Export(files, len(letters), left_out)
+
+
+def _letters(results: Results, roster: Path | None) -> tuple[list[_Letter], list[str]]:
+    submissions, left_out = scored(results)
+    students = [submission.student for submission in results.submissions]
+    enrolment = Enrolment(students, read_roster(roster) if roster else None)
+    people = {student.id: student.people for student in enrolment.students}
+    letters = [
+        _Letter(s.id if len(people[s.id]) == 1 else f"{s.id}-{number}", person, s)
+        for s in submissions
+        for number, person in enumerate(people[s.id], 1)
+    ]
+    return letters, left_out
+
+
+def _no_address(letter: _Letter) -> str:
+    email = letter.person.email
+    problem = f"{quoted(email)} is not a plain email address" if email else "no email address"
+    return f"{letter.person.name or letter.name}: {problem}"
+
+
+def _message(letter: _Letter, title: str, sender: str | None, pages: Pages) -> bytes:
+    message = EmailMessage(SMTP)
+    if sender:
+        message["From"] = sender
+    message["To"] = letter.person.email  # without the name, which a student may have chosen
+    # "=?" would open an encoded word, which can hide a line break.
+    message["Subject"] = f"Feedback: {printable(' '.join(title.split())).replace('=?', '= ?')}"
+    message["X-Unsent"] = "1"  # Outlook then opens the file as a draft
+    message.set_content(_body(letter.submission, title))
+    page = pages(letter.submission.id)
+    message.add_attachment(page, "text", "html", filename="feedback.html")
+    return message.as_bytes()
+
+
+def _body(submission: SubmissionResult, title: str) -> str:
+    score, most = format_number(submission.score or 0), format_number(submission.max_score)
+    return f"{title}: {score} of {most} points.\n\nThe attached page has the details.\n"
