@@ -1,4 +1,4 @@
-"""The Markov chain that a policy makes of a model, and the linear algebra on it."""
+"""The Markov chain that a policy makes of a model, and the rewards that it collects."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,11 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 from reference.graph import Graph
+from reference.matrices import fixed_point, geometric_sum, matrix_of
 from reference.model import Bools, Floats, Ints, Model
 from reference.policies import Policy, action_probabilities
 
-# Up to this many states, dense arithmetic takes less time than importing scipy would.
-DENSE_LIMIT = 400
 # Past this many expected steps, rounding swamps the chance that an episode ends.
 _LONGEST_EPISODE = 1e12
 
@@ -54,11 +53,11 @@ class Chain:
 
     def total_within(self, horizon: int, reward: Floats, gamma: float) -> Floats:
         """The expected discounted sum of the first `horizon` rewards from each state."""
-        return _geometric_sum(self._matrix(gamma * self.probability), reward, horizon)
+        return geometric_sum(self._matrix(gamma * self.probability), reward, horizon)
 
     def visits_within(self, horizon: int, start: Floats, gamma: float) -> Floats:
         """The expected discounted number of the first `horizon` steps taken from each state."""
-        return _geometric_sum(self._matrix(gamma * self.probability).T, start, horizon)
+        return geometric_sum(self._matrix(gamma * self.probability).T, start, horizon)
 
     @cached_property
     def _backward(self) -> Graph:
@@ -77,7 +76,7 @@ class Chain:
         """Solve for the expected steps as well, which show whether the answer can be trusted."""
         try:
             values, steps = self._solve(weights, np.stack([reward, np.ones_like(reward)], 1)).T
-        except (np.linalg.LinAlgError, RuntimeError):  # singular, says numpy or scipy
+        except np.linalg.LinAlgError:
             pass
         else:
             if steps.min() > 0.5 and steps.max() < _LONGEST_EPISODE:
@@ -86,41 +85,8 @@ class Chain:
 
     def _solve(self, weights: Floats, reward: Floats) -> Floats:
         """Solve the Bellman equation values = reward + matrix @ values."""
-        matrix, n_states = self._matrix(weights), len(reward)
-        if n_states <= DENSE_LIMIT:
-            return np.asarray(np.linalg.solve(np.eye(n_states) - matrix, reward), dtype=float)
-        from scipy.sparse import eye_array
-        from scipy.sparse.linalg import splu
-
-        # A grid's factors are too sparse to gain from the default blocks of columns.
-        factors = splu((eye_array(n_states) - matrix).tocsc(), relax=1, panel_size=1)
-        return np.asarray(factors.solve(reward), dtype=float)
+        return fixed_point(self._matrix(weights), reward)
 
     def _matrix(self, weights: Floats) -> Any:
         n_states = len(self.reward)
         return matrix_of(self.sources, self.targets, weights, (n_states, n_states))
-
-
-def matrix_of(rows: Ints, columns: Ints, weights: Floats, shape: tuple[int, int]) -> Any:
-    """Sum weights into a matrix with a column a state: numpy's if small, else scipy's sparse."""
-    if shape[1] <= DENSE_LIMIT:
-        flat = np.bincount(rows * shape[1] + columns, weights, shape[0] * shape[1])
-        return np.asarray(flat, dtype=float).reshape(shape)
-    from scipy.sparse import csr_array
-
-    return csr_array((weights, (rows, columns)), shape=shape)
-
-
-def _geometric_sum(matrix: Any, vector: Floats, terms: int) -> Floats:
-    """vector + matrix @ vector + matrix @ matrix @ vector + ..., to so many terms."""
-    if terms < 0:
-        raise ValueError(f"the horizon must be at least 0, not {terms}")
-    total = np.zeros(len(vector))
-    # Taking two steps as one halves the terms, for the price of one product of matrices.
-    while isinstance(matrix, np.ndarray) and terms > len(vector) // 2:
-        if terms % 2:
-            total = vector + matrix @ total
-        matrix, vector, terms = matrix @ matrix, vector + matrix @ vector, terms // 2
-    for _ in range(terms):
-        total = vector + matrix @ total
-    return total

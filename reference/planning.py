@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reference.chain import matrix_of
 from reference.evaluation import evaluate, q_from_values
 from reference.finishing import finishing_policy
+from reference.matrices import matrix_of
 from reference.model import Bools, Floats, Ints, Model
 
 # A gain below this share of the largest value is rounding, not an improvement.
@@ -43,7 +43,7 @@ class Solution:
 
 def solve(model: Model) -> Solution:
     """The exact optimum by the fastest way: policy iteration that looks many sweeps ahead."""
-    return policy_iteration(model, sweeps=10 + math.isqrt(model.n_states) // 2)
+    return policy_iteration(model, sweeps=10 + 2 * math.isqrt(model.n_states))
 
 
 def policy_iteration(model: Model, sweeps: int = 1) -> Solution:

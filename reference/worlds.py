@@ -3,8 +3,12 @@
 In the textbook grids every cell but a wall is a state, row by row, and goals are worth 0.
 """
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from reference.evaluation import reachable
 from reference.maze import ACTION_NAMES, MOVES, Maze, Rewards
 from reference.model import Model, World
 
@@ -66,7 +70,19 @@ def from_gymnasium(id: str, *, gamma: float = 1.0, **kwargs: Any) -> World:
         table = [[env.P[state][action] for action in actions] for state in range(len(env.P))]
         start = getattr(env, "initial_state_distrib", None)
         model = Model.from_table(table, env.reset(seed=0)[0] if start is None else start, gamma)
-        return _describe(model, env)
+        return _describe(_with_absorbing_ends(model), env)
+
+
+def _with_absorbing_ends(model: Model) -> Model:
+    """Make states that are entered only at the end worth 0. Gymnasium may list moves for them."""
+    live = reachable(model)
+    ends = np.unique(model.next_state[live][(model.terminated & (model.probability > 0))[live]])
+    ends = ends[~live[ends]]
+    next_state, reward, terminated = map(
+        np.copy, (model.next_state, model.reward, model.terminated)
+    )
+    next_state[ends], reward[ends], terminated[ends] = ends[:, None, None], 0.0, True
+    return replace(model, next_state=next_state, reward=reward, terminated=terminated)
 
 
 def _describe(model: Model, env: Any) -> World:
