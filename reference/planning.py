@@ -16,9 +16,6 @@ from reference.finishing import finishing_policy
 from reference.matrices import matrix_of
 from reference.model import Bools, Floats, Ints, Model
 
-# A gain below this share of the largest value is rounding, not an improvement.
-_ROUNDING = 1e-13
-
 
 class DivergenceError(ValueError):
     """The model has no optimum: without a discount, a loop collects reward for ever."""
@@ -57,13 +54,13 @@ def policy_iteration(model: Model, sweeps: int = 1) -> Solution:
             if not sweep(estimate, better_policy):
                 break
         if np.array_equal(better_policy, policy):
-            break
+            return Solution(values, q_from_values(model, values), policy, model.allowed)
         better_values = _bounded_values(model, better_policy)
         finite = np.isfinite(values)
-        if not (better_values[finite] - values[finite]).sum() > 0:
-            break  # rounding alone made it look better
-        policy, values = better_policy, better_values
-    return Solution(values, q_from_values(model, values), policy, model.allowed)
+        if (better_values[finite] - values[finite]).sum() > 0:
+            policy, values = better_policy, better_values
+        else:
+            sweep.rounding *= 10  # a rounding error passed for a gain, perhaps closing a loop
 
 
 def value_iteration(model: Model, tolerance: float = 1e-12) -> Solution:
@@ -84,6 +81,7 @@ class _Sweep:
     """The Bellman optimality update, laid out action by action because that is fastest."""
 
     def __init__(self, model: Model, usable: Bools) -> None:
+        self.rounding = 1e-13  # a gain below this share of the largest value does not count
         used = (model.continuing > 0) & usable[:, :, None]
         states, actions, _ = np.nonzero(used)
         self._reward = np.where(usable, model.expected_reward, -np.inf).T.copy()
@@ -101,7 +99,7 @@ class _Sweep:
         q = (self._discounted_transitions @ finite).reshape(self._reward.shape)
         q += self._reward
         gain = q.max(axis=0) - finite
-        improved = np.flatnonzero(gain > _ROUNDING * np.abs(finite).max())
+        improved = np.flatnonzero(gain > self.rounding * np.abs(finite).max())
         policy[improved] = q.take(improved, axis=1).argmax(axis=0)
         values[improved] += gain[improved]
         return float(gain[improved].max(initial=0.0))

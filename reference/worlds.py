@@ -76,13 +76,15 @@ def from_gymnasium(id: str, *, gamma: float = 1.0, **kwargs: Any) -> World:
 def _with_absorbing_ends(model: Model) -> Model:
     """Make states that are entered only at the end worth 0. Gymnasium may list moves for them."""
     live = reachable(model)
-    ends = np.unique(model.next_state[live][(model.terminated & (model.probability > 0))[live]])
-    ends = ends[~live[ends]]
-    next_state, reward, terminated = map(
-        np.copy, (model.next_state, model.reward, model.terminated)
+    last = model.next_state[live[:, None, None] & model.terminated & (model.probability > 0)]
+    states = np.arange(model.n_states)
+    at_end = (np.isin(states, last) & ~live)[:, None, None]
+    return replace(
+        model,
+        next_state=np.where(at_end, states[:, None, None], model.next_state),
+        reward=np.where(at_end, 0.0, model.reward),
+        terminated=at_end | model.terminated,
     )
-    next_state[ends], reward[ends], terminated[ends] = ends[:, None, None], 0.0, True
-    return replace(model, next_state=next_state, reward=reward, terminated=terminated)
 
 
 def _describe(model: Model, env: Any) -> World:

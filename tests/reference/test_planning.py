@@ -34,6 +34,7 @@ def models(draw, rewards=(0, 0, 0, -1, -2), gammas=(1.0,)):
     states = st.integers(0, n_states - 1)
     going = st.tuples(states, st.sampled_from(rewards), st.just(False))
     ending = st.tuples(states, st.integers(-3, 3), st.just(True))
+    # The mapped copies make going on twice as likely as ending, and forbidden actions rarer.
     outcomes = st.lists(st.one_of(going, going.map(tuple), ending), min_size=1, max_size=2)
     action = outcomes.map(lambda some: [(1 / len(some), *outcome) for outcome in some])
     row = st.tuples(action, action | st.just([]) | action.map(list))
@@ -148,6 +149,12 @@ def test_a_policy_that_all_but_never_finishes_is_very_bad(length):
     assert -np.inf < rl.evaluate(model, np.full(length, 3))[0] < -1e10
 
 
+def test_a_very_slow_policy_is_still_evaluated_exactly():
+    # Walking away from the goal takes about 1e11 steps to reach it.
+    maze = Maze(("S" + "." * 11 + "G",), Slip(forward=0.9, backward=0.1), Rewards(step=0))
+    assert rl.evaluate(maze.model(), np.full(13, 3))[0] == approx(1, abs=1e-12)
+
+
 def test_length_and_reach():
     maze = Maze(("S.G.#.",), gamma=0.5)
     model, right = maze.model(), np.ones(5, int)
@@ -206,6 +213,16 @@ def test_a_large_maze_satisfies_the_bellman_equation(step):
     solution = rl.solve(maze.model())
     assert np.abs(solution.q.max(axis=1) - solution.values).max() < 1e-10
     assert np.abs(rl.evaluate(maze.model(), solution.policy, 20_000) - solution.values).max() < 1e-8
+
+
+@pytest.mark.parametrize("slip", [SLIP, Slip(0.98, 0.01, 0.01), Slip(0.4, backward=0.6)])
+def test_free_steps_do_not_let_rounding_stop_the_improvement(slip):
+    for seed in range(60):
+        maze = rl.generate_maze(
+            11, 11, random.Random(seed), dangers=11, slip=slip, rewards=Rewards(0)
+        )
+        model = maze.model()
+        assert rl.policy_iteration(model).values == approx(rl.solve(model).values, abs=1e-8)
 
 
 def test_small_models_load_no_heavy_library():
