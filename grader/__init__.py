@@ -1,1 +1,3 @@
 """Grades reinforcement-learning assignments."""
+
+__version__ = "0.1.0"

@@ -1,5 +1,6 @@
 """The one result model. The terminal, HTML, CSV, JSON and JUnit are views of it."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
@@ -87,3 +88,16 @@ class Results(Frozen):
             raise UsageError(f"{path}: {error.strerror}. Run `grader grade` first.") from error
         except ValidationError as error:
             raise UsageError(f"{path} is not a results file that this version reads.") from error
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one call of `grade` went."""
+
+    results: Results
+    ran: int
+    reused: int
+    changed: int | None
+    """How many scores a regrade changed; None the first time."""
+    faults: tuple[str, ...]
+    """What went wrong with the host, each problem once."""

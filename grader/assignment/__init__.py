@@ -1,0 +1,1 @@
+"""Assignments: the file that an instructor writes, and the cases that it gives."""

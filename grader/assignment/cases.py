@@ -1,0 +1,195 @@
+"""Turns an assignment's tables into cases: reads, draws and vets their worlds."""
+
+import contextlib
+import json
+import random
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from grader.assignment.config import Generate, MazeTable, Slip
+from grader.assignment.loading import Assignment, suggest
+from grader.case import TEXTBOOK_WORLDS, Case, NamedWorld, Source
+from grader.errors import UsageError
+from grader.seeds import PUBLIC, derive
+from reference import maze as mazes
+from reference.generate import generate_maze
+from reference.maze import Maze, MazeError
+from reference.planning import DivergenceError
+
+PRACTICE = "practice-"
+_MAX_CANDIDATES = 200
+_MAX_FILE_BYTES = 4 << 20
+_PRACTICE_SIZES = ((3, 4), (5, 5), (7, 7), (11, 11))
+
+Remember = Callable[[str, Callable[[], str]], str]
+"""Given a key and a way to make a text, returns the text; it may have kept it from before."""
+
+
+class Cases:
+    """Makes cases on demand. Only hidden ones need the `secret`."""
+
+    def __init__(
+        self, assignment: Assignment, secret: bytes | None = None, remember: Remember | None = None
+    ) -> None:
+        self._assignment, self._secret = assignment, secret
+        self._remember = remember or (lambda key, make: make())
+        self._practice: dict[str, Case | None] = {}
+
+    def all(self) -> list[Case]:
+        return [self.build(table) for table in self._assignment.config.maze]
+
+    def public(self) -> list[Case]:
+        return [self.build(table) for table in self._assignment.config.maze if not table.hidden]
+
+    def practice(self, name: str) -> Case | None:
+        """A public case of the same kind as the hidden one of this name, if one can be made."""
+        if name not in self._practice:
+            self._practice[name] = None
+            if table := practice_tables(self._assignment).get(name):
+                with contextlib.suppress(UsageError):
+                    self._practice[name] = self.build(table)
+        return self._practice[name]
+
+    def named(self, name: str) -> Case:
+        """A public or practice case."""
+        assignment = self._assignment
+        shown = [*assignment.config.maze, *practice_tables(assignment).values()]
+        tables = {table.name: table for table in shown if not table.hidden}
+        if name not in tables:
+            problem = f"no public or practice case is named {name!r}. {suggest(name, tables)}"
+            raise assignment.error("maze", problem)
+        return self.build(tables[name])
+
+    def build(self, table: MazeTable) -> Case:
+        assignment, interface = self._assignment, self._assignment.interface
+        root = self._secret if table.hidden else PUBLIC
+        assert root, "a hidden case needs the secret"
+        parameters, seed = assignment.parameters(table), derive(root, "case", table.name)
+        case = Case(
+            table.name, table.hidden, table.worth, None, interface.convention, parameters, seed
+        )
+        if table.void:
+            return replace(case, void=True)
+        key = next(
+            (key for key in ("layout", "file", "generate", "world") if getattr(table, key)), ""
+        )
+        try:
+            case = replace(case, source=self._source(table, case, key))
+            objection = interface.objection(case, assignment.config.scoring)
+        except DivergenceError as error:
+            objection = f"its values diverge: {error}"
+        except (MazeError, OSError, UnicodeDecodeError) as error:
+            objection = f"{table.file}: {error}" if table.file else str(error)
+        if objection:
+            raise assignment.error(f"maze {table.name!r}: {key}".removesuffix(": "), objection)
+        return case
+
+    def _source(self, table: MazeTable, case: Case, key: str) -> Source | None:
+        takes = self._assignment.interface.takes
+        if takes == "nothing":
+            if key:
+                raise MazeError("this interface makes its own world from the parameters")
+            return None
+        if table.world:
+            if takes == "maze":
+                raise MazeError("this interface needs a maze: give layout, file or generate")
+            return _named_world(table)
+        if table.generate:
+            return self._generated(table.generate, _settings(table), case)
+        if not key:
+            raise MazeError("give one of layout, file, generate and world")
+        return Maze.from_text(table.layout or self._read(table), **_settings(table))
+
+    def _read(self, table: MazeTable) -> str:
+        path = self._assignment.folder / str(table.file)
+        if path.stat().st_size > _MAX_FILE_BYTES:
+            raise MazeError(f"it is larger than {_MAX_FILE_BYTES >> 20} MB")
+        if path.suffix.lower() not in (".png", ".bmp"):
+            return path.read_text(encoding="utf-8-sig")
+        if table.goal_colour is None:
+            raise MazeError(
+                'say which colour is the goal: goal_colour = "green" for a map of kuimaze2, or '
+                '"red" for one of kuimaze. The other colour marks dangers'
+            )
+        from reference.images import rows_from_image
+
+        return "\n".join(rows_from_image(path, table.goal_colour))
+
+    def _generated(self, wish: Generate, settings: dict[str, Any], case: Case) -> Maze:
+        interface = self._assignment.interface
+
+        def draw() -> str:
+            for candidate in range(_MAX_CANDIDATES):
+                rng = random.Random(derive(case.seed, "maze", candidate))
+                maze = generate_maze(rng=rng, **wish.model_dump(), **settings)
+                if interface.suits(replace(case, source=maze)):
+                    return str(maze)
+            raise MazeError(
+                f"none of {_MAX_CANDIDATES} such mazes both defeats blind policies and can be "
+                "learnt reliably; try a smaller one, fewer dangers, less slip or a cheaper step"
+            )
+
+        key = derive(case.seed, interface.name, case.identity, repr(wish), repr(settings)).hex()
+        return Maze.from_text(self._remember(key, draw), **settings)
+
+
+def practice_tables(assignment: Assignment) -> dict[str, MazeTable]:
+    """The table of each hidden case's practice case. They tell nothing that is secret.
+
+    A generated maze is drawn again from a public seed. A drawn one gives way to a generated maze
+    of a standard size, with the standard slip and rewards. A hidden `world` has no practice case.
+    """
+    tables = {}
+    for table in assignment.config.maze:
+        if table.hidden and not table.void and not table.world:
+            own = {"name": PRACTICE + table.name, "hidden": False, "points": 0.0}
+            if table.layout or table.file:
+                own |= _stand_in(assignment, table)
+            tables[table.name] = table.model_copy(update=own)
+    return tables
+
+
+def _stand_in(assignment: Assignment, table: MazeTable) -> dict[str, Any]:
+    try:
+        maze = Maze.from_text(table.layout or Cases(assignment)._read(table))
+    except (MazeError, OSError, UnicodeDecodeError):  # Reported when the case itself is built.
+        area = 0
+    else:
+        area = maze.height * maze.width
+    height, width = min(_PRACTICE_SIZES, key=lambda size: abs(size[0] * size[1] - area))
+    slippery = table.slip is not None and table.slip.forward < 1
+    return {
+        **dict.fromkeys(("layout", "file", "goal_colour", "rewards", "horizon")),
+        "generate": Generate(height=height, width=width),
+        "slip": Slip(forward=0.8, left=0.1, right=0.1) if slippery else None,
+        "cell_rewards": (),
+        "discount": 1.0,
+    }
+
+
+def _settings(table: MazeTable) -> dict[str, Any]:
+    return {
+        "slip": mazes.Slip(**table.slip.model_dump()) if table.slip else mazes.Slip(),
+        "rewards": mazes.Rewards(**table.rewards.model_dump() if table.rewards else {}),
+        "cell_rewards": tuple((cell.row, cell.column, cell.reward) for cell in table.cell_rewards),
+        "gamma": table.discount,
+        "horizon": table.horizon,
+    }
+
+
+def _named_world(table: MazeTable) -> NamedWorld:
+    name = str(table.world)
+    if table.options and name in TEXTBOOK_WORLDS:
+        raise MazeError(f"{name} takes no options")
+    gamma = table.discount if "discount" in table.model_fields_set else None
+    world = NamedWorld(
+        name, json.dumps(table.options, sort_keys=True, default=str), gamma, table.horizon
+    )
+    try:
+        world.build()
+    except Exception as error:  # Gymnasium and its environments raise errors of many kinds.
+        raise MazeError(
+            f"{error} The textbook worlds are: {', '.join(TEXTBOOK_WORLDS)}."
+        ) from error
+    return world

@@ -1,0 +1,134 @@
+"""The keys of `assignment.toml`."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from grader.course.deadline import Deadline
+from grader.limits import Limits, Settings
+
+Probability = Annotated[float, Field(ge=0, le=1)]
+
+
+class Slip(Settings):
+    """The chance of each actual move, relative to the intended one. They sum to 1."""
+
+    forward: Probability
+    left: Probability = 0.0
+    right: Probability = 0.0
+    backward: Probability = 0.0
+
+    @model_validator(mode="after")
+    def _sums_to_one(self) -> Self:
+        if abs((total := self.forward + self.left + self.right + self.backward) - 1) > 1e-6:
+            raise ValueError(f"the probabilities sum to {total:g}, not 1")
+        return self
+
+
+class Rewards(Settings):
+    step: float = -0.04
+    goal: float = 1.0
+    danger: float = -1.0
+
+
+class CellReward(Settings):
+    row: int = Field(ge=0, description="From 0, at the top.")
+    column: int = Field(ge=0, description="From 0, at the left.")
+    reward: float
+
+
+class Generate(Settings):
+    """A maze drawn from the case's seed, which is secret for a hidden one."""
+
+    height: int = Field(ge=2, le=100)
+    width: int = Field(ge=2, le=100)
+    walls: float = Field(0.2, ge=0, lt=1, description="The share of cells that are walls.")
+    dangers: int = Field(1, ge=0)
+    goals: int = Field(1, ge=1)
+
+
+class MazeTable(Settings):
+    """One case. It takes one of `layout`, `file`, `generate` and `world`."""
+
+    name: str = Field(pattern=r"^\w[\w .+-]{0,63}$")
+    hidden: bool = False
+    points: float | None = Field(None, ge=0, description="By default 1 if hidden, else 0.")
+    void: bool = Field(False, description="Leave it out of every score and of the maximum.")
+    layout: str | None = Field(None, description="Rows of . # S G D.")
+    file: str | None = Field(None, description="A text, PNG or BMP map, relative to this file.")
+    goal_colour: Literal["green", "red"] | None = Field(
+        None, description="For an image: green in kuimaze2's maps, red in kuimaze's."
+    )
+    generate: Generate | None = None
+    world: str | None = Field(None, description="A textbook world, or a Gymnasium id.")
+    options: dict[str, Any] = Field({}, description="Arguments for a Gymnasium `world`.")
+    slip: Slip | None = None
+    rewards: Rewards | None = None
+    cell_rewards: tuple[CellReward, ...] = ()
+    discount: float = Field(1.0, gt=0, le=1, description="Of the returns that are scored.")
+    horizon: int | None = Field(None, ge=1, le=1_000_000, description="Steps that are scored.")
+    parameters: dict[str, Any] = Field({}, description="Overrides the assignment's.")
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        sources = [key for key in ("layout", "file", "generate", "world") if self._has(key)]
+        if len(sources) > 1:
+            raise ValueError(f"give only one of {' and '.join(sources)}")
+        for key in ("slip", "rewards", "cell_rewards"):
+            if self._has(key) and self.world:
+                raise ValueError(f"{key} does not apply to a world")
+        if self.cell_rewards and self.generate:
+            raise ValueError("cell_rewards does not apply to a generated maze")
+        if self.options and not self.world:
+            raise ValueError("options applies only to a world")
+        return self
+
+    @property
+    def worth(self) -> float:
+        """The points that it gives."""
+        return 0.0 if self.void else float(self.hidden) if self.points is None else self.points
+
+    def _has(self, key: str) -> bool:
+        return getattr(self, key) not in (None, ())
+
+
+class Scoring(Settings):
+    full_at: float = Field(0.9, le=1, description="The quality that earns all of the points.")
+    none_at: float = Field(0.7, description="The quality at and below which there are none.")
+    weights: dict[str, Annotated[float, Field(ge=0)]] = Field(
+        {}, description="The relative weight of each of the interface's checks."
+    )
+
+    @model_validator(mode="after")
+    def _is_a_ramp(self) -> Self:
+        if self.none_at > self.full_at:
+            raise ValueError(f"none_at ({self.none_at:g}) is above full_at ({self.full_at:g})")
+        return self
+
+    def ramp(self, quality: float | None) -> float:
+        """The credit for a quality: linear between the two thresholds."""
+        if quality is not None and quality >= self.full_at:
+            return 1.0
+        if quality is None or quality <= self.none_at:
+            return 0.0
+        return (quality - self.none_at) / (self.full_at - self.none_at)
+
+
+class Config(Settings):
+    """An assignment for maze-grader."""
+
+    format: Literal[1] = Field(1, description="The version of this file's format.")
+    title: str
+    interface: str
+    summary: str = Field("", description="One line for `grader list`.")
+    order: int = Field(0, description="Its place in `grader list`.")
+    clock: Literal["steps", "real"] = Field("steps", description="The time that agents see.")
+    imports: tuple[Annotated[str, Field(pattern=r"^\w+(\.\w+)*$")], ...] = Field(
+        (), description="Modules allowed besides the standard library, numpy and the interface's."
+    )
+    manual_points: float = Field(0, ge=0, description="The most that staff can award by hand.")
+    limits: Limits = Field(default_factory=Limits)
+    scoring: Scoring = Field(default_factory=Scoring)
+    deadline: Deadline | None = None
+    parameters: dict[str, Any] = Field({}, description="The interface's, for every case.")
+    maze: tuple[MazeTable, ...] = Field(min_length=1, max_length=200)

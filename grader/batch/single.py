@@ -1,0 +1,65 @@
+"""Grades one submission in this process, as `check` does."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader import disclosure
+from grader.assignment.loading import Assignment
+from grader.batch import task
+from grader.batch.inline import Inline
+from grader.batch.schedule import Scheduler
+from grader.case import Case
+from grader.disclosure import View
+from grader.intake.files import Files
+from grader.intake.names import printable
+from grader.intake.student import Student
+from grader.intake.submission import read_submission
+from grader.results import Results
+from grader.saving import save
+from grader.versions import versions
+
+
+@dataclass(frozen=True)
+class OnDisk:
+    """A file, folder or zip."""
+
+    path: Path
+    entry: str
+
+    @property
+    def student(self) -> Student:
+        return Student(printable(self.path.resolve().stem) or "submission")
+
+    def load(self) -> Files:
+        return read_submission(self.path, self.entry)
+
+
+def check(assignment: Assignment, cases: Sequence[Case], submission: Path) -> View:
+    """The student's view. It is their own code, so it runs even where it cannot be confined."""
+    scheduler = Scheduler(assignment, cases, Inline(assignment), must_confine=False)
+    (examined,) = scheduler.examine([OnDisk(submission, assignment.interface.file)])
+    return disclosure.for_student(assignment, examined.result, examined.cases, {})
+
+
+def results_of(view: View) -> Results:
+    config = view.assignment.config
+    return Results(
+        title=config.title,
+        interface=config.interface,
+        sandbox=str(task.protection(view.assignment)),
+        versions=versions(),
+        submissions=(view.result,),
+    )
+
+
+def write(view: View, out: Path | None) -> Path:
+    """Write the results and the page to `out`, or to a new temporary folder; return the page."""
+    from grader.batch.folder import write_results
+    from grader.reports.pages import feedback_page
+
+    page = (out or Path(tempfile.mkdtemp(prefix="feedback-"))) / "feedback.html"
+    write_results(page.parent, results_of(view))
+    save(page, feedback_page(view))
+    return page

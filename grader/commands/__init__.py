@@ -1,0 +1,1 @@
+"""The commands of `grader`, one module each, loaded only when called."""

@@ -1,0 +1,53 @@
+"""`grader check`: a student tries their own work on the public cases."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("submission", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write results.json and feedback.html to this folder.",
+)
+@click.option("--case", "names", metavar="NAME", multiple=True, help="A public or practice case.")
+@click.option("--open", "show", is_flag=True, help="Open the feedback page in a browser.")
+def check(
+    assignment: str, submission: Path, out: Path | None, names: tuple[str, ...], show: bool
+) -> None:
+    """Try one submission on the public cases.
+
+    ASSIGNMENT is a folder or a shipped name; SUBMISSION is a file, folder or zip. Exits with 0
+    if every case passes, and else with 1.
+    """
+    from grader.sandbox.host import Sandbox
+
+    with Sandbox() as sandbox:  # It loads numpy while this process loads everything else.
+        from grader.assignment.cases import Cases
+        from grader.assignment.loading import load
+        from grader.batch import single, task
+        from grader.reports.terminal import print_check
+
+        loaded = load(assignment)
+        task.warm_up(loaded, sandbox)
+        cases = Cases(loaded)
+        chosen = [cases.named(name) for name in dict.fromkeys(names)] or cases.public()
+        if not chosen:
+            advice = "It has only hidden ones; try one of their practice cases with --case."
+            raise loaded.error("maze", f"there is no public case to check. {advice}")
+        view = single.check(loaded, chosen, submission)
+        print_check(view)
+        if out or show:
+            page = single.write(view, out)
+            click.echo(f"Feedback: {page}")
+            if show:
+                import webbrowser
+
+                webbrowser.open(page.resolve().as_uri())
+    statuses = {case.status for case in view.result.cases}
+    raise click.exceptions.Exit(
+        3 if "grader_error" in statuses else int(not statuses <= {"passed", "skipped"})
+    )

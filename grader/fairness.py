@@ -1,0 +1,75 @@
+"""Whether a world tells learning from luck."""
+
+import math
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from grader.quality import MISSING, Policy, Yardstick
+from reference.learning import q_learning
+from reference.model import Bools, Floats, Model
+from reference.planning import solve
+
+# What a generated maze must meet. These are fixed, so that a change of scoring never changes it.
+_BLIND_BELOW = 0.5
+_GOAL_CHANCE = 0.8
+_LEARNER_QUALITY = 0.92
+_LEARNER_RUNS = 6
+_LEARNER_STEPS = 50_000
+_STEPS_FOR_EACH_STATE = 400
+
+
+def blind_policies(yardstick: Yardstick) -> dict[str, Policy]:
+    """Policies that take no learning, by a description that fits "a policy that ..."."""
+    model, danger = yardstick.model, yardstick.ends_on("D")
+    policies: dict[str, Policy] = {"moves at random": [MISSING] * model.n_states}
+    for action, name in enumerate(yardstick.world.action_names):
+        policies[f"always chooses {name}"] = np.where(model.allowed[:, action], action, MISSING)
+    policies["never finishes"] = _seeking(yardstick, -model.terminated.astype(float))
+    if danger.any():
+        policies["runs into the nearest danger"] = _seeking(yardstick, danger)
+    return policies
+
+
+def best_blind(yardstick: Yardstick) -> tuple[str, float]:
+    qualities = {name: yardstick.quality(one) for name, one in blind_policies(yardstick).items()}
+    return max(qualities.items(), key=lambda item: item[1])
+
+
+def flaw(yardstick: Yardstick) -> str | None:
+    """Why quality has no meaning in this world, if it has none."""
+    at_random = [MISSING] * yardstick.model.n_states
+    reached = yardstick.decisions[:, None, None] & (yardstick.model.probability > 0)
+    goals = (yardstick.symbols == "G")[yardstick.model.next_state]
+    if goals.any() and not (reached & goals).any():
+        return "no goal can be reached from the start"
+    if not math.isfinite(yardstick.length):
+        return "the best policy never finishes; make the goal worth the way there"
+    if not yardstick.scale > 0 or not math.isfinite(yardstick.return_of(at_random)):
+        return "the best policy collects no reward, so nothing can be measured against it"
+    return None
+
+
+def is_testing(yardstick: Yardstick) -> bool:
+    """The best policy heads for the goal, and no blind one comes near it."""
+    return (
+        flaw(yardstick) is None
+        and yardstick.chance_of("G", yardstick.solution.policy) >= _GOAL_CHANCE
+        and best_blind(yardstick)[1] < _BLIND_BELOW
+    )
+
+
+def is_learnable(yardstick: Yardstick) -> bool:
+    """A plain Q-learner with a constant alpha clears full marks, seed after seed."""
+    model: Model = yardstick.model
+    steps = max(_LEARNER_STEPS, _STEPS_FOR_EACH_STATE * model.n_states)
+    learners = (
+        q_learning(model, random.Random(seed), steps=steps, alpha=0.1, gamma=0.99, epsilon=0.2)
+        for seed in range(_LEARNER_RUNS)
+    )
+    return all(yardstick.quality(learned.policy) >= _LEARNER_QUALITY for learned in learners)
+
+
+def _seeking(yardstick: Yardstick, reward: Floats | Bools) -> Policy:
+    return solve(replace(yardstick.paying(reward), gamma=0.99)).policy

@@ -1,0 +1,113 @@
+"""Confines a forked child. All that can be is prepared once, in the warm process.
+
+Any call that fails here ends the child before it reports READY, which is a fault of the host.
+"""
+
+import ctypes
+import math
+import os
+import resource
+import signal
+from typing import Any
+
+import landlockpy
+import seccompy
+from landlockpy import AccessFS
+
+from grader.inside import jail, syscalls
+from grader.inside.imports import Library
+from grader.inside.wire import SUBMISSION
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_capset, _prctl = _libc.capset, _libc.prctl
+_PR_SET_PDEATHSIG = 1
+_CAPABILITY_HEADER = (ctypes.c_uint32 * 2)(0x20080522, 0)  # Version 3, this process.
+_NO_CAPABILITIES = (ctypes.c_uint32 * 6)()
+_DESCRIPTORS = 64
+_CPU_BACKSTOP = 5
+"""Seconds past the parent's own limit at which the kernel steps in."""
+
+
+class Confinement:
+    """The strongest protection that the host gives, with Landlock held to version `max_abi`."""
+
+    def __init__(self, root: str, library: Library, max_abi: int) -> None:
+        self._root = root
+        self._warm = os.getpid()
+        self._filter = syscalls.allow_list() if _has_seccomp() else None
+        abi = min(max_abi, _landlock_version()) if self._filter else 0
+        self._jailed = bool(self._filter and not abi and os.geteuid() == 0)
+        self._ruleset = _ruleset(os.path.join(root, SUBMISSION), library, abi) if abi else None
+        if self._jailed:
+            jail.build(root, library.readable())
+        if self._filter:
+            _ = self._filter.program  # Compiled here, not in each child.
+        self.protection = {"landlock": abi, "seccomp": bool(self._filter), "jail": self._jailed}
+
+    def apply(self, begin: dict[str, Any]) -> str:
+        """Confine this process for good, and return its submission's folder."""
+        _set_limits(begin["cpu_seconds"], begin["memory_mb"])
+        if self._jailed:
+            jail.enter(self._root)
+        _check(_capset(_CAPABILITY_HEADER, _NO_CAPABILITIES))
+        die_with_parent(self._warm)  # After the change of user, which clears it.
+        if self._ruleset:
+            self._ruleset.restrict()
+            self._ruleset.close()
+        if self._filter:
+            syscalls.own_signals(os.getpid()).load()
+            self._filter.load()
+        return os.path.join("/" if self._jailed else self._root, SUBMISSION)
+
+
+def die_with_parent(parent: int) -> None:
+    _check(_prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL), 0, 0, 0))
+    if os.getppid() != parent:
+        os._exit(1)
+
+
+def _has_seccomp() -> bool:
+    try:
+        return bool(seccompy.audit_arch()) and seccompy.supported()
+    except OSError:  # Another processor, or an outer sandbox that refuses the question.
+        return False
+
+
+def _landlock_version() -> int:
+    try:
+        return landlockpy.abi_version()
+    except OSError:  # An outer sandbox refuses the question.
+        return 0
+
+
+def _ruleset(submission: str, library: Library, abi: int) -> landlockpy.Ruleset:
+    ruleset = landlockpy.Ruleset(
+        handled_fs=landlockpy.fs_for_abi(abi),
+        handled_net=landlockpy.net_for_abi(abi),
+        scoped=landlockpy.scope_for_abi(abi),
+    )
+    for folder in (submission, *library.folders_to_list()):
+        ruleset.allow_path(folder, AccessFS.READ_DIR)
+    for path in (submission, *library.readable()):
+        ruleset.allow_path(path, AccessFS.READ_FILE)
+    ruleset.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
+    return ruleset
+
+
+def _set_limits(cpu_seconds: float, memory_mb: int) -> None:
+    with open("/proc/self/statm", "rb", buffering=0) as statm:
+        mapped = int(statm.read(100).split()[0]) * resource.getpagesize()
+    limits = {
+        resource.RLIMIT_AS: mapped + (memory_mb << 20),
+        resource.RLIMIT_CPU: math.ceil(cpu_seconds) + _CPU_BACKSTOP,
+        resource.RLIMIT_NOFILE: _DESCRIPTORS,
+        resource.RLIMIT_FSIZE: 0,
+        resource.RLIMIT_CORE: 0,
+    }
+    for kind, limit in limits.items():
+        resource.setrlimit(kind, (limit, limit))
+
+
+def _check(result: int) -> None:
+    if result != 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))

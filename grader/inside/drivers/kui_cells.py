@@ -1,0 +1,63 @@
+"""What both KUI drivers share: their packages, and reading a policy that is keyed by cells."""
+
+import contextlib
+import enum
+import numbers
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from grader.inside.crash import BadAnswer
+
+PACKAGES = ("kuimaze2", "kuimaze", "gym", "PIL", "pillow.libs")
+
+MISSING, NOT_AN_ACTION = -1, -2
+
+
+def read_policy(policy: Any, keys: Sequence[Any]) -> dict[str, Any]:
+    """The action for each key, as the course's evaluator would look it up.
+
+    Only the parent knows which cells are terminal, so it decides whether a bad value matters.
+    """
+    if not hasattr(policy, "__getitem__") or isinstance(policy, str | bytes | list | tuple):
+        kind = "None" if policy is None else f"a value of type {type(policy).__name__}"
+        raise BadAnswer(f"It returned {kind}.")
+    by_cell = _by_cell(policy) if isinstance(policy, Mapping) else {}
+    values = [_look_up(policy, by_cell, key) for key in keys]
+    if by_cell == {} and isinstance(policy, Mapping) and policy:
+        raise BadAnswer(f"Its keys are not cells: one is {next(iter(policy))!r:.80}.")
+    actions = [_action(value) for value in values]
+    pairs = zip(keys, values, actions, strict=True)
+    odd = (f"{key} maps to {value!r:.80}." for key, value, one in pairs if one == NOT_AN_ACTION)
+    return {"actions": actions, "oddity": next(odd, "").encode(errors="replace").decode()}
+
+
+def _by_cell(policy: Mapping[Any, Any]) -> dict[tuple[int, int], Any]:
+    """Keys may be states, plain tuples, or tuples with a third field."""
+    cells = {}
+    for key, value in policy.items():
+        with contextlib.suppress(TypeError, ValueError, IndexError):
+            cells[int(key[0]), int(key[1])] = value
+    return cells
+
+
+def _look_up(policy: Any, by_cell: dict[tuple[int, int], Any], key: Any) -> Any:
+    cell = key[0], key[1]
+    if cell in by_cell:
+        return by_cell[cell]
+    try:
+        return policy[cell if isinstance(policy, np.ndarray) else key]
+    except LookupError:
+        return None
+
+
+def _action(value: Any) -> int:
+    if value is None:
+        return MISSING
+    if isinstance(value, enum.Enum):
+        value = value.value
+    if isinstance(value, np.ndarray) and value.size == 1:
+        value = value.item()
+    is_action = isinstance(value, numbers.Real) and value in range(4)
+    return int(value) if is_action else NOT_AN_ACTION

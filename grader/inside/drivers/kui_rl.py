@@ -1,0 +1,87 @@
+"""Drives `RLAgent(env, gamma, alpha).learn_policy()` or `learn_policy(env)`."""
+
+import operator
+from types import ModuleType
+from typing import Any
+
+import kuimaze
+import kuimaze2
+import numpy as np
+from kuimaze2.exceptions import NeedsResetError
+
+from grader.inside.crash import MissingEntry
+from grader.inside.drivers import kui_cells
+from grader.inside.stepper import Stepper
+
+PACKAGES = kui_cells.PACKAGES
+
+
+def form(module: ModuleType) -> str:
+    # A submission for the old package may have a class named RLAgent too, so the function decides.
+    if callable(getattr(module, "learn_policy", None)):
+        return "kuimaze"
+    if hasattr(getattr(module, "RLAgent", None), "learn_policy"):
+        return "kuimaze2"
+    raise MissingEntry
+
+
+def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) -> Any:
+    if form == "kuimaze":
+        maze = HardMaze(setup, stepper)
+        return kui_cells.read_policy(module.learn_policy(maze), maze._states)
+    problem = RLProblem(setup, stepper)
+    agent = module.RLAgent(problem, setup["gamma"], setup["alpha"])
+    return kui_cells.read_policy(agent.learn_policy(), problem.get_states())
+
+
+class RLProblem(kuimaze2.RLProblem):
+    """The course's environment, with the maze kept in the parent."""
+
+    def __init__(self, setup: dict[str, Any], stepper: Stepper) -> None:
+        self._states = [kuimaze2.State(row, column) for row, column in setup["cells"]]
+        self._numbers = {(row, column): n for n, (row, column) in enumerate(setup["cells"])}
+        self._stepper, self._step_reward = stepper, setup["step_reward"]
+        stepper.open(
+            setup["world"],
+            lambda state, reward, done: (None if done else self._states[state], reward, done),
+            lambda: NeedsResetError("The episode is over or has not begun: call reset() first."),
+            to_action=lambda action: operator.index(action) % 4,
+            latch=True,
+        )
+        vars(self)["step"] = stepper.step
+
+    def get_states(self) -> list[kuimaze2.State]:
+        return list(self._states)
+
+    def reset(self, state: Any = None, random_start: bool = False) -> kuimaze2.State:
+        start = self._choose_start(state, random_start)
+        vars(self)["step"] = self._stepper.step
+        if start is None:
+            return self._states[self._stepper.reset()]
+        if (start.r, start.c) not in self._numbers:  # From a wall, the agent never moves.
+            vars(self)["step"] = lambda action: (start, self._step_reward, False)
+            return start
+        return self._states[self._stepper.reset(self._numbers[start.r, start.c])]
+
+
+class HardMaze(kuimaze.HardMaze):
+    """The old package's environment, with the maze kept in the parent."""
+
+    def __init__(self, setup: dict[str, Any], stepper: Stepper) -> None:
+        self._states = [kuimaze.State(column, row) for row, column in setup["cells"]]
+        self._seen = [(state.x, state.y, 0.0) for state in self._states]
+        self._stepper = stepper
+        # The original shows each cell's reward here, which would give the goal away.
+        listed = [kuimaze.maze.weighted_state(x, y, 0.0) for x, y in sorted(self._states)]
+        self._describe(setup["width"], setup["height"], listed)
+        stepper.open(
+            setup["world"],
+            lambda state, reward, done: (self._seen[state], np.float64(reward), done, None),
+            RuntimeError,
+            to_action=self._check_action,
+        )
+        vars(self)["step"] = stepper.step
+        self.reset()
+
+    def reset(self) -> tuple[int, int, float]:
+        return self._seen[self._stepper.reset()]

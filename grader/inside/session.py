@@ -1,0 +1,86 @@
+"""One run, as the child lives it: be confined, import the submission, drive it, answer, exit."""
+
+import contextlib
+import faulthandler
+import importlib
+import io
+import json
+import mmap
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from grader.inside import crash, wire
+from grader.inside.clock import StepClock
+from grader.inside.seeding import seed_everything
+from grader.inside.stepper import Stepper
+
+_exit = os._exit
+_BALLAST_BYTES = 8 << 20
+
+
+def serve(channel: wire.Channel, driver: Any, confine: Callable[[dict[str, Any]], str]) -> NoReturn:
+    """`confine` applies the limits, and returns the folder that holds the submission."""
+    begin = json.loads(channel.receive())
+    ballast = mmap.mmap(-1, _BALLAST_BYTES)  # Given back to report that memory ran out.
+    folder = confine(begin)
+    output = _prepare(folder, begin)
+    stepper = Stepper(channel)
+    clock = StepClock(stepper.steps, begin["seconds_per_step"] or 0.0)
+    if begin["seconds_per_step"]:
+        clock.install()
+    channel.send(wire.READY)
+    try:
+        module = importlib.import_module(begin["entry"].removesuffix(".py"))
+        form = driver.form(module)
+        setup = json.loads(channel.ask(wire.OPEN, form.encode()))
+        clock.start_counting_cpu()
+        answer = driver.run(module, form, setup, stepper)
+        kind, body = wire.DONE, json.dumps({"answer": answer, "clock": clock.report()})
+    except BaseException as error:
+        ballast.close()
+        kind, body = wire.CRASH, json.dumps(crash.describe(error, folder))
+    _flush(output)
+    stepper.flush()
+    channel.send(kind, body.encode())
+    _exit(0)
+
+
+def _prepare(folder: str, begin: dict[str, Any]) -> io.TextIOWrapper:
+    os.chdir(folder)
+    sys.path.insert(0, folder)
+    sys.argv[:] = [begin["entry"]]
+    sys.breakpointhook = _refuse_debugger
+    raw = open(2, "wb", buffering=1 << 16, closefd=False)  # noqa: SIM115
+    output = io.TextIOWrapper(raw, "utf-8", "backslashreplace", newline="\n")
+    sys.stdout = sys.stderr = output
+    _trace_when_stopped(output, begin["cpu_seconds"])
+    seed_everything(begin["seed"])
+    return output
+
+
+def _trace_when_stopped(output: io.TextIOWrapper, cpu_seconds: float) -> None:
+    """Leave the current line at the end of the output, should the run hang or fall over."""
+
+    def flush_and_exit(*_: object) -> None:
+        _flush(output)
+        _exit(1)
+
+    faulthandler.enable(2, all_threads=False)
+    if sys.platform == "win32":
+        faulthandler.dump_traceback_later(cpu_seconds, file=2)
+    else:
+        signal.signal(signal.SIGXCPU, flush_and_exit)
+        faulthandler.register(signal.SIGXCPU, 2, all_threads=False, chain=True)
+
+
+def _flush(output: io.TextIOWrapper) -> None:
+    for stream in (output, sys.stdout):
+        with contextlib.suppress(Exception):
+            stream.flush()
+
+
+def _refuse_debugger(*arguments: object, **keywords: object) -> NoReturn:
+    raise crash.Debugger("breakpoint() was called")

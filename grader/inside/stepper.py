@@ -1,0 +1,131 @@
+"""Steps a world that this process cannot see.
+
+The parent deals a block of outcomes for the one (state, action) pair being tried. Steps pop them
+locally and are logged, and the parent replays the log to learn what really happened.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, Self
+
+from grader.inside import wire
+
+Row = dict[Any, Any]
+"""One state's queues of (result, next row) by action, and its own number under `_HERE`."""
+
+_HERE = object()
+_FLUSH_BYTES = 1 << 16
+
+
+class Stepper:
+    """An environment's engine. A driver calls `open`, then hands `step` to the agent."""
+
+    def __init__(self, channel: wire.Channel) -> None:
+        self._channel = channel
+        self._log = bytearray()
+        self._counted = 0
+        self._row: Row = {}
+        self._withheld: dict[tuple[int, int], list[Any]] = {}
+        self.observer: Callable[[int, int], None] | None = None
+        """While set, it is called with the state and action before every step."""
+
+    def open(
+        self,
+        world: dict[str, Any],
+        present: Callable[[int, float, bool], Any],
+        not_running: Callable[[], BaseException],
+        *,
+        to_action: Callable[[Any], int] = operator.index,
+        latch: bool = False,
+    ) -> None:
+        """Prepare for the world that the setup describes.
+
+        `present(next_state, reward, terminated)` makes what `step` returns; a result is reused, so
+        it must be immutable. `not_running()` is raised by a step before the first reset and, with
+        `latch`, after an episode's end. `to_action` converts what is not plainly an action.
+        """
+        self._start: int | None = world["start"]
+        self._actions = range(world["n_actions"])
+        self._rows: list[Row] = [{} for _ in range(world["n_states"])]
+        self._present, self._not_running = present, not_running
+        self._to_action, self._latch = to_action, latch
+        self._outcomes: dict[tuple[int, float, bool], tuple[Any, Row]] = {}
+
+    def steps(self) -> int:
+        return self._counted + len(self._log)
+
+    def step(self, action: Any) -> Any:
+        try:
+            queue = self._row[action]
+        except (KeyError, TypeError):
+            queue = None
+        if not queue:
+            action, queue = self._refill(action)
+        self._log.append(action)
+        result, self._row = queue.pop()
+        return result
+
+    def reset(self, state: int | None = None) -> int:
+        """Begin an episode at the world's start, or at `state` where the interface allows it."""
+        if state is not None:
+            self._note(bytes([wire.JUMP]) + wire.STATE.pack(state))
+        elif self._start is not None:
+            state = self._start
+            self._note(b"\xff")
+        else:
+            (state,) = wire.STATE.unpack(self._channel.ask(wire.START, self._take_log()))
+        self._row = self._row_of(state)
+        return state
+
+    def flush(self) -> None:
+        if self._log:
+            self._channel.send(wire.LOG, self._take_log())
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # There is one world and one log, however the agent copies its environment.
+
+    def _note(self, entry: bytes) -> None:
+        self._log += entry
+        self._counted -= len(entry)
+        if len(self._log) > _FLUSH_BYTES:
+            self.flush()
+
+    def _take_log(self) -> bytearray:
+        log, self._log = self._log, bytearray()
+        self._counted += len(log)
+        return log
+
+    def _row_of(self, state: int) -> Row:
+        row = self._rows[state]
+        row[_HERE] = state
+        return row
+
+    def _refill(self, action: Any) -> tuple[int, list[Any]]:
+        row = self._row
+        if not row:
+            raise self._not_running()
+        number = self._to_action(action)
+        if number not in self._actions:
+            raise ValueError(f"{action!r} is not an action: they are 0 to {self._actions[-1]}")
+        queue = row.get(number) or self._withheld.pop((row[_HERE], number), None)
+        queue = queue or self._deal(number)
+        if self.observer is None:
+            row[number] = queue
+        else:  # An empty row brings the next step here too, so the quick path needs no test.
+            self._withheld[row[_HERE], number] = queue
+            self.observer(row[_HERE], number)
+        return number, queue
+
+    def _deal(self, action: int) -> list[Any]:
+        block = self._channel.ask(wire.DEAL, bytes([action]) + self._take_log())
+        end = 1 + block[0] * wire.OUTCOME.size
+        slots = {}
+        for slot, *outcome in wire.OUTCOME.iter_unpack(block[1:end]):
+            slots[slot] = self._outcomes.get(tuple(outcome)) or self._outcome(*outcome)
+        return [slots[slot] for slot in block[end:]]
+
+    def _outcome(self, next_state: int, reward: float, terminated: bool) -> tuple[Any, Row]:
+        row = {} if terminated and self._latch else self._row_of(next_state)
+        outcome = self._present(next_state, reward, terminated), row
+        self._outcomes[next_state, reward, terminated] = outcome
+        return outcome

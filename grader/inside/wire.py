@@ -1,0 +1,58 @@
+"""The channel's format, which both ends share.
+
+A message is a kind, a length and a body. One run goes:
+
+    parent  BEGIN  limits, seed and entry file
+    child   READY  it is confined; whatever goes wrong from here is the submission's doing
+    child   OPEN   the submission is imported, and has this form      parent  REPLY  the setup
+    child   DEAL   an action, then the log                            parent  REPLY  a block
+    child   START  the log; it wants a random start state             parent  REPLY  the state
+    child   LOG    the log
+    child   DONE   an answer, as JSON, or CRASH, what went wrong
+
+The log holds all that the agent did since the last one: a byte for each action, `RESET`, or
+`JUMP` and a state. A block is a count, that many `OUTCOME`s, then one slot number for each step.
+"""
+
+import os
+import struct
+
+BEGIN, REPLY, READY, OPEN, DEAL, START, LOG, DONE, CRASH = range(9)
+
+HEADER = struct.Struct("<BI")
+STATE = struct.Struct("<I")
+OUTCOME = struct.Struct("<BId?")  # slot, next state, reward, terminated
+
+MAX_ACTIONS = 250
+JUMP = 254
+RESET = 255
+
+# What the warm process answers, and where in its scratch folder the submission goes.
+PID = struct.Struct("<i")
+EXIT = struct.Struct("<idq")  # exit code, CPU seconds, peak memory in KiB
+ROOT, SUBMISSION = "root", "submission"
+
+
+def pack(kind: int, body: bytes | bytearray) -> bytes:
+    return HEADER.pack(kind, len(body)) + body
+
+
+class Channel:
+    """The child's end."""
+
+    def __init__(self, incoming: int, outgoing: int) -> None:
+        self._read = os.fdopen(incoming, "rb").read
+        self._outgoing = outgoing
+
+    def send(self, kind: int, body: bytes | bytearray = b"") -> None:
+        message = pack(kind, body)
+        while message:
+            message = message[os.write(self._outgoing, message) :]
+
+    def receive(self) -> bytes:
+        _, length = HEADER.unpack(self._read(HEADER.size))
+        return self._read(length)
+
+    def ask(self, kind: int, body: bytes | bytearray) -> bytes:
+        self.send(kind, body)
+        return self.receive()

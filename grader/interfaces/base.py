@@ -1,0 +1,57 @@
+"""What every kind of assignment provides: how to run a case, what it earns, how to picture it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar, Literal
+
+from grader import fairness
+from grader.assignment.config import Scoring
+from grader.case import Case
+from grader.figures import Figure
+from grader.limits import Settings
+from grader.records import Record
+from grader.sandbox.failures import Expectations
+from grader.sandbox.trial import Trial
+from reference.maze import Convention
+
+
+class Interface(ABC):
+    name: ClassVar[str]
+    file: ClassVar[str] = "agent.py"
+    driver: ClassVar[str]
+    """A module of `grader.inside.drivers`."""
+    expected: ClassVar[Expectations]
+    Parameters: ClassVar[type[Settings]] = Settings
+    """The keys of `[parameters]`."""
+    takes: ClassVar[Literal["maze", "any world", "nothing"]] = "any world"
+    convention: ClassVar[Convention] = "arrive"
+    attempts: ClassVar[int] = 1
+    """A later attempt runs only when the earlier fell short, and the better one counts."""
+    weights: ClassVar[Mapping[str, float]] = {"quality": 1.0}
+    """Its checks, with their default weights."""
+
+    @abstractmethod
+    def measure(self, case: Case, trial: Trial) -> Record:
+        """Run the submission and measure it. The record is kept, so it must not rest on scoring."""
+
+    def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
+        """From 0 to 1 for each check. Pure and quick; never called on a record with a failure."""
+        return {"quality": scoring.ramp(record.quality)}
+
+    @abstractmethod
+    def figures(self, case: Case, record: Record) -> list[Figure]:
+        """Pictures of a record without a failure. Those of hidden cases reach staff only."""
+
+    def objection(self, case: Case, scoring: Scoring) -> str | None:
+        """Why nobody may be graded on this case, if there is a reason."""
+        if flaw := fairness.flaw(case.yardstick):
+            return flaw
+        if case.points:
+            blind, quality = fairness.best_blind(case.yardstick)
+            if scoring.ramp(quality) > 0:
+                return f"a policy that {blind} would earn points here (quality {quality:.2f})"
+        return None
+
+    def suits(self, case: Case) -> bool:
+        """Whether to keep a generated maze."""
+        return fairness.is_testing(case.yardstick) and fairness.is_learnable(case.yardstick)

@@ -1,0 +1,1 @@
+"""Views of results for people: pages and the terminal."""

@@ -1,0 +1,119 @@
+"""A sandbox: a place for one submission's files, and a way to start runs of them."""
+
+import json
+import os
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from grader.errors import HostError
+from grader.inside import wire
+from grader.intake.files import Files
+from grader.sandbox import launch
+from grader.sandbox.child import Child
+
+
+@dataclass(frozen=True)
+class Protection:
+    """What the host gave."""
+
+    landlock: int = 0
+    seccomp: bool = False
+    jail: bool = False
+
+    @property
+    def confined(self) -> bool:
+        return self.seccomp and bool(self.landlock or self.jail)
+
+    def __str__(self) -> str:
+        if self.landlock:
+            return f"Landlock {self.landlock} and seccomp"
+        if self.jail:
+            return "chroot as an unprivileged user, and seccomp"
+        return "unconfined"
+
+
+class Sandbox:
+    """Runs one submission at a time. It starts warming up when made; `prepare` says for what."""
+
+    def __init__(self) -> None:
+        self._max_abi = launch.max_landlock()
+        self._warm = None if self._max_abi is None else launch.WarmProcess()
+        self._scratch = self._warm.scratch if self._warm else launch.make_scratch()
+        self._protection = None if self._warm else Protection()
+        self._settings = ""
+        self._digest = ""
+        self.folder = self._scratch / wire.ROOT / wire.SUBMISSION
+
+    def prepare(self, driver: str, imports: Sequence[str] = ()) -> Self:
+        """Name the module of `grader.inside.drivers` to use, and the imports to allow as well."""
+        entries = []
+        if imports:
+            from grader.sandbox.packages import top_level_entries
+
+            entries = top_level_entries(imports)
+        self._settings = json.dumps(
+            {"driver": driver, "extras": imports, "entries": entries, "max_abi": self._max_abi}
+        )
+        if self._warm:
+            self._warm.control.send(self._settings.encode())
+        else:
+            self.folder.mkdir(parents=True)
+        return self
+
+    @property
+    def protection(self) -> Protection:
+        """Waits until the sandbox is warm."""
+        if self._protection is None:
+            assert self._warm
+            try:
+                self._protection = Protection(**json.loads(self._warm.control.recv(1 << 12)))
+            except (ValueError, OSError) as error:
+                raise HostError(f"the sandbox did not start: {self._warm.close()}") from error
+        return self._protection
+
+    @property
+    def folder_inside(self) -> str:
+        """The submission's folder, as the child spells it."""
+        return f"/{wire.SUBMISSION}" if self.protection.jail else str(self.folder)
+
+    def start(self, files: Files, cpu_seconds: float) -> Child:
+        """Start a child that can read `files` and no other submission."""
+        _ = self.protection
+        if files.digest != self._digest:
+            self._digest = ""
+            self._lay_out(files)
+            self._digest = files.digest
+        if self._warm:
+            from grader.sandbox.forked import ForkedChild
+
+            return ForkedChild(self._warm.control, cpu_seconds)
+        from grader.sandbox.spawned import SpawnedChild
+
+        command = launch.command("portable", self._settings, str(self.folder))
+        return SpawnedChild(command, launch.environment(self._scratch), cpu_seconds)
+
+    def close(self) -> None:
+        if self._warm and self._warm.control.fileno() >= 0:
+            self._warm.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _lay_out(self, files: Files) -> None:
+        """The folder itself stays, because the Landlock rule is tied to it."""
+        for entry in self.folder.iterdir():
+            (shutil.rmtree if entry.is_dir() else os.unlink)(entry)
+        for name, data in sorted(files.contents.items()):
+            path = self.folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        if self.protection.jail:  # Its user is not the owner, whatever the umask.
+            for path in self.folder.rglob("*"):
+                Path.chmod(path, 0o755)

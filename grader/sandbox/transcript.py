@@ -1,0 +1,48 @@
+"""Makes what a child printed safe to show, and finds in it the line that the child was on."""
+
+import os
+import re
+
+from grader.sandbox.child import Output
+
+_KEPT_CHARACTERS = 2000
+_ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+# What `faulthandler` writes. It escapes whatever in a path is not ASCII.
+_TRACE = re.compile(
+    r"(?:Fatal Python error: .*\n\n|Timeout \(.*\n)?"
+    r"(?:Stack|(?:Current t|T)hread \w+) \(most recent call first\):\n(?P<frames>(?:  .*\n)*)"
+    r"(?:\nExtension modules: .*\n)?"
+)
+_FRAME = re.compile(r'  File "(.*)", line (\d{1,9}) in ')
+
+
+def plain(text: str) -> str:
+    """Without terminal escapes or control characters."""
+    text = _ESCAPES.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def tidy(text: str, folder: str) -> str:
+    """Plain, and without the sandbox's own path, which differs from run to run."""
+    return plain(text.replace(folder + os.sep, "").replace(folder, "."))
+
+
+def read(output: Output, folder: str) -> tuple[str, list[tuple[str, int]]]:
+    """The head and tail of the output, and the places in its last trace, outermost first."""
+    text = (output.head + output.tail).decode(errors="replace")
+    traces = list(_TRACE.finditer(text))
+    places = [
+        (file.removeprefix(folder + os.sep).replace(os.sep, "/"), int(line))
+        for file, line in reversed(_FRAME.findall(traces[-1]["frames"]) if traces else [])
+    ]
+    return _trim(tidy(_TRACE.sub("", text), folder), output.dropped), places
+
+
+def _trim(text: str, dropped: int) -> str:
+    left_out = len(text) - 2 * _KEPT_CHARACTERS + dropped
+    if left_out <= 0:
+        return text
+    head, tail = text[:_KEPT_CHARACTERS], text[-_KEPT_CHARACTERS:]
+    head, tail = head.rpartition("\n")[0] or head, tail.partition("\n")[2] or tail
+    return f"{head}\n[... about {left_out:,} characters left out ...]\n{tail}"

@@ -1,0 +1,147 @@
+"""Scores: pure functions of records and the assignment."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+
+from grader.assignment.loading import Assignment
+from grader.case import Case
+from grader.intake.student import Student
+from grader.records import Failure, Record
+from grader.results import Adjustment, CaseResult, Check, Status, SubmissionResult
+
+_NEAR = 0.005
+_DIGITS = 9
+
+
+@dataclass(frozen=True)
+class ScoredCase:
+    case: Case
+    result: CaseResult
+    records: tuple[Record, ...]
+    """One for each attempt; none if the case is void."""
+
+    @property
+    def record(self) -> Record | None:
+        """The attempt that counts."""
+        return self.records[self.result.attempt - 1] if self.records else None
+
+    @property
+    def failure(self) -> Failure | None:
+        return self.record.failure if self.record else None
+
+
+def credits(assignment: Assignment, case: Case, record: Record) -> dict[str, float]:
+    """From 0 to 1 for each check."""
+    if record.failure:
+        return dict.fromkeys(assignment.weights, 0.0)
+    return dict(assignment.interface.credit(case, record, assignment.config.scoring))
+
+
+def wants_another_attempt(assignment: Assignment, case: Case, records: Sequence[Record]) -> bool:
+    """Luck and the step clock bear only on a run that steps, so no other is tried again."""
+    if not records:
+        return not case.void
+    last = records[-1]
+    if len(records) == assignment.interface.attempts or not last.steps:
+        return False
+    return _share(assignment, credits(assignment, case, last)) < 1
+
+
+def score_case(assignment: Assignment, case: Case, records: Sequence[Record]) -> ScoredCase:
+    if not records:
+        void = CaseResult(
+            name=case.name,
+            hidden=case.hidden,
+            status="skipped",
+            points=0.0,
+            max_points=0.0,
+            reason="This case was voided, and counts for nobody.",
+        )
+        return ScoredCase(case, void, ())
+    results = (_result(assignment, case, records, number) for number in range(len(records)))
+    return ScoredCase(case, max(results, key=_rank), tuple(records))
+
+
+def score_submission(
+    student: Student, cases: Sequence[ScoredCase], digest: str, notes: Sequence[str]
+) -> SubmissionResult:
+    points = [scored.result.points for scored in cases]
+    earned = None if None in points else to_cents(math.fsum(filter(None, points)))
+    return SubmissionResult(
+        id=student.id,
+        score=earned,
+        max_score=to_cents(math.fsum(scored.result.max_points for scored in cases)),
+        cases=tuple(scored.result for scored in cases),
+        earned=earned,
+        student=student,
+        digest=digest,
+        notes=tuple(notes),
+    )
+
+
+def adjusted(
+    result: SubmissionResult, adjustments: Sequence[Adjustment], manual_points: float
+) -> SubmissionResult:
+    """With what staff added or took away. Only an override gives a score where there was none."""
+    known = result.earned is not None or any(one.kind == "override" for one in adjustments)
+    total = math.fsum([result.earned or 0.0, *(one.points for one in adjustments)])
+    changes = {
+        "score": to_cents(total) if known else None,
+        "max_score": to_cents(result.max_score + manual_points),
+        "adjustments": tuple(adjustments),
+    }
+    return result.model_copy(update=changes)
+
+
+def to_cents(points: float) -> float:
+    """Two decimals, with halves rounded up as a student would round them."""
+    return float(Decimal(f"{points:.{_DIGITS}f}").quantize(Decimal("0.01"), ROUND_HALF_UP)) + 0.0
+
+
+def _share(assignment: Assignment, credit: dict[str, float]) -> float:
+    return round(sum(weight * credit[name] for name, weight in assignment.weights.items()), _DIGITS)
+
+
+def _result(
+    assignment: Assignment, case: Case, records: Sequence[Record], number: int
+) -> CaseResult:
+    record, scoring = records[number], assignment.config.scoring
+    credit = credits(assignment, case, record)
+    share = _share(assignment, credit)
+    status: Status = "passed" if share >= 1 else "partial" if share > 0 else "failed"
+    status = record.failure.status if record.failure else status
+    gaps = [abs((record.quality or math.inf) - edge) for edge in (scoring.full_at, scoring.none_at)]
+    checks = (
+        Check(
+            name=name,
+            credit=credit[name],
+            points=round(case.points * weight * credit[name], _DIGITS),
+            max_points=round(case.points * weight, _DIGITS),
+        )
+        for name, weight in assignment.weights.items()
+    )
+    return CaseResult(
+        name=case.name,
+        hidden=case.hidden,
+        status=status,
+        points=None if status == "grader_error" else round(case.points * share, _DIGITS),
+        max_points=case.points,
+        quality=record.quality,
+        steps=record.steps,
+        findings=record.findings,
+        reason=record.failure.reason if record.failure else "",
+        checks=tuple(checks),
+        attempt=number + 1,
+        attempts=len(records),
+        may_vary=any(one.may_vary for one in records),
+        near_threshold=bool(case.points) and min(gaps) < _NEAR,
+    )
+
+
+def _rank(result: CaseResult) -> tuple[bool, bool, float, float]:
+    """An attempt that the host spoilt might have been the better one, so it voids the case."""
+    credit = sum(check.credit for check in result.checks) if not result.points else result.points
+    quality = -math.inf if result.quality is None else result.quality
+    return result.points is None, result.status == "passed", credit, quality
