@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
+from grader.assignment import own_checks
 from grader.assignment.loading import Assignment
 from grader.case import Case
 from grader.intake.student import Student
@@ -33,7 +34,7 @@ class ScoredCase:
 
 
 def credits(assignment: Assignment, case: Case, record: Record) -> dict[str, float]:
-    """From 0 to 1 for each check."""
+    """From 0 to 1 for each of the interface's checks."""
     if record.failure:
         return dict.fromkeys(assignment.weights, 0.0)
     return dict(assignment.interface.credit(case, record, assignment.config.scoring))
@@ -46,7 +47,9 @@ def wants_another_attempt(assignment: Assignment, case: Case, records: Sequence[
     last = records[-1]
     if len(records) == assignment.interface.attempts or not last.steps:
         return False
-    return _share(assignment, credits(assignment, case, last)) < 1
+    # The instructor's own checks count as met, so that changing one never causes a run.
+    met = {check.name: 1.0 for check in assignment.config.check}
+    return _share(assignment, met | credits(assignment, case, last)) < 1
 
 
 def score_case(assignment: Assignment, case: Case, records: Sequence[Record]) -> ScoredCase:
@@ -108,7 +111,10 @@ def _result(
     assignment: Assignment, case: Case, records: Sequence[Record], number: int
 ) -> CaseResult:
     record, scoring = records[number], assignment.config.scoring
-    credit = credits(assignment, case, record)
+    credit, findings = credits(assignment, case, record), record.findings
+    for own in () if record.failure else assignment.config.check:
+        credit[own.name], found = own_checks.judge(assignment.folder, own, case, record)
+        findings += found
     share = _share(assignment, credit)
     status: Status = "passed" if share >= 1 else "partial" if share > 0 else "failed"
     status = record.failure.status if record.failure else status
@@ -130,7 +136,7 @@ def _result(
         max_points=case.points,
         quality=record.quality,
         steps=record.steps,
-        findings=record.findings,
+        findings=findings,
         reason=record.failure.reason if record.failure else "",
         checks=tuple(checks),
         attempt=number + 1,

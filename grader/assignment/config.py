@@ -114,6 +114,15 @@ class Scoring(Settings):
         return (quality - self.none_at) / (self.full_at - self.none_at)
 
 
+class OwnCheck(Settings):
+    """A check that the instructor wrote in Python."""
+
+    name: str = Field(pattern=r"^[A-Za-z]\w*$", description="A function of (case, record).")
+    file: str = Field("checks.py", description="Where it is defined, relative to this file.")
+    weight: float = Field(ge=0, description="Relative to the other checks; 0 only advises.")
+    message: str = Field(min_length=1, description="What a student who falls short is told.")
+
+
 class Config(Settings):
     """An assignment for maze-grader."""
 
@@ -129,6 +138,7 @@ class Config(Settings):
     manual_points: float = Field(0, ge=0, description="The most that staff can award by hand.")
     limits: Limits = Field(default_factory=Limits)
     scoring: Scoring = Field(default_factory=Scoring)
+    check: tuple[OwnCheck, ...] = ()
     deadline: Deadline | None = None
     parameters: dict[str, Any] = Field({}, description="The interface's, for every case.")
     maze: tuple[MazeTable, ...] = Field(min_length=1, max_length=200)

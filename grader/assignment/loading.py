@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 import assignments
 from grader import interfaces
+from grader.assignment import own_checks
 from grader.assignment.config import Config, MazeTable
 from grader.errors import UsageError
 from grader.interfaces.base import Interface
@@ -45,7 +46,8 @@ class Assignment:
     @cached_property
     def weights(self) -> dict[str, float]:
         """Each check's share of a case's points."""
-        weights = {**self.interface.weights, **self.config.scoring.weights}
+        own = {check.name: check.weight for check in self.config.check}
+        weights = {**self.interface.weights, **own, **self.config.scoring.weights}
         return {name: weight / sum(weights.values()) for name, weight in weights.items()}
 
     @property
@@ -153,7 +155,12 @@ def _check(assignment: Assignment) -> None:
     if config.interface not in interfaces.names():
         advice = suggest(config.interface, interfaces.names())
         raise assignment.error("interface", f"{config.interface!r} is unknown. {advice}")
-    checks = assignment.interface.weights
+    checks = dict(assignment.interface.weights)
+    for own in config.check:
+        if own.name in checks:
+            raise assignment.error(f"check {own.name!r}: name", "another check has it")
+        own_checks.function_of(assignment.folder, own)
+        checks[own.name] = own.weight
     for name in config.scoring.weights.keys() - checks.keys():
         raise assignment.error(f"scoring.weights.{name}", f"no such check. {suggest(name, checks)}")
     if not any({**checks, **config.scoring.weights}.values()):

@@ -33,9 +33,9 @@ def find(assignment: Path, out: Path | None = None, used_in_out: str | None = No
 
     None only if no fingerprint is recorded. `used_in_out` is the one that `out` was graded with.
     """
-    files = (_read(folder / FILE) for folder in (assignment, out) if folder)
+    files = (read(folder / FILE) for folder in (assignment, out) if folder)
     secret = os.fsencode(os.environ.get(VARIABLE, "")).strip() or next(filter(None, files), None)
-    recorded = {assignment / FINGERPRINT_FILE: _read(assignment / FINGERPRINT_FILE).decode()}
+    recorded = {assignment / FINGERPRINT_FILE: read(assignment / FINGERPRINT_FILE).decode()}
     if out and used_in_out:
         recorded[out] = used_in_out
     for place, expected in recorded.items():
@@ -49,7 +49,7 @@ def find(assignment: Path, out: Path | None = None, used_in_out: str | None = No
     return secret
 
 
-def _read(path: Path) -> bytes:
+def read(path: Path) -> bytes:
     try:
         return path.read_text(encoding="utf-8-sig").strip().encode()
     except FileNotFoundError:

@@ -1,0 +1,71 @@
+"""An instructor's own checks: Python functions of a case and its record.
+
+They run in the grader's process when a record is scored, so changing one reruns nothing.
+"""
+
+import contextlib
+import functools
+import sys
+import traceback
+import types
+from collections.abc import Callable, Iterator
+from numbers import Real
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.assignment.config import OwnCheck
+from grader.case import Case
+from grader.errors import UsageError
+from grader.records import Finding, Record
+
+
+class Verdict(NamedTuple):
+    credit: float
+    findings: tuple[Finding, ...]
+
+
+def function_of(folder: Path, check: OwnCheck) -> Callable[[Case, Record], object]:
+    path = folder / check.file
+    function = getattr(_module(path.resolve()), check.name, None)
+    if not callable(function):
+        raise UsageError(f"{path} has no function `{check.name}(case, record)`.")
+    return function  # type: ignore[no-any-return]
+
+
+def judge(folder: Path, check: OwnCheck, case: Case, record: Record) -> Verdict:
+    """The function's own words may describe the world, so they are the finding's private part."""
+    path, function = folder / check.file, function_of(folder, check)
+    with _blaming(path, f"`{check.name}` failed on case {case.name!r}"):
+        answer = function(case, record.model_copy(deep=True))
+    credit, detail = answer if isinstance(answer, tuple) and len(answer) == 2 else (answer, "")
+    if not (isinstance(credit, Real | np.bool_) and 0 <= float(credit) <= 1):
+        raise UsageError(
+            f"{path}: `{check.name}` must return a credit from 0 to 1, or (credit, text), "
+            f"but on case {case.name!r} it returned {answer!r:.80}."
+        )
+    finding = Finding(code=f"check-{check.name}", message=check.message, detail=str(detail))
+    return Verdict(float(credit), (finding,) if float(credit) < 1 else ())
+
+
+@functools.cache
+def _module(path: Path) -> types.ModuleType:
+    """Run from its source, because cached bytecode can miss an edit made within a second."""
+    module = types.ModuleType(f"_own_check_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # Dataclasses look their module up there.
+    with _blaming(path, "it cannot be loaded"):
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return module
+
+
+@contextlib.contextmanager
+def _blaming(path: Path, what: str) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f":{frame.lineno}" for frame in frames if frame.filename == str(path.resolve())]
+        place = f"{path}{''.join(lines[-1:])}"
+        raise UsageError(f"{place}: {what}: {type(error).__name__}: {error}") from error
