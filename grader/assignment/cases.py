@@ -13,7 +13,6 @@ from grader.case import TEXTBOOK_WORLDS, Case, NamedWorld, Source
 from grader.errors import UsageError
 from grader.seeds import PUBLIC, derive
 from reference import maze as mazes
-from reference.generate import generate_maze
 from reference.maze import Maze, MazeError
 from reference.planning import DivergenceError
 
@@ -122,16 +121,17 @@ class Cases:
         def draw() -> str:
             for candidate in range(_MAX_CANDIDATES):
                 rng = random.Random(derive(case.seed, "maze", candidate))
-                maze = generate_maze(rng=rng, **wish.model_dump(), **settings)
+                maze = interface.draw(wish, settings, rng)
                 if interface.suits(replace(case, source=maze)):
-                    return str(maze)
+                    return json.dumps([maze.rows, maze.cell_rewards])
             raise MazeError(
                 f"none of {_MAX_CANDIDATES} such mazes both defeats blind policies and can be "
                 "learnt reliably; try a smaller one, fewer dangers, less slip or a cheaper step"
             )
 
         key = derive(case.seed, interface.name, case.identity, repr(wish), repr(settings)).hex()
-        return Maze.from_text(self._remember(key, draw), **settings)
+        rows, cell_rewards = json.loads(self._remember(key, draw))
+        return Maze(rows, **settings | {"cell_rewards": cell_rewards})
 
 
 def practice_tables(assignment: Assignment) -> dict[str, MazeTable]:

@@ -1,18 +1,20 @@
 """What every kind of assignment provides: how to run a case, what it earns, how to picture it."""
 
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from grader import fairness
-from grader.assignment.config import Scoring
+from grader.assignment.config import Generate, Scoring
 from grader.case import Case
 from grader.figures import Figure
 from grader.limits import Settings
 from grader.records import Record
 from grader.sandbox.failures import Expectations
 from grader.sandbox.trial import Trial
-from reference.maze import Convention
+from reference.generate import generate_maze
+from reference.maze import Convention, Maze
 
 
 class Interface(ABC):
@@ -51,6 +53,10 @@ class Interface(ABC):
             if scoring.ramp(quality) > 0:
                 return f"a policy that {blind} would earn points here (quality {quality:.2f})"
         return None
+
+    def draw(self, wish: Generate, settings: Mapping[str, Any], rng: random.Random) -> Maze:
+        """A candidate for a generated maze. It may choose its rows and its `cell_rewards`."""
+        return generate_maze(rng=rng, **wish.model_dump(), **settings)
 
     def suits(self, case: Case) -> bool:
         """Whether to keep a generated maze."""
