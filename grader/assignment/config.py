@@ -93,6 +93,9 @@ class MazeTable(Settings):
 
 
 class Scoring(Settings):
+    rule: Literal["quality", "eighty-percent", "matching-actions"] = Field(
+        "quality", description="The KUI course's own rules are for kui-rl and kui-mdp, in turn."
+    )
     full_at: float = Field(0.9, le=1, description="The quality that earns all of the points.")
     none_at: float = Field(0.7, description="The quality at and below which there are none.")
     weights: dict[str, Annotated[float, Field(ge=0)]] = Field(

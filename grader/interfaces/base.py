@@ -31,6 +31,8 @@ class Interface(ABC):
     """A later attempt runs only when the earlier fell short, and the better one counts."""
     weights: ClassVar[Mapping[str, float]] = {"quality": 1.0}
     """Its checks, with their default weights."""
+    rules: ClassVar[tuple[str, ...]] = ("quality",)
+    """The values of `scoring.rule` that it can score by."""
 
     @abstractmethod
     def measure(self, case: Case, trial: Trial) -> Record:
