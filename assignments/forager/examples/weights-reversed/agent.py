@@ -1,0 +1,28 @@
+"""Example of a mistake: the latest change weighs most."""
+
+import random
+from collections import defaultdict
+
+
+def compress(rabbit, grass):
+    return max(abs(rabbit[0] - grass[0]), abs(rabbit[1] - grass[1]))
+
+
+def learn(env, lives, memory, decay):
+    values, visits = defaultdict(float), defaultdict(int)
+    for _ in range(lives):
+        (rabbit, grass), _ = env.reset()
+        states, changes, terminated, truncated = [], [], False, False
+        while not (terminated or truncated):
+            results = [compress(env.destination(rabbit, move), grass) for move in range(9)]
+            best = max(values[result] for result in results)
+            move = random.choice([m for m in range(9) if values[results[m]] == best])
+            (rabbit, grass), change, terminated, truncated, _ = env.step(move)
+            states.append(results[move])
+            changes.append(change)
+            if len(changes) >= memory:
+                state = states[-memory]
+                worth = sum(decay**k * c for k, c in enumerate(reversed(changes[-memory:])))
+                visits[state] += 1
+                values[state] += (worth - values[state]) / visits[state]
+    return values

@@ -1,0 +1,85 @@
+"""Drives `compress(rabbit, grass)` and `learn(env, lives, memory, decay)`."""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import product
+from numbers import Real
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from grader.inside.crash import BadAnswer
+from grader.inside.drivers import answers, gym_env
+from grader.inside.stepper import Stepper
+
+PACKAGES = gym_env.PACKAGES
+
+Cell = tuple[int, int]
+Position = tuple[Cell, Cell]
+
+
+def form(module: ModuleType) -> str:
+    answers.entry(module, "compress")
+    answers.entry(module, "learn")
+    return "learn"
+
+
+def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) -> Any:
+    env = MeadowEnv(setup, stepper)
+    states = [_compressed(module.compress(*position)) for position in env.positions]
+    values = module.learn(env, setup["lives"], setup["memory"], setup["decay"])
+    return {"states": states, "values": [_value_of(state, values) for state in states]}
+
+
+class MeadowEnv:
+    """Shows (rabbit, grass) in place of a state's number, and ends a life when it starves."""
+
+    def __init__(self, setup: dict[str, Any], stepper: Stepper) -> None:
+        self._env, self._setup = gym_env.make_env(setup, stepper), setup
+        self.size: int = setup["size"]
+        self.energy: float = setup["energy"]
+        self.action_space = self._env.action_space
+        cells = [divmod(cell, self.size) for cell in range(self.size**2)]
+        self.positions: list[Position] = list(product(cells, repeat=2))
+        self._destinations: dict[Cell, list[Cell]] = {
+            cell: [cells[number] for number in row]
+            for cell, row in zip(cells, setup["destinations"], strict=True)
+        }
+
+    def destination(self, rabbit: Cell, action: int) -> Cell:
+        return self._destinations[rabbit[0], rabbit[1]][action]
+
+    def reset(self, *, seed: Any = None, options: Any = None) -> tuple[Position, dict[str, Any]]:
+        self.energy = self._setup["energy"]
+        return self.positions[self._env.reset()[0]], {}
+
+    def step(self, action: int) -> tuple[Position, float, bool, bool, dict[str, Any]]:
+        state, change, _, truncated, info = self._env.step(action)
+        self.energy += change
+        starved = self.energy <= self._setup["starved"]
+        return self.positions[state % len(self.positions)], change, starved, truncated, info
+
+    def render(self) -> None:
+        self._env.render()
+
+    def close(self) -> None:
+        self._env.close()
+
+
+def _compressed(state: Any) -> float:
+    if not (isinstance(state, Real) and math.isfinite(state)):
+        raise BadAnswer(f"`compress` must return a number, but it gave {state!r:.40}.")
+    return float(state)
+
+
+def _value_of(state: float, values: Any) -> Any:
+    if isinstance(values, np.ndarray):
+        values = values.tolist()
+    if isinstance(values, Mapping):
+        return answers.numbers(values.get(state, 0.0), ())
+    if not isinstance(values, Sequence):
+        raise BadAnswer(f"`learn` must return a list or a dict, but it gave {values!r:.40}.")
+    if not (state.is_integer() and 0 <= state < len(values)):
+        raise BadAnswer(f"`compress` gives {state:g}, which is no index of {len(values)} values.")
+    return answers.numbers(values[int(state)], ())

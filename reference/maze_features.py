@@ -1,0 +1,54 @@
+"""Features of a move that mean the same in every maze, so that weights carry over to new ones."""
+
+import numpy as np
+
+from reference.maze import MOVES, Maze
+from reference.model import Cell, Floats
+
+FEATURE_NAMES = (
+    "bias",
+    "distance to the goal",
+    "nears the goal",
+    "heads into danger",
+    "passes a danger",
+    "hits a wall",
+)
+
+
+def maze_features(maze: Maze) -> Floats:
+    """f(s, a), of shape (states, actions, features), in the order of `FEATURE_NAMES`.
+
+    Distance is that of the shortest way around walls and dangers, as a share of the longest.
+    """
+    symbols = {(row, column): maze.rows[row][column] for row, column in maze.cells}
+    distances = _distances(symbols)
+    longest = max(distances.values())
+
+    def features(cell: Cell, action: int) -> list[float]:
+        ahead, right, _, left = (_neighbours(cell) * 2)[action : action + len(MOVES)]
+        here = distances.get(cell, longest)
+        return [
+            1.0,
+            here / longest,
+            distances.get(ahead, longest) < here,
+            symbols.get(ahead) == "D",
+            "D" in (symbols.get(left), symbols.get(right)),
+            ahead not in symbols,
+        ]
+
+    return np.array([[features(cell, a) for a in range(len(MOVES))] for cell in maze.cells], float)
+
+
+def _neighbours(cell: Cell) -> list[Cell]:
+    return [(cell[0] + down, cell[1] + right) for down, right in MOVES]
+
+
+def _distances(symbols: dict[Cell, str]) -> dict[Cell, int]:
+    distances = {cell: 0 for cell, symbol in symbols.items() if symbol == "G"}
+    queue = list(distances)
+    for cell in queue:
+        for near in _neighbours(cell):
+            if near not in distances and symbols.get(near, "D") != "D":
+                distances[near] = distances[cell] + 1
+                queue.append(near)
+    return distances
