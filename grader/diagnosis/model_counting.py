@@ -1,0 +1,211 @@
+"""Checks a learnt model against the counts of the agent's own steps, and names its mistake."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from grader.diagnosis.naming import Evidence, Mistake, name
+from grader.pictures import place
+from grader.records import Finding
+from grader.sandbox.experience import Experience
+from reference.model import Bools, Floats, Ints, World
+
+_TOLERANCE = 1e-4
+"""Absolute and relative. It allows for running means kept in float32."""
+
+
+class Estimate(NamedTuple):
+    """Both arrays are indexed by state, action and next state."""
+
+    probabilities: Floats
+    rewards: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Steps, counted by state, action and next state."""
+
+    experience: Experience
+    states: Ints
+    counted: Bools
+    """Which steps count."""
+
+    @classmethod
+    def of(cls, experience: Experience) -> Self:
+        return cls(experience, experience.states.astype(np.intp), np.ones(len(experience), bool))
+
+    @cached_property
+    def counts(self) -> Floats:
+        return self._summed(np.ones(len(self.states)))
+
+    @cached_property
+    def reward_sums(self) -> Floats:
+        return self._summed(self.experience.rewards)
+
+    @cached_property
+    def tried(self) -> Bools:
+        return np.asarray(self.counts.any(axis=2))
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        return Estimate(_shares(self.counts, 2), self.reward_sums / np.maximum(self.counts, 1))
+
+    def _summed(self, weights: Floats) -> Floats:
+        steps, model = self.experience, self.experience.model
+        sums = np.zeros((model.n_states, model.n_actions, model.n_states))
+        np.add.at(sums, (self.states, steps.actions, steps.next_states), weights * self.counted)
+        return sums
+
+
+def _shares(counts: Floats, axes: int | tuple[int, ...]) -> Floats:
+    return np.asarray(counts / np.maximum(counts.sum(axis=axes, keepdims=True), 1))
+
+
+def _with_probabilities(tally: Tally, probabilities: Floats) -> Estimate:
+    return tally.estimate._replace(probabilities=probabilities)
+
+
+def _one_outcome(tally: Tally, order: int) -> Estimate:
+    """Count only each pair's first step (order 1) or its last (order -1)."""
+    pairs = tally.states * tally.experience.model.n_actions + tally.experience.actions
+    counted = np.zeros(len(pairs), bool)
+    counted[np.unique(pairs[::order], return_index=True)[1]] = True
+    return replace(tally, counted=counted[::order]).estimate
+
+
+def _last_episode(tally: Tally) -> Estimate:
+    counted = np.arange(len(tally.states)) >= tally.experience.episode_starts[-1]
+    return replace(tally, counted=counted).estimate
+
+
+def _never_advanced(tally: Tally) -> Estimate:
+    steps = tally.experience
+    starts = np.repeat(tally.states[steps.episode_starts], steps.episode_lengths)
+    return replace(tally, states=starts).estimate
+
+
+def _reset_ignored(tally: Tally) -> Estimate:
+    states = np.concatenate([tally.states[:1], tally.experience.next_states[:-1]])
+    return replace(tally, states=states).estimate
+
+
+_OVER_NEXT_STATES = "The chances of the next states must sum to 1 for each state and action."
+_EVERY_STEP = "The model is made from all of your steps, each counted once."
+
+CATALOGUE: dict[Mistake, Callable[[Tally], Estimate]] = {
+    Mistake(
+        "counts-not-normalised", "It returns counts in place of probabilities.", _OVER_NEXT_STATES
+    ): lambda tally: _with_probabilities(tally, tally.counts),
+    Mistake(
+        "normalised-by-state",
+        "It divides each count by the visits to the state, whichever action was taken.",
+        _OVER_NEXT_STATES,
+    ): lambda tally: _with_probabilities(tally, _shares(tally.counts, (1, 2))),
+    Mistake(
+        "normalised-over-actions",
+        "It normalises over the actions, not over the next states.",
+        _OVER_NEXT_STATES,
+    ): lambda tally: _with_probabilities(tally, _shares(tally.counts, 1)),
+    Mistake(
+        "normalised-by-all-steps",
+        "It divides each count by the number of all steps.",
+        _OVER_NEXT_STATES,
+    ): lambda tally: _with_probabilities(tally, _shares(tally.counts, (0, 1, 2))),
+    Mistake(
+        "counts-start-at-one",
+        "Its counts start at one, so it gives a chance to moves that it never saw.",
+        "Count only what happened. Guard the division by zero in another way.",
+    ): lambda tally: _with_probabilities(tally, _shares(tally.counts + 1, 2)),
+    Mistake(
+        "outcomes-not-counted",
+        "It takes every outcome that it saw to be equally likely.",
+        "Note how often each outcome happened, not only that it did.",
+    ): lambda tally: _with_probabilities(tally, _shares(np.sign(tally.counts), 2)),
+    Mistake(
+        "latest-outcome-only",
+        "It keeps only the latest outcome of each action, as if the floor never slipped.",
+        _EVERY_STEP,
+    ): lambda tally: _one_outcome(tally, -1),
+    Mistake(
+        "first-outcome-only",
+        "It keeps only the first outcome of each action, as if the floor never slipped.",
+        _EVERY_STEP,
+    ): lambda tally: _one_outcome(tally, 1),
+    Mistake(
+        "last-episode-only", "It forgets its counts when a new episode begins.", _EVERY_STEP
+    ): _last_episode,
+    Mistake(
+        "terminal-step-not-counted",
+        "It does not count the step that ends an episode.",
+        "That step carries the reward that matters most. Look at where you leave the loop.",
+    ): lambda tally: replace(tally, counted=~tally.experience.terminated).estimate,
+    Mistake(
+        "state-not-advanced",
+        "It counts every step as if it were taken from the start.",
+        "After a step, the next state becomes the current one.",
+    ): _never_advanced,
+    Mistake(
+        "reset-state-ignored",
+        "It counts an episode's first step from where the previous episode ended.",
+        "`reset` returns the state that you are now in.",
+    ): _reset_ignored,
+    Mistake(
+        "rewards-summed",
+        "It adds up the rewards of a transition without averaging them.",
+        "A transition pays no more for having been seen often.",
+    ): lambda tally: tally.estimate._replace(rewards=tally.reward_sums),
+    Mistake(
+        "rewards-not-recorded",
+        "Its rewards are all zero.",
+        "Record what each transition paid, in a table of floats.",
+    ): lambda tally: tally.estimate._replace(rewards=np.zeros_like(tally.counts)),
+}
+
+
+def diagnose(world: World, tally: Tally, theirs: Estimate) -> Finding | None:
+    """None if the model is right. Untried actions and impossible transitions may hold anything."""
+    wrong = next(_differences(tally.tried, theirs, tally.estimate), None)
+    if wrong is None:
+        return None
+    matches = (
+        mistake.found()
+        for mistake, estimate in CATALOGUE.items()
+        if next(_differences(tally.tried, theirs, estimate(tally)), None) is None
+    )
+    return name(matches, "The model", _worked(world, tally, theirs, *wrong))
+
+
+def _differences(
+    tried: Bools, theirs: Estimate, wanted: Estimate
+) -> Iterator[tuple[str, tuple[int, ...]]]:
+    """The table and index of each wrong entry; those of transitions that happen come first."""
+    possible = tried[:, :, None] & (wanted.probabilities > 0)
+    impossible = tried[:, :, None] & ~possible
+    for table, where in (
+        ("probabilities", possible),
+        ("probabilities", impossible),
+        ("rewards", possible),
+    ):
+        close = np.isclose(getattr(theirs, table), getattr(wanted, table), _TOLERANCE, _TOLERANCE)
+        for index in np.argwhere(where & ~close):
+            yield table, tuple(index.tolist())
+
+
+def _worked(
+    world: World, tally: Tally, theirs: Estimate, table: str, index: tuple[int, ...]
+) -> Evidence:
+    state, action, next_state = index
+    seen, tries = tally.counts[index], tally.counts[state, action].sum()
+    what, working = "probability", f"{seen:.0f} / {tries:.0f}"
+    if table == "rewards":
+        what, working = "reward", f"{tally.reward_sums[index]:.6g} / {seen:.0f}"
+    return (
+        ("State", place(world, state)),
+        ("Action", f"{world.action_names[action]}, tried {tries:.0f} times"),
+        ("Next state", f"{place(world, next_state)}, reached {seen:.0f} times"),
+        (f"Expected {what}", f"{working} = {getattr(tally.estimate, table)[index]:.6g}"),
+        ("Yours", f"{getattr(theirs, table)[index]:.6g}"),
+    )

@@ -1,0 +1,197 @@
+"""`model-based`: count the steps taken into a model, then solve that model."""
+
+import random
+from collections.abc import Mapping
+
+import numpy as np
+from pydantic import Field, NonNegativeInt
+
+from grader import fairness, pictures
+from grader.assignment.config import Scoring
+from grader.case import Case
+from grader.diagnosis import model_counting, model_solving
+from grader.diagnosis.model_counting import Estimate, Tally
+from grader.diagnosis.model_solving import Problem
+from grader.diagnosis.naming import SEVERAL, UNKNOWN, Mistake
+from grader.figures import Figure
+from grader.interfaces.base import Interface
+from grader.limits import Settings
+from grader.records import Finding, Frozen, Record
+from grader.sandbox.failures import Expectations
+from grader.sandbox.trial import Stage, Trial
+from reference.evaluation import reachable
+from reference.model import Floats
+from reference.model_based import Experience, estimate_model, gather
+from reference.planning import solve
+from reference.policies import greedy_policy, uniform_policy
+
+_MOST_ENTRIES = 2_000_000
+"""Of a table by state, action and next state. Taxi has 1,500,000."""
+_ENOUGH_STEPS = 0.9
+"""The share of `steps` that must be taken, so that miscounting by a few costs nothing."""
+_FEWEST_TRIES = 10
+"""Of every action in a generated maze, in each of `_WALKS` random walks. Of 600 other
+walks on 60 such mazes, none left an action untried, so no right learner lost the result."""
+_WALKS = 3
+
+_FEW_STEPS = Mistake(
+    "too-few-steps",
+    "It took fewer steps than it was asked to.",
+    "`steps` counts calls of `env.step` over all episodes.",
+)
+_NO_RESET = Mistake(
+    "no-reset",
+    "It keeps stepping after an episode has ended.",
+    "Call `env.reset()` when a step is terminated or truncated.",
+)
+_UNTRIED = Mistake(
+    "actions-left-untried",
+    "It left some actions untried, so its model knows nothing of them.",
+    "Choose every action at random while you gather experience.",
+)
+
+
+class Parameters(Settings):
+    steps: int = Field(10_000, ge=1, le=1_000_000, description="Passed to learn.")
+    gamma: float = Field(0.98, gt=0, lt=1, description="Passed to learn.")
+    max_steps: int = Field(200, ge=1, description="Episodes are truncated at this length.")
+
+
+class Answer(Frozen):
+    probabilities: list[tuple[NonNegativeInt, float]]
+    """(flat index, value) of the entries that are not zero."""
+    rewards: list[tuple[NonNegativeInt, float]]
+    q: list[list[float]]
+
+
+class ModelBased(Interface):
+    name = "model-based"
+    driver = "model_based"
+    expected = Expectations(
+        defines="a function `learn(env, steps, gamma)`",
+        returns="`probabilities, rewards, q`: two tables by state, action and next state, "
+        "and one by state and action",
+    )
+    Parameters = Parameters
+    weights = {"model": 0.4, "planning": 0.4, "result": 0.2}
+
+    def measure(self, case: Case, trial: Trial) -> Record:
+        model = case.world.model
+        run = trial.run(Stage(case.parameters.model_dump(), model), Answer)
+        if run.answer is None or run.experience is None:
+            return run.record
+        try:
+            theirs, q = _read(run.answer, model.n_states, model.n_actions)
+        except (IndexError, ValueError, OverflowError):
+            return trial.bad_answer(run, "Its tables have the wrong shape.")
+        tally = Tally.of(run.experience)
+        with np.errstate(all="ignore"):
+            measures, findings = _judge(case, tally, theirs, q)
+        policy = greedy_policy(model, np.nan_to_num(q))
+        return run.measured(
+            quality=case.yardstick.quality(policy) if np.isfinite(q).all() else None,
+            measures=measures,
+            findings=findings,
+            data={
+                "policy": policy.tolist(),
+                "q": np.where(np.abs(q) < 1e300, q, np.nan).round(5).tolist(),
+                "solved": _solved(case, tally).round(5).tolist(),
+                "visits": run.experience.counts.sum(axis=(1, 2)).tolist(),
+            },
+        )
+
+    def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
+        """The right method on a full experience earns the result, whatever luck it had."""
+        model, planning = record.measures["model"], record.measures["planning"]
+        earned = model * planning * record.measures["covered"]
+        result = max(earned, scoring.ramp(record.quality))
+        return {"model": model, "planning": planning, "result": result}
+
+    def figures(self, case: Case, record: Record) -> list[Figure]:
+        data = record.data
+        return [
+            pictures.action_values(case, data["q"], data["solved"], "From your own steps"),
+            pictures.policies(case, data["policy"]),
+            *pictures.experience(case, data),
+        ]
+
+    def objection(self, case: Case, scoring: Scoring) -> str | None:
+        model = case.world.model
+        if (entries := model.n_states**2 * model.n_actions) > _MOST_ENTRIES:
+            return f"its model has {entries:,} entries; the limit is {_MOST_ENTRIES:,}"
+        acting = reachable(model)
+        endings = acting[:, None, None] & model.terminated & (model.probability > 0)
+        if acting[model.next_state[endings]].any():
+            return "an episode can both end in a state and go on from it, which no count can tell"
+        return super().objection(case, scoring)
+
+    def suits(self, case: Case) -> bool:
+        walks = (_fewest_tries(case, random.Random(seed)) for seed in range(_WALKS))
+        return fairness.is_testing(case.yardstick) and all(n >= _FEWEST_TRIES for n in walks)
+
+
+def _read(answer: Answer, n_states: int, n_actions: int) -> tuple[Estimate, Floats]:
+    tables = np.zeros((2, n_states, n_actions, n_states))
+    for table, entries in zip(tables, (answer.probabilities, answer.rewards), strict=True):
+        table.put([index for index, _ in entries], [value for _, value in entries])
+    return Estimate(*tables), np.array(answer.q, float).reshape(n_states, n_actions)
+
+
+def _judge(
+    case: Case, tally: Tally, theirs: Estimate, q: Floats
+) -> tuple[dict[str, float], tuple[Finding, ...]]:
+    taken, asked = len(tally.experience), case.parameters.steps
+    if taken < _ENOUGH_STEPS * asked:
+        few = _FEW_STEPS.found(f"It took {taken} of {asked}.")
+        return {"model": 0.0, "planning": 0.0, "covered": 0.0}, (few,)
+    miscounted = model_counting.diagnose(case.world, tally, theirs)
+    solved, unsolved = _judge_planning(case, tally, theirs, q, miscounted)
+    gap = _gap_in_experience(case, tally)
+    passed = {"model": not miscounted, "planning": solved, "covered": not gap}
+    findings = tuple(filter(None, (miscounted, unsolved, gap)))
+    return {check: float(ok) for check, ok in passed.items()}, findings
+
+
+def _judge_planning(
+    case: Case, tally: Tally, theirs: Estimate, q: Floats, miscounted: Finding | None
+) -> tuple[bool, Finding | None]:
+    """A known slip in counting is charged once: solving the miscounted model is still solving."""
+    problem = Problem(tally.estimate, tally.tried, case.parameters.gamma)
+    if not miscounted:
+        finding = model_solving.diagnose(case.world, problem, q)
+        return not finding, finding
+    own = Problem(theirs, np.asarray(theirs.probabilities.any(axis=2)), problem.gamma)
+    carried_over = miscounted.code not in (UNKNOWN, SEVERAL) and q.any() and own.is_solved_by(q)
+    return bool(carried_over or problem.is_solved_by(q)), None
+
+
+def _gap_in_experience(case: Case, tally: Tally) -> Finding | None:
+    acting = reachable(case.world.model)
+    if not (untried := np.count_nonzero(~tally.tried[acting])):
+        return None
+    if tally.tried[~acting].any():
+        return _NO_RESET.found()
+    return _UNTRIED.found(f"Untried: {untried} of {tally.tried[acting].size}.")
+
+
+def _solved(case: Case, tally: Tally) -> Floats:
+    steps, model = tally.experience, case.world.model
+    own = Experience(
+        tally.states,
+        steps.actions.astype(np.intp),
+        steps.rewards,
+        steps.next_states,
+        steps.terminated,
+    )
+    return solve(estimate_model(own, model.n_states, model.n_actions, case.parameters.gamma)).q
+
+
+def _fewest_tries(case: Case, rng: random.Random) -> int:
+    model, given = case.world.model, case.parameters
+    walk = gather(model, uniform_policy(model), rng, steps=given.steps, max_steps=given.max_steps)
+    tries = np.zeros(model.allowed.shape, int)
+    np.add.at(tries, (walk.state, walk.action), 1)
+    return int(tries[reachable(model)].min())
+
+
+INTERFACE = ModelBased()
