@@ -30,7 +30,7 @@ POSES = (
     Pose("V", 1.0, 2.0, 2.0, 2.0),  # folded up, it is quick on level ground
     Pose("L", 0.5, 0.5, 2.0, 0.8),  # the raised front mounts a step
     Pose("soft U", 0.5, 2.0, 0.5, 0.8),  # it lets itself down a step
-    Pose("hard U", 0.5, 1.6, 1.6, 0.1),  # it lifts the body over rubble
+    Pose("hard U", 0.5, 1.0, 1.0, 0.1),  # it lifts the body over rubble
 )
 SAFE_PITCH = 0.2
 CHANGE_JOLT = 0.1

@@ -1,0 +1,122 @@
+import edits
+import pytest
+
+from grader.errors import UsageError
+from grader.feature_worlds import family
+from reference.robot import Priorities
+
+NAME = "approximate-q"
+BEST = "max(w @ features(next_state, a) for a in actions)"
+GREEDY = "np.argmax([w @ features(state, a) for a in actions])"
+UPDATE = "w += alpha * diff * f"
+CHOOSE = f"""\
+    def choose(state):
+        return random.choice(actions) if random.random() < epsilon else {GREEDY}
+
+    for _ in range(episodes):
+"""
+CHOOSES_FIRST = {
+    "            if random.random() < epsilon:\n                action = random.choice(actions)\n"
+    f"            else:\n                action = {GREEDY}\n": "            action = following\n",
+    "    for _ in range(episodes):\n": CHOOSE,
+    "        terminated = t": "        following = choose(state)\n        terminated = t",
+    "            future =": "            following = choose(next_state)\n            future =",
+}
+
+RIGHT = {
+    "textbook": {},
+    "chooses before updating": CHOOSES_FIRST,
+    "float32": {"len(features(0, 0)))": "len(features(0, 0)), np.float32)"},
+    "last of ties": {GREEDY: "max(actions[::-1], key=lambda a: w @ features(state, a))"},
+    "samples the space": {"random.choice(actions)": "env.action_space.sample()"},
+}
+WRONG = {
+    "sign-error": {"w += alpha": "w -= alpha"},
+    "feature-factor-missing": {"diff * f": "diff"},
+    "old-value-not-subtracted": {" - w @ f\n": "\n"},
+    "no-discount": {"gamma * future": "future"},
+    "wrong-alpha": {"w += alpha": "w += 0.1"},
+    "wrong-gamma": {"gamma * future": "0.99 * future"},
+    "alpha-gamma-swapped": {"episodes, alpha, gamma,": "episodes, gamma, alpha,"},
+    "max-over-current-state": {"features(next_state, a)": "features(state, a)"},
+    "min-instead-of-max": {"else max(": "else min("},
+    "max-clipped-at-zero": {BEST: f"max(0, {BEST})"},
+    "same-action-in-next-state": {BEST: "w @ features(next_state, action)"},
+    "sarsa-instead-of-q": CHOOSES_FIRST | {BEST: "w @ features(next_state, following)"},
+    "bootstraps-past-the-end": {"0 if terminated else ": ""},
+    "terminal-update-skipped": {UPDATE: UPDATE + " * (not terminated)"},
+    "truncation-as-terminal": {"0 if terminated else": "0 if terminated or truncated else"},
+    "steps-past-the-end": {"not (terminated or truncated)": "not terminated"},
+}
+EXPLORING = {
+    "no-exploration": {"< epsilon": "< 0"},
+    "epsilon-inverted": {"< epsilon": "> epsilon"},
+    "wrong-epsilon": {"< epsilon": "< 0.1"},
+    "biased-exploration": {"random.choice(actions)": "random.choice(actions[:-1])"},
+}
+
+
+@pytest.mark.parametrize("case", ["hasty-robot", "new-maze"])
+@pytest.mark.parametrize("style", RIGHT)
+def test_a_right_learner_earns_everything(style, case):
+    view = edits.graded(NAME, case, RIGHT[style])
+    assert (view.result.points, edits.codes(view)) == (1, [])
+    assert view.result.quality > 0.9
+
+
+@pytest.mark.parametrize("code", WRONG)
+def test_a_mistake_is_named_with_a_step_that_shows_it(code):
+    view = edits.graded(NAME, "maze", WRONG[code])
+    assert (edits.codes(view), edits.credits(view)["update"]) == ([code], 0)
+    if code != "steps-past-the-end":
+        assert edits.evidence(view)["Expected after"] != edits.evidence(view)["Yours"]
+
+
+@pytest.mark.parametrize("code", EXPLORING)
+def test_wrong_exploration_keeps_the_update(code):
+    view = edits.graded(NAME, "careful-robot", EXPLORING[code])
+    credits = edits.credits(view)
+    assert (edits.codes(view), credits["update"], credits["exploration"]) == ([code], 1, 0)
+
+
+def test_an_unknown_mistake_shows_its_first_wrong_step():
+    changes = {"    w = np": "    n = 0\n    w = np", UPDATE: f"n += 1; {UPDATE} * (n != 4)"}
+    view = edits.graded(NAME, "robot", changes)
+    rows = edits.evidence(view)
+    assert (edits.codes(view), rows["Step"]) == (["unknown-mistake"], "4 of episode 1")
+    assert rows["Yours"] == rows["Its weight before"] != rows["Expected after"]
+
+
+def test_a_crash_in_the_full_run_is_still_diagnosed_from_the_probe():
+    changes = WRONG["sign-error"] | {"    return w": "    assert episodes < 5\n    return w"}
+    view = edits.graded(NAME, "maze", changes)
+    assert (view.result.status, edits.codes(view)) == ("error", ["sign-error"])
+
+
+@pytest.mark.parametrize("answer", ["w * np.nan", "np.full(len(w), 1e308)", "w[1:]"])
+def test_a_senseless_answer_earns_nothing_and_can_be_shown(answer):
+    view = edits.graded(NAME, "maze", {"return w": f"return {answer}"})
+    assert view.result.status in ("failed", "invalid")
+    edits.assert_curves_are_finite(view)
+
+
+def test_public_weights_are_useless_on_a_hidden_case():
+    public = edits.graded(NAME, "robot", {})
+    changes = {"return w": f"return {public.record.data['weights']}"}
+    assert edits.graded(NAME, "careful-robot", changes).result.points == 0
+
+
+def test_every_step_of_the_terrain_is_drawn_with_one_pose():
+    terrain, *poses = edits.graded(NAME, "robot", {}).figures[0].series
+    assert sorted(x for pose in poses for x in pose.x) == [x + 0.5 for x in terrain.x[:-1]]
+    assert all(pose.x for pose in poses)
+
+
+def test_no_unseen_world_is_the_training_one():
+    worlds = family("robot", Priorities(), b"seed", shuffled=False)
+    assert len({one.profile.tobytes() for one in (worlds.training, *worlds.unseen)}) == 5
+
+
+def test_a_robot_that_needs_no_learning_is_refused(tmp_path):
+    with pytest.raises(UsageError, match="always chooses V"):
+        edits.with_parameters(tmp_path, NAME, "pitch = 0, smoothness = 0")
