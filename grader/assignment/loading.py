@@ -155,6 +155,9 @@ def _check(assignment: Assignment) -> None:
     if config.interface not in interfaces.names():
         advice = suggest(config.interface, interfaces.names())
         raise assignment.error("interface", f"{config.interface!r} is unknown. {advice}")
+    if config.scoring.rule not in (rules := assignment.interface.rules):
+        problem = f"{config.scoring.rule!r} does not apply to {config.interface}."
+        raise assignment.error("scoring.rule", f"{problem} Choose from: {', '.join(rules)}.")
     checks = dict(assignment.interface.weights)
     for own in config.check:
         if own.name in checks:
