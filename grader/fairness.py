@@ -3,19 +3,22 @@
 import math
 import random
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from grader.quality import MISSING, Policy, Yardstick
 from reference.learning import q_learning
-from reference.model import Bools, Floats, Model
+from reference.model import Bools, Floats
 from reference.planning import solve
 
 # What a generated maze must meet. These are fixed, so that a change of scoring never changes it.
 _BLIND_BELOW = 0.5
 _GOAL_CHANCE = 0.8
-_LEARNER_QUALITY = 0.92
-_LEARNER_RUNS = 6
+_ALPHA = 0.1
+_NOISY_TABLES, _NOISY_MISSES, _NOISY_QUALITY = 100, 1, 0.9
+_LEARNER_QUALITY = 0.95
+_LEARNER_EPSILONS = (0.1, 0.1, 0.2, 0.1, 0.3, 0.1)
 _LEARNER_STEPS = 50_000
 _STEPS_FOR_EACH_STATE = 400
 
@@ -62,13 +65,37 @@ def is_testing(yardstick: Yardstick) -> bool:
 
 def is_learnable(yardstick: Yardstick) -> bool:
     """A plain Q-learner with a constant alpha clears full marks, seed after seed."""
-    model: Model = yardstick.model
-    steps = max(_LEARNER_STEPS, _STEPS_FOR_EACH_STATE * model.n_states)
-    learners = (
-        q_learning(model, random.Random(seed), steps=steps, alpha=0.1, gamma=0.99, epsilon=0.2)
-        for seed in range(_LEARNER_RUNS)
+    return _withstands_noise(yardstick) and all(
+        _learnt_quality(yardstick, seed, epsilon) >= _LEARNER_QUALITY
+        for seed, epsilon in enumerate(_LEARNER_EPSILONS)
     )
-    return all(yardstick.quality(learned.policy) >= _LEARNER_QUALITY for learned in learners)
+
+
+def _withstands_noise(yardstick: Yardstick) -> bool:
+    """With a constant alpha, Q never settles: it wanders around Q* with a known variance.
+
+    Drawing such tables is far cheaper than learning them, and finds the mazes in which a near tie
+    hides a costly choice. A handful of real runs misses those.
+    """
+    model, best = yardstick.model, yardstick.solution
+    if not np.isfinite(best.q[yardstick.decisions]).all():
+        return True  # Forbidden or hopeless actions: the real runs decide.
+    values, q = np.nan_to_num(best.values, neginf=0), np.nan_to_num(best.q, neginf=0)
+    td_targets = model.reward + model.gamma * values[model.next_state] * ~model.terminated
+    variance = (model.probability * (td_targets - q[..., None]) ** 2).sum(axis=2)
+    spread = np.sqrt(variance * _ALPHA / (2 - _ALPHA))
+    normal = np.random.RandomState(0).standard_normal  # Its stream is fixed across versions.
+    tables = (q.round(9) + spread * normal(q.shape) for _ in range(_NOISY_TABLES))
+    misses = (1 for table in tables if yardstick.quality(table.argmax(axis=1)) < _NOISY_QUALITY)
+    return sum(islice(misses, _NOISY_MISSES + 1)) <= _NOISY_MISSES
+
+
+def _learnt_quality(yardstick: Yardstick, seed: int, epsilon: float) -> float:
+    steps = max(_LEARNER_STEPS, _STEPS_FOR_EACH_STATE * yardstick.model.n_states)
+    learned = q_learning(
+        yardstick.model, random.Random(seed), steps=steps, alpha=_ALPHA, gamma=0.99, epsilon=epsilon
+    )
+    return yardstick.quality(learned.policy)
 
 
 def _seeking(yardstick: Yardstick, reward: Floats | Bools) -> Policy:
