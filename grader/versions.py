@@ -1,6 +1,6 @@
 """The versions that a result rests on."""
 
-import platform
+import sys
 
 import numpy
 
@@ -12,6 +12,6 @@ def versions() -> dict[str, str]:
     return {
         "maze-grader": grader.__version__,
         "run format": str(RUN_FORMAT),
-        "python": platform.python_version(),
+        "python": "{}.{}".format(*sys.version_info),
         "numpy": numpy.__version__,
     }

@@ -14,10 +14,11 @@ from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment
 from grader.batch import folder, history, task, workers
 from grader.batch.history import Entry
+from grader.batch.inline import T
 from grader.batch.schedule import Examined, Scheduler
 from grader.batch.store import Store
 from grader.course.course import Course, load_course
-from grader.errors import UsageError
+from grader.errors import HostError, UsageError
 from grader.intake.collect import collect
 from grader.intake.handin import Handin
 from grader.results import Outcome, Results, SubmissionResult
@@ -101,7 +102,7 @@ class _Batch:
         with self._executor() as (executor, jobs):
             protection = self._protection(executor)
             window = _SUBMISSIONS_FOR_EACH_JOB * jobs if jobs > 1 else 1
-            must_confine = not self.options.unconfined
+            must_confine = protection.confined
             scheduler = Scheduler(
                 self.assignment, graded, executor, self.store, window, must_confine
             )
@@ -140,7 +141,7 @@ class _Batch:
                 yield cluster
 
     def _protection(self, executor: Executor) -> Protection:
-        protection = executor.submit(task.protection, self.assignment).result()
+        protection = _insist(executor, task.inspect, self.assignment)
         if not (protection.confined or self.options.unconfined):
             raise UsageError(
                 "This machine cannot confine submissions, so they could read the hidden mazes and "
@@ -221,6 +222,14 @@ class _Pages:
                 future.result()
             except BrokenExecutor:
                 job()
+
+
+def _insist(executor: Executor, work: Callable[[Assignment], T], assignment: Assignment) -> T:
+    """Have a worker do it, trying again if that worker dies."""
+    for _ in range(task.TRIES - 1):
+        with contextlib.suppress(BrokenExecutor, HostError):
+            return executor.submit(work, assignment).result()
+    return executor.submit(work, assignment).result()
 
 
 def _faults(examined: Examined) -> list[str]:

@@ -6,7 +6,7 @@ stands for every case. Otherwise its other cases run side by side.
 
 import queue
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -150,7 +150,7 @@ class Scheduler:
     def _land(self, flight: _Flight, future: Future[Record]) -> list[_Progress]:
         try:
             record = future.result()
-        except BrokenExecutor as error:
+        except Exception as error:  # `task.run` raises nothing, so its worker was lost.
             if flight.tries < task.TRIES:
                 self._launch(flight)
                 return []

@@ -3,7 +3,7 @@
 import hashlib
 import threading
 import weakref
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from grader.assignment.loading import Assignment
@@ -13,6 +13,7 @@ from grader.intake.files import Files
 from grader.records import RUN_FORMAT, Failure, Record
 from grader.sandbox.host import Protection, Sandbox
 from grader.sandbox.trial import Trial
+from grader.versions import versions
 
 TRIES = 3
 """How often a task is tried when the host is at fault."""
@@ -27,13 +28,16 @@ class Task:
     files: Files
     attempt: int
     must_confine: bool = True
+    versions: dict[str, str] = field(default_factory=versions)
+    """A worker with others might give another grade."""
 
     @cached_property
     def key(self) -> str:
         """Changes exactly when the run could: never with names, points, weights or thresholds."""
         rules = self.assignment.run_rules
         content = (RUN_FORMAT, rules, self.case.identity, self.files.digest, self.attempt)
-        return hashlib.sha256(repr(content).encode()).hexdigest()
+        # What ran unconfined might have cheated, so a confined grading does not reuse it.
+        return hashlib.sha256(repr((content, self.must_confine)).encode()).hexdigest()
 
 
 def run(task: Task) -> Record:
@@ -61,7 +65,27 @@ def warm_up(assignment: Assignment, started: Sandbox | None = None) -> None:
 
 
 def protection(assignment: Assignment) -> Protection:
+    """What this thread's sandbox claims. `doubts` tries whether it holds."""
     return _local.sandbox(assignment).protection
+
+
+def doubts(assignment: Assignment) -> list[str]:
+    """What should be true of a submission in this thread's sandbox, and is not. Tried once."""
+    sandbox = _local.sandbox(assignment)
+    if _local.doubts is None:
+        from grader.sandbox import probe
+
+        _local.doubts = [claim for claim, holds in probe.findings(sandbox).items() if not holds]
+    return _local.doubts
+
+
+def inspect(assignment: Assignment) -> Protection:
+    """The protection that this thread's sandbox was seen to give."""
+    try:
+        return Protection() if doubts(assignment) else protection(assignment)
+    except HostError:
+        _local.discard()
+        raise
 
 
 def shut_down() -> None:
@@ -71,7 +95,9 @@ def shut_down() -> None:
 def _measure(task: Task) -> Record:
     config, interface = task.assignment.config, task.assignment.interface
     sandbox = _local.sandbox(task.assignment)
-    if task.must_confine and not sandbox.protection.confined:
+    if task.versions != versions():
+        raise HostError(f"a worker has {versions()}, but the grader has {task.versions}")
+    if task.must_confine and doubts(task.assignment):
         raise HostError("this machine cannot confine a submission; see `grader doctor`")
     trial = Trial(
         sandbox,
@@ -88,6 +114,7 @@ def _measure(task: Task) -> Record:
 class _Local(threading.local):
     """A sandbox for each thread, kept warm from task to task."""
 
+    doubts: list[str] | None = None
     _kind: object = None
     _close: "weakref.finalize[[], _Local] | None" = None
 
@@ -104,7 +131,7 @@ class _Local(threading.local):
     def discard(self) -> None:
         if self._close:
             self._close()
-        self._kind = None
+        self._kind = self.doubts = None
 
 
 _local = _Local()

@@ -40,7 +40,7 @@ def describe(error: BaseException, folder: str) -> dict[str, Any]:
 
 
 def _is_standard(kind: type) -> bool:
-    return kind.__module__ in ("builtins", "kuimaze2.exceptions", __name__)
+    return getattr(kind, "__module__", "") in ("builtins", "kuimaze2.exceptions", __name__)
 
 
 def _text(error: BaseException) -> str:

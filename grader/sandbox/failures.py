@@ -15,6 +15,7 @@ from grader.records import Failure, FailureStatus, Frame, Frozen
 from grader.sandbox.child import Exit, StopCause
 from grader.sandbox.transcript import plain
 
+_OUR_KILL = 9
 _MAX_FRAMES = 6
 _CONTEXT_LINES = 2
 _MAX_LINE = 200
@@ -114,7 +115,7 @@ class Explainer:
     def died(self, end: Exit, places: list[tuple[str, int]]) -> Failure:
         if self._near_memory_limit(end):
             return self._out_of_memory(places)
-        if end.code >= 0:
+        if end.code >= 0 or end.code == -_OUR_KILL:
             return self._failure("error", "It ended the process without an answer.", "", places)
         name = {number.value: number.name for number in signal.Signals}.get(-end.code, "a signal")
         return self._failure("error", f"The interpreter was killed by {name}{{at}}.", "", places)

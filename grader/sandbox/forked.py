@@ -13,7 +13,7 @@ import time
 
 from grader.errors import HostError
 from grader.inside import wire
-from grader.sandbox.child import Child, Exit, Stopped
+from grader.sandbox.child import Child, Exit, Forgery, Stopped
 
 MAX_THREADS = 64
 _TICK_SECONDS = 0.1
@@ -43,6 +43,8 @@ class ForkedChild(Child):
         self._watch = _Watch(self._pid, cpu_seconds)
 
     def send(self, kind: int, body: bytes) -> None:
+        if self._unsent:
+            raise Forgery("It sent requests to the grader without reading the replies.")
         self._unsent += wire.pack(kind, body)
         self._write()
         if self._unsent:

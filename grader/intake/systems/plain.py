@@ -2,6 +2,8 @@
 
 import re
 
+from grader.errors import HostError
+from grader.intake.clutter import is_python
 from grader.intake.student import Student
 from grader.intake.systems.layout import Found
 from grader.intake.tree import File, Folder, Node
@@ -18,8 +20,17 @@ def read(entries: list[Node]) -> list[Found]:
 
 def _student_name(node: Node) -> str:
     if isinstance(node, Folder):
-        is_output = {child.name for child in node.children()}.issuperset(_GRADED_CLASS)
-        return "" if is_output else node.name
+        return "" if _is_output(node) else node.name
     if match := _WORK.fullmatch(node.name):
         return match[1]
     return "" if isinstance(node, File) else node.name
+
+
+def _is_output(folder: Folder) -> bool:
+    try:
+        names = {child.name for child in folder.children()}
+    except HostError:  # loading this student will say so; the rest of the class goes on
+        return False
+    # The store is there from the first moment, so an interrupted grading is recognised too.
+    is_ours = "runs.sqlite" in names or names.issuperset(_GRADED_CLASS)
+    return is_ours and not any(map(is_python, names))

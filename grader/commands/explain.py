@@ -1,0 +1,31 @@
+"""`grader explain`: one student's grade in full, for an appeal."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("out", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("student")
+@click.option("--case", "names", metavar="NAME", multiple=True, help="Only this case.")
+@click.option("--rerun/--no-rerun", default=True, help="Whether to repeat each run and compare.")
+@click.option("--assignment", metavar="FOLDER", help="Where the assignment is, if it has moved.")
+def explain(
+    out: Path,
+    student: str,
+    names: tuple[str, ...],
+    rerun: bool,
+    assignment: str | None,
+) -> None:
+    """Show staff how one student was graded, and run it again.
+
+    DIR is the output folder of `grade`; no grade in it changes. The text shows hidden mazes and
+    their seeds. Exits with 1 if a rerun gives another result.
+    """
+    from grader.batch.appeal import review
+    from grader.reports.appeal import lines
+
+    appeal = review(out, student, names, assignment, rerun=rerun)
+    click.echo("\n".join(lines(appeal)))
+    raise click.exceptions.Exit(0 if all(one.agrees for one in appeal.attempts) else 1)
