@@ -30,10 +30,10 @@ def environment(**changes):
     return {name: value for name, value in merged.items() if value is not None}
 
 
-def grader(*arguments, expect=0, env=None, **options):
+def grader(*arguments, expect=0, env=None, python=sys.executable, **options):
     """Run `grader`, and assert its exit code unless `expect` is None."""
     done = subprocess.run(
-        [*COMMAND, *map(str, arguments)],
+        [python, *COMMAND[1:], *map(str, arguments)],
         capture_output=True,
         encoding="utf-8",
         env=environment(**env or {}),
