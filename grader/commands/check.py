@@ -1,8 +1,11 @@
 """`grader check`: a student tries their own work on the public cases."""
 
 from pathlib import Path
+from typing import Any
 
 import click
+
+from grader.commands import _options
 
 
 @click.command()
@@ -15,8 +18,16 @@ import click
 )
 @click.option("--case", "names", metavar="NAME", multiple=True, help="A public or practice case.")
 @click.option("--open", "show", is_flag=True, help="Open the feedback page in a browser.")
+@_options.junit
+@click.option("--github", is_flag=True, help="Add GitHub's annotations and step summary.")
+@click.option("--classroom50", type=_options.FILE, help="Write Classroom 50's result file here.")
 def check(
-    assignment: str, submission: Path, out: Path | None, names: tuple[str, ...], show: bool
+    assignment: str,
+    submission: Path,
+    out: Path | None,
+    names: tuple[str, ...],
+    show: bool,
+    **for_ci: Any,
 ) -> None:
     """Try one submission on the public cases.
 
@@ -40,6 +51,10 @@ def check(
             raise loaded.error("maze", f"there is no public case to check. {advice}")
         view = single.check(loaded, chosen, submission)
         print_check(view)
+        if any(for_ci.values()):
+            from grader.ci.outputs import deliver
+
+            deliver(view, submission, **for_ci)
         if out or show:
             page = single.write(view, out)
             click.echo(f"Feedback: {page}")

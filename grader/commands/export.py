@@ -71,6 +71,18 @@ def mail(folder: Path, roster: Path | None, sender: str | None) -> None:
     _deliver(made, folder, roster)
 
 
+@export.command()
+@_folder
+def junit(folder: Path) -> None:
+    """Write JUnit XML, with a suite for each student."""
+    from grader.ci.junit import of_class
+    from grader.exports.export import Export
+    from grader.results import Results
+
+    results = Results.read(folder)
+    _deliver(Export([("junit.xml", of_class(results))], len(results.submissions), []), folder, None)
+
+
 def _deliver(made: "Export", folder: Path, source: Path | None) -> None:
     from grader.exports.folder import write_files
     from grader.intake.names import printable

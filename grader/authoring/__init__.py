@@ -1,0 +1,1 @@
+"""Making an assignment, proving it fair and handing it out."""

@@ -1,0 +1,53 @@
+"""Runs an assignment's own agents on its cases, under the real seeds and under others."""
+
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+
+from grader.assignment.loading import Assignment
+from grader.batch.schedule import Scheduler
+from grader.case import Case
+from grader.errors import HostError
+from grader.intake.files import Files
+from grader.intake.student import Student
+from grader.scoring import ScoredCase
+from grader.seeds import derive
+
+REAL = 0
+"""The number of the seed that students are graded with."""
+
+
+@dataclass(frozen=True)
+class InMemory:
+    files: Files
+    student: Student = Student("agent")  # noqa: RUF009 (it is frozen)
+
+    def load(self) -> Files:
+        return self.files
+
+
+@dataclass(frozen=True)
+class Bench:
+    assignment: Assignment
+    executor: Executor
+
+    def run(self, files: Files, wanted: Iterable[tuple[Case, int]]) -> list[ScoredCase]:
+        """Score each case under its numbered seed. Its maze stays the same."""
+        cases = [_reseeded(case, number) for case, number in wanted]
+        # The code is the instructor's own, so it runs even where it cannot be confined.
+        scheduler = Scheduler(self.assignment, cases, self.executor, must_confine=False)
+        (examined,) = scheduler.examine([InMemory(files)])
+        for scored in examined.cases:
+            if scored.failure and scored.failure.status == "grader_error":
+                raise HostError(f"case {scored.case.name!r}: {scored.failure.text}")
+        return list(examined.cases)
+
+    def with_half_the_memory(self) -> "Bench":
+        config = self.assignment.config
+        limits = config.limits.model_copy(update={"memory_mb": config.limits.memory_mb // 2})
+        tighter = replace(self.assignment, config=config.model_copy(update={"limits": limits}))
+        return Bench(tighter, self.executor)
+
+
+def _reseeded(case: Case, number: int) -> Case:
+    return case if number == REAL else replace(case, seed=derive(case.seed, "validate", number))

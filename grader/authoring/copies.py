@@ -1,0 +1,74 @@
+"""Copies of an assignment that stand alone: a public one for students, and a whole one.
+
+They are written from the parsed settings, so no comment and no unused file comes along.
+"""
+
+import re
+from typing import Any
+
+import tomli_w
+
+from grader.assignment.cases import Cases, practice_tables
+from grader.assignment.config import MazeTable
+from grader.assignment.loading import FILE, Assignment, shipped_names
+from grader.authoring.install import SUPPORT
+from grader.ci.marks import STUDENTS_COPY
+
+_EXPLANATION = """\
+# Editing this file changes nothing in your grade. A hidden table gives only the name and points
+# of its case, and describes the practice case that stands in for it.
+
+"""
+
+
+def public_copy(assignment: Assignment) -> dict[str, bytes]:
+    """Its public and practice cases run exactly as the assignment's do."""
+    cases, practice = Cases(assignment), practice_tables(assignment)
+    tables = [
+        _stand_in(table, practice.get(table.name)) if table.hidden else _inlined(table, cases)
+        for table in assignment.config.maze
+    ]
+    return _written(assignment, tables, f"{STUDENTS_COPY}\n{_EXPLANATION}")
+
+
+def whole_copy(assignment: Assignment, cases: Cases) -> dict[str, bytes]:
+    """With the hidden cases, but without the secret."""
+    return _written(assignment, [_inlined(table, cases) for table in assignment.config.maze], "")
+
+
+def with_local_commands(task: bytes) -> bytes:
+    """A shipped task tells students to check against the shipped name, not their own copy."""
+    names = "|".join(map(re.escape, shipped_names()))
+    return re.sub(rf"grader check (?:{names}) ".encode(), b"grader check . ", task)
+
+
+def _stand_in(table: MazeTable, practice: MazeTable | None) -> dict[str, Any]:
+    known = {"name": table.name, "hidden": True, "points": table.worth}
+    if practice is None:
+        return known | ({"void": True} if table.void else {})
+    return _given(practice) | known
+
+
+def _inlined(table: MazeTable, cases: Cases) -> dict[str, Any]:
+    if table.void:
+        return {"name": table.name, "hidden": table.hidden, "void": True}
+    case = cases.build(table)  # Whatever would fail on the other machine fails here.
+    if table.layout or table.file:
+        drawn = {"layout": f"{case.maze}\n", "file": None, "goal_colour": None}
+        table = table.model_copy(update=drawn)
+    return _given(table)
+
+
+def _given(table: MazeTable) -> dict[str, Any]:
+    given = table.model_dump(exclude_unset=True, exclude_none=True)
+    return {key: value for key, value in given.items() if value != ()}
+
+
+def _written(assignment: Assignment, tables: list[dict[str, Any]], top: str) -> dict[str, bytes]:
+    config, files = assignment.config, {}
+    settings = config.model_dump(exclude_unset=True, exclude_none=True, exclude={"maze", "order"})
+    for check, table in zip(config.check, settings.get("check", ()), strict=True):
+        table["file"] = f"{SUPPORT}/checks/{check.name}.py"
+        files[table["file"]] = (assignment.folder / check.file).read_bytes()
+    text = tomli_w.dumps(settings | {"maze": tables}, multiline_strings=True)
+    return {FILE: (top + text).encode(), **files}

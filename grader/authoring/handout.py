@@ -1,0 +1,105 @@
+"""The students' folder. It is built from a list of what may go in, never by leaving things out."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from grader.assignment import secret
+from grader.assignment.cases import Cases, practice_tables
+from grader.assignment.loading import FILE, Assignment
+from grader.authoring import install, materials
+from grader.authoring.copies import public_copy, with_local_commands
+from grader.authoring.materials import SOLUTION, STARTER, TASK
+from grader.authoring.readme import readme
+from grader.ci.scripts import workflows
+from grader.errors import UsageError
+from grader.intake.names import listed
+from grader.saving import save
+
+_MANIFEST = f"{install.SUPPORT}/handout.json"
+_IGNORED = b"__pycache__/\n.venv/\nreport/\n"
+
+
+def handout_files(assignment: Assignment, address: str | None) -> dict[str, bytes]:
+    ours = {
+        **public_copy(assignment),
+        TASK: with_local_commands(materials.require(assignment, TASK).read_bytes()),
+        "README.md": readme(assignment).encode(),
+        ".gitignore": _IGNORED,
+        **workflows("check"),
+        **install.files(assignment, address, "pytest"),
+    }
+    starter = materials.require(assignment, STARTER)
+    theirs = materials.read_tree(starter)
+    if clashes := ours.keys() & theirs.keys():
+        raise UsageError(f"{starter}: the handout has its own {listed(clashes)}; rename yours.")
+    _refuse_answers(assignment, theirs | ours)
+    return theirs | ours
+
+
+def cautions(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[str]:
+    """What the instructor may not expect students to get."""
+    yield from materials.borrowed(assignment, TASK, STARTER)
+    practice, cases = practice_tables(assignment), Cases(assignment)
+    for name, table in practice.items():
+        if table.parameters:
+            keys = ", ".join(table.parameters)
+            yield f"The practice case for {name!r} shows its parameters: {keys}."
+    texts = {path: b"".join(data.split()) for path, data in files.items()}
+    for table in assignment.config.maze:
+        if table.hidden and not table.void and (table.layout or table.file):
+            maze = cases.build(table.model_copy(update={"hidden": False})).maze
+            drawn = "".join(maze.rows).encode()
+            if places := [path for path, text in texts.items() if drawn in text]:
+                yield f"The layout of the hidden maze {table.name!r} is also in {listed(places)}."
+
+
+def write(out: Path, files: Mapping[str, bytes]) -> None:
+    """Replace what an earlier handout wrote there, unless someone has changed it since."""
+    earlier = _manifest(out)
+    present = {path for path in (*files, *earlier) if os.path.lexists(out / path)}
+    known = {path for path in present if _digest_at(out / path) == earlier.get(path)}
+    if theirs := (present - known) & files.keys():
+        raise UsageError(
+            f"{out} already holds {listed(theirs, 3)}, which would be lost. Nothing was written."
+        )
+    if (out / secret.FILE).exists() or (out / SOLUTION).exists():
+        raise UsageError(f"{out} holds a secret or a solution, so it cannot be a handout.")
+    for path in known - files.keys():
+        (out / path).unlink()
+    for path, data in files.items():
+        save(out / path, data)
+    digests = {path: _digest(data) for path, data in files.items()}
+    save(out / _MANIFEST, json.dumps(digests, indent=1) + "\n")
+
+
+def _refuse_answers(assignment: Assignment, files: Mapping[str, bytes]) -> None:
+    """A copy or a link in `starter/` would carry them out."""
+    entry = materials.find(assignment, f"{SOLUTION}/{assignment.interface.file}")
+    forbidden = {
+        "the secret": secret.read(assignment.folder / secret.FILE),
+        "the solution": entry.read_bytes().strip() if entry else b"",
+        f"your {FILE}": (assignment.folder / FILE).read_bytes().strip(),
+    }
+    for what, content in forbidden.items():
+        if places := [p for p, data in files.items() if content and content in data and p != FILE]:
+            raise UsageError(f"{listed(places)} would give students {what}. Nothing was written.")
+
+
+def _manifest(out: Path) -> dict[str, str]:
+    try:
+        digests = dict(json.loads((out / _MANIFEST).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+    inside = out.resolve()
+    return {p: d for p, d in digests.items() if (out / p).resolve().is_relative_to(inside)}
+
+
+def _digest_at(path: Path) -> str:
+    return _digest(path.read_bytes()) if path.is_file() else ""
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -1,0 +1,85 @@
+"""How another machine gets the grader: a `requirements.txt`, and the wheel that it names.
+
+The project is on no package index, so its bare name must never reach pip: anyone could register
+it. Unless the instructor names an address, the installed code is packed into a wheel again, which
+also gives every machine the instructor's own version.
+"""
+
+import base64
+import hashlib
+import io
+import re
+import zipfile
+from collections.abc import Iterator, Mapping
+from importlib import metadata
+from pathlib import Path
+
+import grader
+import reference
+from grader.assignment.loading import SHIPPED, Assignment
+from grader.authoring.materials import read_tree
+from grader.errors import UsageError
+
+REQUIREMENTS = "requirements.txt"
+SUPPORT = ".grader"
+"""A hidden folder, which is no part of a submission that is made from the folder around it."""
+
+_NAME = "maze-grader"
+_ADDRESS = re.compile(r"(git\+)?(https|ssh|file)://\S+")
+_WHEEL = b"Wheel-Version: 1.0\nGenerator: maze-grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+def files(
+    assignment: Assignment, address: str | None, *more: str, answers: bool = False
+) -> dict[str, bytes]:
+    """`more` are further requirements. Only with `answers` does the wheel hold shipped work."""
+    if address and not _ADDRESS.fullmatch(address):
+        raise UsageError(
+            f"--install-from needs an address such as git+https://HOST/PATH@TAG, not {address!r}. "
+            "Leave it out to include a wheel of this installation."
+        )
+    stem = f"{_NAME.replace('-', '_')}-{grader.__version__}"
+    wheel = f"{SUPPORT}/{stem}-py3-none-any.whl"
+    lines = [f"{_NAME} @ {address}" if address else f"./{wheel}", *_imported(assignment), *more]
+    made = {REQUIREMENTS: "".join(f"{line}\n" for line in lines).encode()}
+    return made if address else made | {wheel: _wheel(f"{stem}.dist-info", answers)}
+
+
+def zipped(contents: Mapping[str, bytes]) -> bytes:
+    """The same bytes for the same contents. Scripts are marked executable."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in contents.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, or the mode is ignored.
+            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _imported(assignment: Assignment) -> list[str]:
+    """The distributions behind the imports that the assignment adds."""
+    tops = {name.partition(".")[0] for name in assignment.config.imports}
+    owners = metadata.packages_distributions() if tops else {}
+    return sorted({owner for top in tops for owner in owners.get(top, ())} - {_NAME})
+
+
+def _wheel(info: str, answers: bool) -> bytes:
+    contents = dict(_code(answers))
+    for name in ("METADATA", "entry_points.txt"):
+        contents[f"{info}/{name}"] = (metadata.distribution(_NAME).read_text(name) or "").encode()
+    contents[f"{info}/WHEEL"] = _WHEEL
+    record = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in contents.items()]
+    contents[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
+    return zipped(contents)
+
+
+def _code(answers: bool) -> Iterator[tuple[str, bytes]]:
+    for folder in (Path(grader.__file__).parent, Path(reference.__file__).parent, SHIPPED):
+        for name, data in read_tree(folder).items():
+            if answers or folder != SHIPPED or name == "__init__.py":
+                yield f"{folder.name}/{name}", data
+
+
+def _digest(data: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()

@@ -1,0 +1,1 @@
+"""Grading in continuous integration and on hosted autograders."""

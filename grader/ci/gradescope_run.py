@@ -1,0 +1,103 @@
+"""Grades the one submission in a Gradescope container. Its `run_autograder` starts this."""
+
+import json
+import math
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from grader import disclosure, scoring
+from grader.assignment import secret
+from grader.assignment.cases import Cases
+from grader.assignment.loading import Assignment, load
+from grader.batch.inline import Inline
+from grader.batch.schedule import Examined, Scheduler
+from grader.batch.single import OnDisk
+from grader.case import Case
+from grader.ci import gradescope
+from grader.course.course import load_course
+from grader.course.deadline import Deadline
+from grader.intake.files import Files
+from grader.intake.student import Student
+from grader.records import Record
+from grader.results import SubmissionResult
+from grader.saving import save
+
+
+class _Memory:
+    def __init__(self) -> None:
+        self._records: dict[str, Record] = {}
+
+    def record(self, key: str) -> Record | None:
+        return self._records.get(key)
+
+    def keep_record(self, key: str, record: Record) -> None:
+        self._records[key] = record
+
+    def keep_files(self, files: Files) -> None:
+        """They stay where Gradescope put them."""
+
+
+def main(root: Path) -> None:
+    """An exception leaves the fallback result, and its words go to the log that staff see."""
+    path = root / "results" / "results.json"
+    try:
+        for text in _results(root):
+            save(path, text)
+    except Exception:
+        save(path, gradescope.fault_json())
+        raise
+
+
+def _results(root: Path) -> Iterator[str]:
+    """The results file as it stands after each case."""
+    assignment = load(str(root / "source" / gradescope.FOLDER))
+    mazes = json.loads((root / "source" / gradescope.MAZES).read_bytes())
+    made = Cases(assignment, secret.find(assignment.folder), lambda k, make: mazes.get(k) or make())
+    cases = [case for case in made.all() if not case.void]
+    for examined in _examine(assignment, cases, root / "submission"):
+        result = _with_lateness(assignment, examined.result, root / "submission_metadata.json")
+        view = disclosure.for_student(assignment, result, examined.cases, {})
+        yield gradescope.results_json(view, cases)
+
+
+def _examine(assignment: Assignment, cases: Sequence[Case], folder: Path) -> Iterator[Examined]:
+    """One public case, which gives feedback, and then those with points, in case time runs out."""
+    first = min(cases, key=lambda case: case.hidden)
+    order = sorted(cases, key=lambda case: (case is not first, not case.points))
+    submission, memory = OnDisk(folder, assignment.interface.file), _Memory()
+    most = scoring.to_cents(math.fsum(case.points for case in cases))
+    with Inline(assignment) as executor:
+        for count in range(1, len(order) + 1):
+            scheduler = Scheduler(assignment, order[:count], executor, memory)
+            (examined,) = scheduler.examine([submission])
+            yield replace(examined, result=examined.result.model_copy(update={"max_score": most}))
+
+
+def _with_lateness(
+    assignment: Assignment, result: SubmissionResult, metadata: Path
+) -> SubmissionResult:
+    config = assignment.config
+    if not (config.deadline and config.deadline.percent_per_day):
+        return result
+    about = json.loads(metadata.read_bytes())
+    student = Student(result.id, submitted_at=datetime.fromisoformat(about["created_at"]))
+    deadline = _extended(config.deadline, about)
+    course = load_course([student], deadline=deadline, manual_points=config.manual_points)
+    changes = course.adjust(result.id, result.earned, result.max_score)
+    return scoring.adjusted(result, changes, config.manual_points)
+
+
+def _extended(deadline: Deadline, about: dict[str, Any]) -> Deadline:
+    """A due date of the student's own is an extension that staff granted in Gradescope."""
+    own = {(user.get("assignment") or {}).get("due_date") for user in about.get("users", ())}
+    granted = filter(None, own - {about.get("assignment", {}).get("due_date")})
+    due = max([deadline.due_at, *map(datetime.fromisoformat, granted)])
+    return deadline.model_copy(update={"due": deadline.local(due)})
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,27 @@
+"""What `grader check` writes for other systems when asked to."""
+
+from pathlib import Path
+
+import click
+
+from grader.disclosure import View
+from grader.saving import save
+
+
+def deliver(
+    view: View, submission: Path, *, junit: Path | None, classroom50: Path | None, github: bool
+) -> None:
+    if junit:
+        from grader.ci.junit import of_check
+
+        save(junit, of_check(view))
+    if classroom50 and view.result.score is not None:  # A fault of the grader is never a zero.
+        from grader.ci.classroom50 import result_json
+
+        save(classroom50, result_json(view.result))
+    if github:
+        from grader.ci.github import annotations, append_summary
+
+        for line in annotations(view, submission):
+            click.echo(line)
+        append_summary(view)
