@@ -25,7 +25,7 @@ def make_env(setup: dict[str, Any], stepper: Stepper) -> "HiddenEnv":
     return kind(setup, stepper)
 
 
-class QuickDiscrete(Discrete):  # type: ignore[type-arg]
+class QuickDiscrete(Discrete):
     """A plain `sample()` avoids numpy, which would cost more than the rest of a step."""
 
     def __init__(self, n: int) -> None:
@@ -39,11 +39,12 @@ class QuickDiscrete(Discrete):  # type: ignore[type-arg]
 
     def seed(self, seed: int | None = None) -> Any:
         used = super().seed(seed)
-        self._random.seed(used)
+        # With the bare number, an agent that seeds `random` alike would draw the same sequence.
+        self._random.seed(f"space {used}")
         return used
 
 
-class HiddenEnv(gymnasium.Env[int, int]):
+class HiddenEnv(gymnasium.Env[Any, Any]):
     """States and actions are numbers. As in Gymnasium's own, a step after the end is allowed."""
 
     def __init__(self, setup: dict[str, Any], stepper: Stepper) -> None:
