@@ -267,6 +267,11 @@ NONZERO_START = Mistake(
     "Its table is not all zeros before the first step.",
     "The task fixes the starting values, so that your updates can be checked exactly.",
 )
+NOT_FINITE = Mistake(
+    "non-finite-table",
+    "Its table holds NaN or infinity, and no known mistake explains that.",
+    "Check the starting values, any division, and whether an update can overshoot its target.",
+)
 ACTION_CHOSEN_TWICE = Mistake(
     "next-action-not-taken",
     "The target uses one action of the next state, and the agent then takes another.",

@@ -58,23 +58,20 @@ class Observation:
         return episode_fault(experience, given.episodes, given.max_steps, experience.terminated)
 
     def training_only(self, rule: Rule) -> "Observation":
-        """Without a trial step before the training or trial episodes after it, which do no harm."""
-        experience, episodes = self.experience, self.setting.given.episodes
-        starts = experience.episode_starts
-        if len(starts) <= episodes:
+        """Without a trial episode before the training or any after it, which do no harm."""
+        episodes, lengths = self.setting.given.episodes, self.experience.episode_lengths
+        if len(lengths) <= episodes:
             return self
-        if experience.episode_lengths[0] == 1:
-            later = replace(self, experience=_between(experience, 1, len(experience)))
-            if len(starts) == episodes + 1 and not self._first(episodes).fits(rule):
-                return later
-            if len(starts) > episodes + 1 and later._first(episodes).fits(rule):
-                return later._first(episodes)
-        first = self._first(episodes)
-        return first if first.fits(rule) else self
+        windows = [self._episodes(first, first + episodes) for first in (0, 1)]
+        for window in windows:
+            if window.fits(rule) and not window.episode_fault():
+                return window
+        # The update is wrong, or the count is. A lone first step is a trial in either case.
+        return windows[1] if len(lengths) == episodes + 1 and lengths[0] == 1 else self
 
-    def _first(self, episodes: int) -> "Observation":
-        end = int(self.experience.episode_starts[episodes])
-        return replace(self, experience=_between(self.experience, 0, end))
+    def _episodes(self, first: int, end: int) -> "Observation":
+        edges = np.append(self.experience.episode_starts, len(self.experience))
+        return replace(self, experience=_between(self.experience, *edges[[first, end]].tolist()))
 
 
 def _between(experience: Experience, start: int, end: int) -> Experience:

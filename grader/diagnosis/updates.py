@@ -5,8 +5,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from grader.diagnosis import naming, worked_steps
-from grader.diagnosis.catalogue import ACTION_CHOSEN_TWICE, NONZERO_START, Algorithm
+from grader.diagnosis.catalogue import ACTION_CHOSEN_TWICE, NONZERO_START, NOT_FINITE, Algorithm
 from grader.diagnosis.matching import Match, is_decided, matches
 from grader.diagnosis.naming import Evidence, Mistake
 from grader.diagnosis.observation import Observation
@@ -90,7 +92,9 @@ class UpdateCheck:
         return next(filter(None, worked), ()) or worked_steps.of_table(self.algorithm, next(wrong))
 
     def _unmatched(self, wrong: Observation) -> Finding:
-        """Two mistakes leave no table to replay, but show in the tables of shorter runs."""
+        """Some mistakes leave nothing to replay, but show in the tables of shorter runs."""
+        if not np.isfinite(wrong.table).all():
+            return NOT_FINITE.found(evidence=worked_steps.of_table(self.algorithm, wrong))
         prefixes, rule = Prefixes(self.examiner, wrong), self.algorithm.rule
         if (unstarted := prefixes.after(0)) and unstarted.table.any():
             return NONZERO_START.found(evidence=worked_steps.of_table(self.algorithm, unstarted))
