@@ -43,10 +43,8 @@ def cautions(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[str
     """What the instructor may not expect students to get."""
     yield from materials.borrowed(assignment, TASK, STARTER)
     practice, cases = practice_tables(assignment), Cases(assignment)
-    for name, table in practice.items():
-        if table.parameters:
-            keys = ", ".join(table.parameters)
-            yield f"The practice case for {name!r} shows its parameters: {keys}."
+    if names := [name for name, table in practice.items() if table.parameters]:
+        yield f"Their practice cases show the parameters of the hidden {listed(names)}."
     texts = {path: b"".join(data.split()) for path, data in files.items()}
     for table in assignment.config.maze:
         if table.hidden and not table.void and (table.layout or table.file):
