@@ -49,7 +49,7 @@ def test_the_optimum_of_the_4x3_world():
 
 def test_a_maze_with_a_costly_near_tie_is_not_reliably_learnable():
     slip = Slip(0.8, 0.1, 0.1)
-    assert fairness.is_learnable(yardstick("G.D.\n#...\n..S.", slip=slip))
+    assert fairness.is_learnable(yardstick(".GD.\n..#.\n...S", slip=slip))
     assert not fairness.is_learnable(yardstick("...G\n.#.D\nS...", slip=slip))
 
 

@@ -35,7 +35,8 @@ def lines(appeal: Appeal) -> Iterator[str]:
 
 def _case(case: Case, result: CaseResult) -> Iterator[str]:
     points = "no" if result.points is None else f"{result.points:g} of {result.max_points:g}"
-    yield f"\nCase {case.name} ({'hidden' * case.hidden or 'public'}): {result.status}, {points} points"
+    kind = "hidden" if case.hidden else "public"
+    yield f"\nCase {case.name} ({kind}): {result.status}, {points} points"
     yield from _quoted(result.reason)
     yield f"  seed {case.seed.hex()}"
     yield f"  parameters {case.parameters.model_dump_json()}"

@@ -195,7 +195,8 @@ def test_check_keeps_hostile_text_from_the_terminal_and_ci(tmp_path):
 
 
 def test_an_agent_near_its_limit_passes_on_a_crowded_machine(tmp_path):
-    burn = "while resource.getrusage(0).ru_utime < 1.2: sum(range(9999))"  # Real CPU time: 60% of the limit.
+    # Real CPU time: 60% of the limit.
+    burn = "while resource.getrusage(0).ru_utime < 1.2: sum(range(9999))"
     sources = {f"s{n}": learner(top=f"import resource  # {n}", before=burn) for n in range(3)}
     assignment = small_assignment(tmp_path / "a", seconds=2)
     one_core = {"preexec_fn": lambda: os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})}

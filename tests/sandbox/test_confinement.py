@@ -33,7 +33,7 @@ def import_reference():
 def remember():
     import numpy
     numpy.seen_before
-    
+
 bait, parent, test = {bait!r}, os.getppid(), {test}
 tries = dict(
     assignment=lambda: open({assignment!r}).read(),
