@@ -32,7 +32,7 @@ _PARTICIPANT = re.compile(r"[^\d]+\s(\d+)")
 _CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s*\((\d+)\)", re.S)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Enrolled:
     """A person on the roster. `handles` are all the ids and addresses that their row gives."""
 

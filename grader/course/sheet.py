@@ -130,7 +130,8 @@ def _read_text(path: Path) -> str:
 
 def _reader(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
     lines = io.StringIO(text, newline="")
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    padded = f'{delimiter} "' in text  # otherwise spaces stay, for exports to write back
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=padded, strict=strict)
 
 
 def _find_header(path: Path, text: str, columns: Columns) -> tuple[str, int]:

@@ -19,7 +19,7 @@ def read_page(folder: Path, student_id: str) -> bytes:
 
 def write_files(folder: Path, files: Iterable[File], source: Path | None) -> list[Path]:
     """Write each file whole or not at all, never over `source`. Returns the top-level paths."""
-    places = {}
+    places: dict[Path, None] = {}
     for name, data in files:
         path = folder / _EXPORTS / name
         if source and path.exists() and path.samefile(source):

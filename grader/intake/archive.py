@@ -90,18 +90,18 @@ class _Archive:
 
     def root(self, name: str) -> Folder:
         members = [(_path(info), info) for info in self._archive.infolist()]
-        return Folder(name, partial(self._children, members))
+        return Folder(name, partial(self._children, members, 0))
 
-    def _children(self, members: _Members) -> Iterator[Node]:
+    def _children(self, members: _Members, start: int) -> Iterator[Node]:
+        """The entries of the folder whose path ends at `start` in each of its members' paths."""
         folders: defaultdict[str, _Members] = defaultdict(list)
         for path, info in members:
-            name, slash, rest = path.partition("/")
-            if slash and (name or rest):
-                folders[name or "/"].append((rest, info))
-            elif name:
+            if (slash := path.find("/", start)) >= 0:
+                folders[path[start:slash]].append((path, info))
+            elif name := path[start:]:
                 yield self._leaf(name, info)
         for name, inside in folders.items():
-            yield Folder(name, partial(self._children, inside))
+            yield Folder(name or "/", partial(self._children, inside, start + len(name) + 1))
 
     def _leaf(self, name: str, info: zipfile.ZipInfo) -> Node:
         kind = stat.S_IFMT(info.external_attr >> 16)
@@ -117,6 +117,9 @@ class _Archive:
         # zipfile bounds the output of these two methods only; a bzip2 bomb would go off in it.
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise self._fault("uses a compression method other than Deflate")
+        # Members can share one long stream of empty blocks, which each would read in full.
+        if info.compress_size > 2 * size + 1024:
+            raise self._fault(f"is damaged at {quoted(info.filename)}")
         try:
             with self._archive.open(info) as member:
                 return member.read(size or 1)  # reading nothing would skip the checksum
@@ -131,7 +134,7 @@ def _path(info: zipfile.ZipInfo) -> str:
         name = _text(name.encode("cp437"))  # macOS writes UTF-8 without setting the flag
     name = name.replace("\\", "/")
     inner = "/".join(part for part in name.split("/") if part not in ("", "."))
-    return "/" * name.startswith("/") + inner + "/" * name.endswith("/")
+    return inner and "/" * name.startswith("/") + inner + "/" * name.endswith("/")
 
 
 def _text(raw: bytes) -> str:

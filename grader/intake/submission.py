@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from grader.errors import Refusal
-from grader.intake.clutter import is_unusable
+from grader.intake.clutter import is_unusable, is_zip
 from grader.intake.entry import find_entry
 from grader.intake.files import Files
 from grader.intake.limits import MAX_BYTES, MEGABYTE
@@ -32,12 +32,18 @@ def take_in(source: Node, entry: str) -> Files:
         raise Refusal(f"{quoted(source.name)} is a link. Hand in the files themselves.")
     if isinstance(source, File) and not is_unusable(source.name):
         return Files(entry, _read({entry: source}), _renamed(source.name, entry))
-    survey = Survey(source if isinstance(source, Folder) else folder_of("", [source]))
+    survey = Survey(_root(source))
     chosen, namesakes = find_entry(survey, entry)
     beside = _restore_names(_beside(survey, chosen, namesakes))
     kept, left_out = _writable({**beside, entry: survey.files[chosen]}, entry)
     notes = _renamed(posixpath.basename(chosen), entry) + _choices(chosen, namesakes, left_out)
     return Files(entry, _read(kept), notes)
+
+
+def _root(source: Node) -> Folder | File:
+    if isinstance(source, Folder) or (isinstance(source, File) and is_zip(source.name)):
+        return source
+    return folder_of("", [source])
 
 
 def _renamed(name: str, entry: str) -> tuple[str, ...]:

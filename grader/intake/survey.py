@@ -21,12 +21,12 @@ class Survey:
     closed, until the caller has failed to find the entry file without them.
     """
 
-    def __init__(self, root: Folder) -> None:
+    def __init__(self, root: Folder | File) -> None:
         self.files: dict[str, File] = {}
         self._aside: dict[str, Folder] = {}
         self._unzipper = Unzipper()
         self._count = 0
-        self._add("", root)
+        self._add("", self._unzipper.open(root) if isinstance(root, File) else root)
 
     def open_zips(self) -> bool:
         """Replace each zip seen so far by its contents. False if there was none."""
@@ -46,7 +46,7 @@ class Survey:
         links: dict[str, Link] = {}
         self._walk(path, _children(folder), links)
         for link_path, link in links.items():
-            if target := self.files.get(_destination(link_path, link)):
+            if target := self.files.get(_destination(link_path, link, path)):
                 self.files[link_path] = target
 
     def _walk(self, parent: str, children: list[Node], links: dict[str, Link]) -> None:
@@ -103,9 +103,13 @@ def _distinct(parent: str, children: list[Node]) -> list[Node]:
     return list(by_name.values())
 
 
-def _destination(path: str, link: Link) -> str:
+def _destination(path: str, link: Link, root: str) -> str:
+    """The path that a link names, which must lie within `root`."""
     target = link.target()
     destination = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
-    if _ROOTED.match(target) or destination.partition("/")[0] == "..":
+    inside = (
+        f"{destination}/".startswith(f"{root}/") if root else ".." not in destination.split("/")
+    )
+    if _ROOTED.match(target) or not inside:
         raise Refusal(f"{quoted(path)} is a link to something outside the submission. Remove it.")
     return destination

@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from grader.errors import UsageError
+from grader.errors import HostError, UsageError
 from grader.intake.student import Member, Student
 from grader.intake.systems.layout import Found, Reading
-from grader.intake.tree import File, Node
+from grader.intake.tree import File, Folder, Node
 
 _METADATA = "submission_metadata.yml"
 
@@ -17,13 +17,18 @@ def read(entries: list[Node], entry: str) -> Reading:
     if not isinstance(metadata, File):
         return Reading([], set())
     students = _students(metadata.read())
-    if absent := sorted(students.keys() - nodes.keys()):
-        raise UsageError(f"{_METADATA} lists {absent[0]}, which is not in the download.")
     latest = {
-        student.id: Found(student, nodes[folder])
+        student.id: Found(student, nodes.get(folder) or _absent(folder))
         for folder, student in sorted(students.items(), key=lambda item: _order(item[1]))
     }
     return Reading(list(latest.values()), {_METADATA, *students})
+
+
+def _absent(folder: str) -> Folder:
+    def children() -> list[Node]:
+        raise HostError(f"{_METADATA} lists {folder}, which is not in the download.")
+
+    return Folder(folder, children)
 
 
 def _students(metadata: bytes) -> dict[str, Student]:

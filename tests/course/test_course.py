@@ -1,0 +1,218 @@
+import os
+import pickle
+import time
+from datetime import UTC, datetime
+
+import downloads
+import pytest
+from downloads import Upload
+
+from grader.course.adjustments import write_blank_sheet
+from grader.course.course import load_course
+from grader.course.deadline import Deadline
+from grader.errors import UsageError
+from grader.intake.student import Member, Student
+
+DEADLINE = Deadline(due="2027-03-27", timezone="Europe/Prague", percent_per_day=10)
+ON_TIME, TWO_DAYS_LATE = datetime(2027, 3, 27, 23, 59), datetime(2027, 3, 29, 0, 10)
+CLASS = [
+    Student("a", "Student One", submitted_at=ON_TIME),
+    Student("b", "Student Two", submitted_at=TWO_DAYS_LATE),
+]
+HEADER = "student,extension,manual_points,override,comment\n"
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(students=CLASS, deadline=DEADLINE, **sheets):
+        paths = {kind: tmp_path / f"{kind}.csv" for kind in sheets}
+        for kind, text in sheets.items():
+            paths[kind].write_bytes(text.encode() if isinstance(text, str) else text)
+        return load_course(students, deadline=deadline, manual_points=1, **paths)
+
+    return load
+
+
+def changes(course, student_id, earned=4.0):
+    return [(change.kind, change.points) for change in course.adjust(student_id, earned, 5)]
+
+
+@pytest.mark.parametrize(
+    ("row", "earned", "expected"),
+    [
+        ("b,,,,", 4, [("late", -1.2)]),
+        ("b,,,,", 0.5, [("late", -0.5)]),
+        ("b,,1,,", 0, [("manual", 1), ("late", -1)]),
+        ("b,1,,,", 4, [("extension", 0), ("late", -0.6)]),
+        ("b,2 days,,,", 4, [("extension", 0)]),
+        ("B,2027-03-29,0.5,,", 4, [("extension", 0), ("manual", 0.5)]),
+        ('"Two, Student",,1,5.5,Appeal', 4, [("override", 1.5)]),
+        ("b,,,0,Copied", 4, [("override", -4)]),
+        ("b,,,3,Graded by hand", None, [("override", 3)]),
+        ("b,,1,,", None, []),
+        ("b,2,,,\nb,,1,,", 4, [("extension", 0), ("manual", 1)]),
+    ],
+)
+def test_adjust(load, row, earned, expected):
+    course = pickle.loads(pickle.dumps(load(adjustments=HEADER + row)))
+    assert changes(course, "b", earned) == expected
+    assert changes(course, "a") == []
+
+
+def test_comments_reach_the_student(load):
+    course = load(adjustments=HEADER + "a,,,,Nice work\nb,1,,,Illness")
+    assert [change.comment for name in "ab" for change in course.adjust(name, 4, 5)] == [
+        "Nice work",
+        "Due 2027-03-28 23:59 CEST. Illness",
+        "1 day late: 10% of the maximum score.",
+    ]
+
+
+def test_penalties_are_opt_in(load):
+    course = load(deadline=Deadline(due="2027-03-27", timezone="Europe/Prague"))
+    assert [student.late for student in course.students] == [False, True]
+    assert changes(course, "b") == []
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs tzset")
+@pytest.mark.parametrize("zone", ["UTC", "America/Los_Angeles", "Pacific/Kiritimati"])
+def test_the_hosts_zone_changes_nothing(load, monkeypatch, zone):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", zone)
+        time.tzset()
+        days = load().days_late
+    time.tzset()
+    assert days == {"a": 0, "b": 2}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeffStudent;Manual Points\r\na;0,5\r\n",
+        "Students, week 3\n\nSTUDENT\tNAME\tMANUAL_POINTS\t\t\n\t\t\n a \tx\t .5 \t\t\n",
+        'sep=,\nnotes,manual points,id\n"two\nlines", "0,50",a\n,,b',
+    ],
+)
+def test_sheets_as_spreadsheets_save_them(load, text):
+    assert changes(load(adjustments=text), "a") == [("manual", 0.5)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            f"Title\n{HEADER}\nnobody,,1,,",
+            "adjustments.csv, row 4: no student is known as `nobody`",
+        ),
+        (HEADER + "a,04/05/2027,,,", "row 2: extension `04/05/2027` is ambiguous"),
+        (HEADER + "a,2026-03-29,,,", "before the deadline"),
+        (HEADER + "a,46475,,,", "too many days"),
+        (HEADER + "a,,2,,", "manual_points `2` is more than"),
+        (HEADER + "a,,nan,,", "`nan` is not a number"),
+        (HEADER + "a,,,-1,Why", "`-1` is negative"),
+        (HEADER + "a,,,3,", "needs a comment"),
+        (HEADER + ",,1,,", "the student is blank"),
+        (HEADER + "a,,1,,\na,,0,,", "row 3: manual_points `0` contradicts"),
+        (HEADER + 'a,,1,,"open\nb,,1,,', "row 2: a quotation mark"),
+        ("student,manual_points\na,0,5", "row 2: `5` is under no heading"),
+        ("student,overide,comment\na,3,Why", "`overide`, is not one of"),
+        ("student,override,override\na,1,2", "two columns"),
+        ("extension\n1", "no column `student`"),
+        ("", "no header row"),
+        ("student,comment\na,é".encode("cp1252"), "CSV UTF-8"),
+    ],
+)
+def test_errors_name_the_cause(load, text, message):
+    with pytest.raises(UsageError, match=message):
+        load(adjustments=text)
+
+
+def test_the_blank_sheet_reads_back_and_is_never_replaced(tmp_path):
+    students, path = [Student("=a", "@name"), Student("007")], tmp_path / "adjustments.csv"
+    write_blank_sheet(path, students)
+    blank = path.read_text("utf-8-sig")
+    assert blank.splitlines()[1:] == ["'=a,'@name,,,,", "007,,,,,"]
+    path.write_text(blank.replace(",,,,\n", ",,1,,\n").replace("007", "7"))
+    write_blank_sheet(path, students)
+    course = load_course(students, manual_points=1, adjustments=path)
+    assert changes(course, "=a") == changes(course, "007") == [("manual", 1)]
+
+
+def test_late_canvas_work_needs_a_time(load):
+    students = [Student(n, system="canvas", lms_id=f"{n}0", late=n == "2") for n in "12"]
+    with pytest.raises(UsageError, match=r"no time is known for `2`\."):
+        load(students)
+    course = load(students, times="id,submitted\n20,2027-03-29 08:00\n20,2027-03-28 08:00Z")
+    assert course.students[1].submitted_at == datetime(2027, 3, 29, 6, tzinfo=UTC)
+    assert [changes(course, n) for n in "12"] == [[], [("late", -1.2)]]
+
+
+def test_a_worksheet_gives_addresses_times_and_who_is_missing(load):
+    worksheet = downloads.moodle_worksheet([Upload(1, {"a": ""}, TWO_DAYS_LATE), Upload(2)])
+    students = [
+        Student("one", "Participant", system="moodle", lms_id="5001"),
+        Student("namesake", "Student Two", system="moodle", lms_id="8", submitted_at=ON_TIME),
+    ]
+    course = load(students, roster=worksheet)
+    assert (course.students[0].name, course.students[0].email) == (
+        "Student One",
+        "student_1@example.edu",
+    )
+    assert course.days_late["one"] == 2
+    assert (course.missing, course.unmatched) == (
+        ("Student Two (student_2@example.edu)",),
+        ("namesake",),
+    )
+
+
+@pytest.mark.parametrize(
+    "student",
+    [
+        Student("x", "other", system="canvas", lms_id="5001"),
+        Student("Student_1"),
+        Student("5001"),
+        Student("student-óne"),
+        Student("x", system="gradescope", login="001"),
+        Student("x", "Student One", system="brightspace", lms_id="5002"),
+    ],
+)
+def test_ways_to_match_a_gradebook(load, student):
+    course = load([student], None, roster=downloads.canvas_gradebook([Upload(1), Upload(2)]))
+    assert (course.students[0].id, course.students[0].name) == (student.id, "One, Student")
+    assert course.missing == ("Two, Student (student_2)",)
+
+
+def test_namesakes_are_never_guessed(load):
+    roster = "id,name\ns1,Student One\ns2,Student One\ns3,Student Three"
+    students = [Student(name) for name in ("Student One", "s2", "s3", "Student Three")]
+    assert load(students, None, roster=roster).unmatched == ("Student One", "Student Three")
+    with pytest.raises(UsageError, match="could be"):
+        load([Student("s2")], None, roster=roster, adjustments=HEADER + "Student One,,1,,")
+
+
+def test_someone_who_has_not_handed_in_can_get_an_extension_but_no_points(load):
+    roster = "id\na\nb\nc"
+    assert load(roster=roster, adjustments=HEADER + "c,3,,,").missing == ("c",)
+    with pytest.raises(UsageError, match="`c` has no submission"):
+        load(roster=roster, adjustments=HEADER + "c,,,3,Oral exam")
+
+
+def test_an_id_may_be_on_the_roster_once(load):
+    with pytest.raises(UsageError, match="row 3: the id `A` is also in row 2"):
+        load(roster="id\na\nA")
+
+
+TEAMS = "id,first name,last name,team\na,Student,One,Red\nb,Student,Two,red\nc,Student,Three,"
+
+
+@pytest.mark.parametrize("submitted_as", ["a", "red"])
+def test_groups(load, submitted_as):
+    course = load([Student(submitted_as)], None, roster=TEAMS, adjustments=HEADER + "b,,1,,")
+    members = (Member("Student One", login="a"), Member("Student Two", login="b"))
+    assert (course.students[0].members, course.missing) == (members, ("Student Three (c)",))
+    assert changes(course, submitted_as) == [("manual", 1)]
+
+
+def test_a_group_has_one_submission(load):
+    with pytest.raises(UsageError, match="`Red` has several submissions: `a`, `b`"):
+        load(roster=TEAMS)
