@@ -96,7 +96,7 @@ def real_class(scratch):
     perfect_there = {name for name in names if all((name, c.name) in there for c in cases)}
     kept = {name for name in perfect_there if all((name, c.name) in here for c in cases)}
     what = (
-        f"A class of {len(students)} agents (full marks for {len(kept)} of the {len(perfect_there)} "
+        f"A class of {len(students)} (full marks for {len(kept)} of the {len(perfect_there)} "
         "that earn them in the baseline)"
     )
     yield Row(what, ours, peer, 6, kept == perfect_there)

@@ -65,7 +65,7 @@ def messages(data):
     """Whatever a child sends, it ends as a record that can be kept."""
     choose, said = atheris.FuzzedDataProvider(data), b""
     for _ in range(choose.ConsumeIntInRange(0, 6)):
-        body, cut = choose.PickValueInList(OPENINGS), choose.ConsumeIntInRange(0, 90)
+        body, cut = choose.PickValueInList(list(OPENINGS)), choose.ConsumeIntInRange(0, 90)
         inserted = choose.ConsumeBytes(choose.ConsumeIntInRange(0, 12))
         body = body[:cut] + inserted + body[cut + choose.ConsumeIntInRange(0, 3) :]
         said += wire.pack(choose.ConsumeIntInRange(0, 9), body)

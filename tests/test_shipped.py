@@ -1,0 +1,34 @@
+"""Every shipped assignment, through the real commands."""
+
+import tomllib
+
+import pytest
+from harness import codes, grader, results
+
+from grader.assignment.loading import SHIPPED, shipped_names
+
+TEACHING_ORDER = """
+    kui-mdp td-evaluation model-based q-learning sarsa kui-rl exploration dyna-q linear-values
+    approximate-q forager
+""".split()
+
+
+def test_list_is_in_teaching_order():
+    assert [line.split()[0] for line in grader("list").stdout.splitlines()] == TEACHING_ORDER
+
+
+@pytest.mark.parametrize("name", shipped_names())
+def test_each_example_gets_what_it_should(tmp_path, name):
+    command = ["demo"] if name == "kui-rl" else ["grade", name, SHIPPED / name / "examples"]
+    grader(*command, "--out", tmp_path)
+    graded = results(tmp_path)
+    expected = tomllib.loads((SHIPPED / name / "examples.toml").read_text(encoding="utf-8"))
+    assert graded.keys() == expected.keys()
+    for student, wish in expected.items():
+        result, cases = graded[student], graded[student]["cases"].values()
+        found = {code for case in cases for code in codes(case)}
+        assert (result["score"] == result["max_score"]) == (wish["score"] == "full"), student
+        assert result["score"] == 0 or wish["score"] != "none", student
+        assert wish.get("status") in {None, *(case["status"] for case in cases)}, student
+        assert found >= set(wish.get("findings", ())), student
+        assert (tmp_path / "feedback" / f"{student}.html").stat().st_size < 300_000
