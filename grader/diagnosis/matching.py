@@ -12,6 +12,8 @@ from grader.diagnosis.observation import Observation
 from grader.diagnosis.replay import Rule, replay
 from reference.model import Floats
 
+_STARTS = (0.0, 0.1, 0.5, 0.9)
+"""The error can have several minima, so a fit starts from the best of these."""
 _FIT_ROUNDS = 12
 _NUDGE = 1e-6
 _DIGITS = 4
@@ -100,7 +102,8 @@ def _fit(rule: Rule, names: list[str], run: Observation) -> dict[str, float]:
         table = replay(trying, run.setting.given, run.steps, run.zeros).table
         return table.excess(run.table).ravel()
 
-    values = np.full(len(names), 0.5)
+    starts = np.array(list(itertools.product(_STARTS, repeat=len(names))))
+    values = min(starts, key=lambda start: np.abs(error(start)).max())
     for _ in range(_FIT_ROUNDS):
         here = error(values)
         with np.errstate(invalid="ignore", over="ignore"):

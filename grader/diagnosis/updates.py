@@ -95,11 +95,14 @@ class UpdateCheck:
         """Some mistakes leave nothing to replay, but show in the tables of shorter runs."""
         if not np.isfinite(wrong.table).all():
             return NOT_FINITE.found(evidence=worked_steps.of_table(self.algorithm, wrong))
-        prefixes, rule = Prefixes(self.examiner, wrong), self.algorithm.rule
+        rule, truncated = self.algorithm.rule, self.runs[1]
+        if rule.future is not taken and not truncated.fits(rule):
+            wrong = truncated  # Its episodes are the shortest, so they pin a step down best.
+        prefixes = Prefixes(self.examiner, wrong)
         if (unstarted := prefixes.after(0)) and unstarted.table.any():
             return NONZERO_START.found(evidence=worked_steps.of_table(self.algorithm, unstarted))
         evidence = prefixes.first_wrong_step(self.algorithm) if self.public else ()
-        if rule.future is taken and Prefixes(self.examiner, self.runs[1]).uses_other_actions(rule):
+        if rule.future is taken and Prefixes(self.examiner, truncated).uses_other_actions(rule):
             return ACTION_CHOSEN_TWICE.found(evidence=evidence)
         return naming.name((), _SUBJECT, evidence)
 

@@ -35,7 +35,7 @@ def of_episode(algorithm: Algorithm, earlier: Observation, run: Observation) -> 
     rows = _worked(algorithm, run, index, before, after)
     if entries.count(entry) == 1:
         return rows
-    note = "The episode updates this entry more than once, so the slip may be in an earlier update."
+    note = "This episode updates the entry more than once, so an earlier update may be at fault."
     return (*rows, ("Note", note))
 
 
