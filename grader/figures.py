@@ -1,10 +1,16 @@
 """Pictures as data. Interfaces describe them; reports draw them."""
 
-from collections.abc import Collection, Sequence
+import math
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from reference.model import World
+
+DIRECTIONS = ("up", "right", "down", "left")
+"""The action names that are drawn as arrows and triangles."""
+NO_CHOICE = "GDC"
+"""The cells in which no action matters: goals, dangers and cliffs."""
 
 
 @dataclass(frozen=True)
@@ -17,7 +23,7 @@ class Panel:
     values: Sequence[float] | None = None
     q: Sequence[Sequence[float]] | None = None
     marked: Collection[int] = ()
-    """States to point out."""
+    """States to point out, the most important first."""
     scale: Literal["value", "difference", "count"] = "value"
     """The panels of a figure that share a scale share their colours."""
 
@@ -55,7 +61,11 @@ class CurveFigure:
     x_label: str
     y_label: str
     series: Sequence[Series]
-    band: Band | None = None
+    band: Band | Callable[[], Band] | None = None
+    """A function is called only if the figure is drawn."""
+    log_x: bool = False
+    y_floor: float | None = None
+    """Lower values run off the bottom, so that a bad start does not flatten the rest."""
 
 
 @dataclass(frozen=True)
@@ -67,3 +77,16 @@ class TableFigure:
 
 
 Figure = GridFigure | CurveFigure | TableFigure
+
+
+def brief(value: float) -> str:
+    """A number of any size in a few characters."""
+    if not math.isfinite(value):
+        return str(value).replace("nan", "NaN")
+    size = abs(value)
+    if size >= 1e9 or 0 < size < 0.001:
+        return f"{value:.0e}".replace("e+", "e").replace("e0", "e").replace("e-0", "e-")
+    if size >= 999.5:
+        unit, suffix = (1e6, "M") if size >= 999_500 else (1e3, "k")
+        return f"{value / unit:.{2 if size < 9.95 * unit else 3}g}{suffix}"
+    return f"{value + 0.0:.{2 if size < 1 else 3}g}"

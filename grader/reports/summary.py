@@ -1,18 +1,82 @@
 """What `grader grade` prints."""
 
 import contextlib
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from grader.results import Outcome
+from grader.reports import console, overview, words
+from grader.reports.console import paragraph, say
+from grader.results import Outcome, Results
+
+_BAR = 30
+_MOST_PROBLEMS = 3
+_MOST_FAULTS = 5
 
 
 @contextlib.contextmanager
 def progress_bar() -> Iterator[Callable[[int, int], None]]:
-    yield lambda done, total: None
+    """Shows (done, total) on stderr, if that is a terminal. It starts no thread: workers fork."""
+    shown = ""
+
+    def show(done: int, total: int) -> None:
+        nonlocal shown
+        if sys.stderr.isatty():
+            filled = _BAR * done // max(total, 1)
+            shown = f"Grading [{'=' * filled:<{_BAR}}] {done:,} of {total:,}"
+            print(f"\r{shown}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)
 
 
 def print_summary(outcome: Outcome, out: Path) -> None:
-    for one in outcome.results.submissions:
-        print(one.id, one.score, [(c.status, c.attempts) for c in one.cases], one.cases[0].reason)
-    print(outcome.ran, outcome.reused, outcome.faults)
+    results = outcome.results
+    say((f"{results.title}: {words.counted(len(results.submissions), 'submission')}", "bold"))
+    _print_scores(results)
+    _print_attention(outcome)
+    say()
+    runs = f"{words.counted(outcome.ran, 'run')} made, {outcome.reused:,} reused."
+    paragraph(f"{runs} Protection: {results.sandbox}.")
+    if outcome.changed is not None:
+        changes = f"{words.counted(outcome.changed, 'score')} changed: see {out / 'changes.csv'}"
+        say(changes if outcome.changed else "No score changed.")
+    say()
+    console.table(
+        [
+            ["Overview", (str(out / "index.html"), "bold")],
+            ["Grades", str(out / "grades.csv")],
+            ["For students", str(out / "feedback")],
+        ]
+    )
+
+
+def _print_scores(results: Results) -> None:
+    if figures := overview.statistics_of(results):
+        paragraph(
+            "Out of {top}: median {median}, mean {mean}; {full marks} with full marks, {zero} with "
+            "zero.".format(top=words.points(overview.max_score(results)), **figures)
+        )
+    common = overview.commonest(results)[:_MOST_PROBLEMS]
+    counts = ", ".join(f"{group.title} ({len(group.students):,})" for group in common)
+    paragraph(counts, lead="Commonest problems: ")
+
+
+def _print_attention(outcome: Outcome) -> None:
+    results = outcome.results
+    groups = {
+        "No score, and left out of exports": [s.id for s in results.submissions if s.score is None],
+        **{one.title: [s.id for s in one.students] for one in overview.to_look_at(results)},
+        "On the roster, with no submission": results.missing,
+        "Submitted, but not on the roster": results.unmatched,
+    }
+    lines = [f"{title} ({len(ids):,}): {words.joined(ids)}" for title, ids in groups.items() if ids]
+    lines += [f"Fault of the host: {fault}" for fault in outcome.faults[:_MOST_FAULTS]]
+    if lines:
+        say()
+        say(("Look at these", "bold"))
+    for line in lines:
+        paragraph(line, lead="- ")

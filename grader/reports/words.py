@@ -1,0 +1,61 @@
+"""Words and numbers as every report writes them."""
+
+from collections.abc import Sequence
+
+from grader.results import CaseResult
+
+STATUSES = {
+    "passed": "Passed",
+    "partial": "Partly passed",
+    "failed": "Failed",
+    "error": "Crashed",
+    "timeout": "Out of time",
+    "memory": "Out of memory",
+    "invalid": "No valid answer",
+    "skipped": "Void",
+    "grader_error": "Grader fault",
+}
+ADJUSTMENTS = {
+    "late": "Late penalty",
+    "extension": "Extension",
+    "manual": "From staff",
+    "override": "Score set by staff",
+    "kept": "Earlier score kept",
+}
+_TONES = {"passed": "good", "partial": "part", "skipped": "void", "grader_error": "fault"}
+MARKS = {"good": "✓", "part": "◐", "bad": "✕", "void": "\u2013", "fault": "!"}
+
+
+def tone(status: str) -> str:
+    """One of the keys of `MARKS`."""
+    return _TONES.get(status, "bad")
+
+
+def points(value: float) -> str:
+    return f"{value + 0.0:.2f}".rstrip("0").removesuffix(".")
+
+
+def case_points(case: CaseResult) -> str:
+    """Empty for a case that is worth nothing."""
+    if not case.max_points:
+        return ""
+    return f"{'?' if case.points is None else points(case.points)} / {points(case.max_points)}"
+
+
+def quality(value: float | None) -> str:
+    """Rounded down, so that a near miss never reads as the threshold itself."""
+    if value is None:
+        return ""
+    return f"{(value * 1000 + 1e-7) // 1 / 1000:.3f}" if value > -10 else f"{value:.3g}"
+
+
+def counted(number: float, noun: str) -> str:
+    amount = f"{number:,}" if isinstance(number, int) else points(number)
+    return f"{amount} {noun}{'' if amount == '1' else 's'}"
+
+
+def joined(names: Sequence[str], most: int = 8) -> str:
+    """Such as `a, b and c`, or `a, b and 5 more`."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
