@@ -1,23 +1,34 @@
 """`kui-rl`: the KUI course's task. The agent learns as it likes and returns a policy."""
 
 import math
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from pydantic import Field
 
-from grader import pictures
+from grader import fairness, pictures
+from grader.assignment.config import Scoring
 from grader.case import Case, compiled
-from grader.figures import Figure
+from grader.diagnosis import kui_experience, kui_learner
+from grader.diagnosis.kui_learner import Learner
+from grader.diagnosis.kui_policy import CellPolicy
+from grader.diagnosis.kui_updates import Rule, Watched
+from grader.figures import Figure, TableFigure
 from grader.interfaces.base import Interface
 from grader.limits import Settings
-from grader.quality import MISSING
-from grader.records import Finding, Frozen, Record
+from grader.quality import Yardstick
+from grader.records import Finding, Record
+from grader.sandbox.experience import Experience
 from grader.sandbox.failures import Expectations
 from grader.sandbox.trial import ClockReport, Stage, Trial
 
 _LATE_BY = 0.25
 """Seconds past the limit from which an agent's own deadline is reported."""
+_COURSE_SHARE = 0.8
+"""Of the optimal return: what the course asks for."""
+_LEAST_RETURN = 0.1
+"""Of the sum of |reward|. Below this, the course's share asks for a quality above 0.98."""
 
 
 class Parameters(Settings):
@@ -25,10 +36,9 @@ class Parameters(Settings):
     alpha: float = Field(0.1, gt=0, le=1, description="Passed to RLAgent.")
 
 
-class Answer(Frozen):
-    actions: list[Annotated[int, Field(ge=-2, le=3)]]
-    """For each state. -1 is a missing state, and -2 a value that is no action."""
-    oddity: str
+class Answer(CellPolicy):
+    watched: Any = None
+    """The child's word on the agent's table. A malformed one is ignored."""
 
 
 class KuiRl(Interface):
@@ -43,30 +53,44 @@ class KuiRl(Interface):
     takes = "maze"
     convention = "exit"
     attempts = 2
+    rules = ("quality", "eighty-percent")
 
     def measure(self, case: Case, trial: Trial) -> Record:
         run = trial.run(_stages(case), Answer)
         if run.answer is None or run.experience is None:
             return run.record
-        yardstick, actions = case.yardstick, np.array(run.answer.actions)
-        if len(actions) != len(yardstick.decisions):
-            return trial.bad_answer(run, "It has the wrong number of states.")
-        if (actions[yardstick.decisions] < MISSING).any():
-            return trial.bad_answer(run, run.answer.oddity)
-        policy = np.where(yardstick.decisions, actions, 0)
+        yardstick = case.yardstick
+        if (problem := run.answer.problem(yardstick.decisions)) is not None:
+            return trial.bad_answer(run, problem)
+        policy = run.answer.policy(yardstick.decisions)
         value = yardstick.return_of(policy)
-        findings = [*_missing_states(policy), *_late_deadline(run.clock, trial.limits.seconds)]
+        quality = yardstick.quality_of_return(value)
+        learner = _learner(yardstick, run.experience, run.answer)
+        findings = [*_findings(learner, quality), *_late_deadline(run.clock, trial.limits.seconds)]
+        data = {"policy": policy.tolist(), **pictures.experience_data(run.experience)}
         return run.measured(
-            quality=yardstick.quality_of_return(value),
+            quality=quality,
             measures={"return": value, "optimal_return": yardstick.optimal_return},
             findings=tuple(findings),
-            data={"policy": policy.tolist(), **pictures.experience_data(run.experience)},
+            data=data | _table_data(learner, run.form),
         )
+
+    def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
+        if scoring.rule == "quality":
+            return super().credit(case, record, scoring)
+        value, optimal = record.measures["return"], record.measures["optimal_return"]
+        return {"quality": float(_meets_course_rule(value, optimal))}
+
+    def objection(self, case: Case, scoring: Scoring) -> str | None:
+        if scoring.rule == "quality":
+            return super().objection(case, scoring)
+        return fairness.flaw(case.yardstick) or _objection_to_course_rule(case.yardstick)
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
         return [
             pictures.policies(case, record.data["policy"]),
             *pictures.experience(case, record.data),
+            *_table_figures(case, record.data),
         ]
 
 
@@ -80,17 +104,69 @@ def _stages(case: Case) -> dict[str, Stage]:
     }
 
 
-def _missing_states(policy: np.ndarray) -> list[Finding]:
-    if not (missing := int((policy == MISSING).sum())):
+def _learner(yardstick: Yardstick, experience: Experience, answer: Answer) -> Learner:
+    policy, swapped = (answer.policy(yardstick.decisions, swap) for swap in (False, True))
+    watched = Watched.read(answer.watched, experience) if answer.watched else None
+    return Learner(yardstick, experience, policy, swapped, watched)
+
+
+def _findings(learner: Learner, quality: float) -> list[Finding]:
+    if quality < kui_experience.GOOD:
+        return [learner.cause() if len(learner.experience) else kui_experience.NO_STEPS.found()]
+    flags = kui_experience.unsupported(learner.yardstick, learner.experience, learner.policy)
+    return [*kui_learner.missing_states(learner.policy), *flags]
+
+
+def _table_data(learner: Learner, form: str) -> dict[str, Any]:
+    if not learner.watched:
+        return {}
+    return {
+        "form": form,
+        "table_name": learner.watched.name,
+        "table": kui_learner.kept_table(learner.watched, learner.experience),
+        "rule": learner.rule._asdict() if learner.rule else None,
+    }
+
+
+def _table_figures(case: Case, data: dict[str, Any]) -> list[Figure]:
+    """The agent's table beside Q*, for the agent's own gamma where that is known."""
+    if "table" not in data:
         return []
-    return [
-        Finding(
-            code="missing-states",
-            message="The policy has no action for some states, so it moves at random there.",
-            hint="Give every free cell an action, also those that training never visited.",
-            detail=f"States without an action: {missing}.",
-        )
+    rule = Rule(**data["rule"]) if data["rule"] else None
+    gamma = rule.gamma if rule and 0 < rule.gamma <= 1 else case.parameters.gamma
+    model = _stages(case)[data["form"]].model
+    theirs = np.array(data["table"], float)
+    exact = np.where(np.isnan(theirs), np.nan, kui_learner.optimum(model, gamma).q)
+    title = f"Optimal, for gamma {gamma:g}"
+    values, best = (np.fmax.reduce(table, axis=1) for table in (theirs, exact))
+    figures = [
+        pictures.values(case, values, best, title),
+        pictures.action_values(case, theirs, exact, title),
     ]
+    return [*figures, _rule_figure(data["table_name"], rule)] if rule else figures
+
+
+def _rule_figure(table_name: str, rule: Rule) -> Figure:
+    caption = "Inferred from the first few hundred updates. It has no bearing on the points."
+    rows = [(table_name, kui_learner.describe(rule))]
+    return TableFigure("Update rule", caption, ("Table", "What was seen"), rows)
+
+
+def _meets_course_rule(value: float, optimal: float) -> bool:
+    return round(value - _COURSE_SHARE * optimal, 9) >= 0
+
+
+def _objection_to_course_rule(yardstick: Yardstick) -> str | None:
+    optimal = yardstick.optimal_return
+    if optimal < _LEAST_RETURN * yardstick.scale:
+        return (
+            f'the optimal return is {optimal:.2f}, so the rule "eighty-percent" asks for the '
+            'optimum itself or more; make the goal worth more, or use the rule "quality"'
+        )
+    for name, policy in fairness.blind_policies(yardstick).items():
+        if _meets_course_rule(yardstick.return_of(policy), optimal):
+            return f'a policy that {name} would earn points here by the rule "eighty-percent"'
+    return None
 
 
 def _late_deadline(clock: ClockReport, seconds: float) -> list[Finding]:

@@ -16,7 +16,7 @@ MISSING, NOT_AN_ACTION = -1, -2
 
 
 def read_policy(policy: Any, keys: Sequence[Any]) -> dict[str, Any]:
-    """The action for each key, as the course's evaluator would look it up.
+    """The action for each key, as the course's evaluator would look it up, and for its mirror.
 
     Only the parent knows which cells are terminal, so it decides whether a bad value matters.
     """
@@ -30,7 +30,9 @@ def read_policy(policy: Any, keys: Sequence[Any]) -> dict[str, Any]:
     actions = [_action(value) for value in values]
     pairs = zip(keys, values, actions, strict=True)
     odd = (f"{key} maps to {value!r:.80}." for key, value, one in pairs if one == NOT_AN_ACTION)
-    return {"actions": actions, "oddity": next(odd, "").encode(errors="replace").decode()}
+    oddity = next(odd, "").encode(errors="replace").decode()
+    swapped = [_action(by_cell.get((key[1], key[0]))) for key in keys]
+    return {"actions": actions, "swapped": swapped, "oddity": oddity}
 
 
 def _by_cell(policy: Mapping[Any, Any]) -> dict[tuple[int, int], Any]:

@@ -11,6 +11,7 @@ from kuimaze2.exceptions import NeedsResetError
 
 from grader.inside.crash import MissingEntry
 from grader.inside.drivers import kui_cells
+from grader.inside.drivers.kui_watch import Watcher
 from grader.inside.stepper import Stepper
 
 PACKAGES = kui_cells.PACKAGES
@@ -26,12 +27,14 @@ def form(module: ModuleType) -> str:
 
 
 def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) -> Any:
+    env = (HardMaze if form == "kuimaze" else RLProblem)(setup, stepper)
+    states, watcher = list(env._states), Watcher(stepper, setup["cells"])
     if form == "kuimaze":
-        maze = HardMaze(setup, stepper)
-        return kui_cells.read_policy(module.learn_policy(maze), maze._states)
-    problem = RLProblem(setup, stepper)
-    agent = module.RLAgent(problem, setup["gamma"], setup["alpha"])
-    return kui_cells.read_policy(agent.learn_policy(), problem.get_states())
+        policy = module.learn_policy(env)
+    else:
+        policy = module.RLAgent(env, setup["gamma"], setup["alpha"]).learn_policy()
+    watched = watcher.report()  # Before the policy is read, which can make its table grow.
+    return kui_cells.read_policy(policy, states) | {"watched": watched}
 
 
 class RLProblem(kuimaze2.RLProblem):

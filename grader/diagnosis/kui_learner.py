@@ -1,0 +1,234 @@
+"""The findings for one `kui-rl` run: one cause, the most particular that behaviour proves."""
+
+import functools
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from grader import pictures
+from grader.diagnosis import kui_experience
+from grader.diagnosis.kui_experience import GOOD
+from grader.diagnosis.kui_policy import SWAPPED
+from grader.diagnosis.kui_updates import (
+    ACCUMULATES,
+    NO_FUTURE,
+    Q_LEARNING,
+    SARSA,
+    Rule,
+    Updates,
+    Watched,
+)
+from grader.diagnosis.naming import Evidence, Mistake
+from grader.quality import MISSING, Yardstick
+from grader.records import Finding
+from grader.sandbox.experience import Experience
+from reference.model import Bools, Floats, Ints, Model
+from reference.planning import Solution, solve
+
+_LEAST_STATES = 5
+_NEARLY_ONE = 1 - 1e-6
+_FAINT = 1e-3
+"""A goal that is discounted to this share at the start is lost in the noise of learning."""
+
+MISSING_STATES = Mistake(
+    "missing-states",
+    "The policy has no action for some states, so it moves at random there.",
+    "Give every free cell an action, also those that training never visited.",
+)
+_UPDATE_MISTAKES = (
+    Mistake(
+        "max-over-current-state",
+        "The update looks at the values of the state that it left, not the one that it reached.",
+        "Check which state the target is built from.",
+    ),
+    Mistake(
+        "min-instead-of-max",
+        "The update uses the next state's worst value.",
+        "The target should assume the best action from there on.",
+    ),
+    Mistake(
+        "same-action-in-next-state",
+        "The update uses the next state's value for the action just taken, not its best value.",
+        "The target should compare all of the next state's actions.",
+    ),
+    Mistake(
+        ACCUMULATES,
+        "The update adds to the old value, and never takes any of it away.",
+        "A value should move towards its target, and stay put once it is there.",
+    ),
+    Mistake(
+        NO_FUTURE,
+        "The early updates take no account of the next state's values.",
+        "Check that gamma is not 0, and that a search for the largest value does not start at 0.",
+    ),
+)
+_SIGN_ERROR = Mistake(
+    "sign-error",
+    "A term of the update has the wrong sign.",
+    "A higher reward, or a better next state, should raise the value.",
+)
+_GAMMA_TOO_SMALL = Mistake(
+    "gamma-too-small",
+    "It discounts so heavily that the goal hardly counts from far away.",
+    "Use a gamma close to 1, and check that alpha and gamma have not changed places.",
+)
+_ENDING_SKIPPED = Mistake(
+    "terminal-update-skipped",
+    "The step that ends an episode is never learnt from, and it carries the large reward.",
+    "Update first, and leave the loop afterwards.",
+)
+_NOT_FINITE = Mistake(
+    "values-not-finite",
+    "Its table holds NaN or infinite values for actions that it took.",
+    "Check the starting values, and that the learning rate stays between 0 and 1.",
+)
+_TAKES_MINIMUM = Mistake(
+    "policy-takes-minimum",
+    "The policy takes the action with the lowest value in its own table.",
+    "Values are rewards, not costs: check how the policy is read off.",
+)
+_NOT_FROM_TABLE = Mistake(
+    "policy-not-from-table",
+    "Its table holds a good policy, but the one that it returned is different.",
+    "Return each state's best action, with no exploration. Over a dict, `max` compares keys.",
+)
+
+
+@dataclass(frozen=True)
+class Learner:
+    """One run that took steps. `swapped` is its policy with each key's coordinates exchanged."""
+
+    yardstick: Yardstick
+    experience: Experience
+    policy: Ints
+    swapped: Ints
+    watched: Watched | None
+
+    @functools.cached_property
+    def rule(self) -> Rule | None:
+        return self._updates.rule() if self._updates else None
+
+    def cause(self) -> Finding:
+        """Why the policy is not good."""
+        return (
+            self._fault_of_keys()
+            or self._fault_of_update()
+            or self._fault_of_reading()
+            or self._fault_of_training()
+        )
+
+    @functools.cached_property
+    def _updates(self) -> Updates | None:
+        return Updates(self.watched, self.experience) if self.watched else None
+
+    @functools.cached_property
+    def _tried(self) -> Bools:
+        return np.asarray(self.experience.counts.any(axis=2))
+
+    def _fault_of_training(self) -> Finding:
+        rule = self.rule
+        finding = kui_experience.shortfall(self.yardstick, self.experience, rule is not None)
+        if not rule or finding.code != kui_experience.ENOUGH.code:
+            return finding
+        if rule.gamma < _FAINT ** (1 / self.yardstick.length):
+            return _GAMMA_TOO_SMALL.found(describe(rule))
+        return finding.model_copy(update={"detail": f"{finding.detail} {describe(rule)}"})
+
+    def _fault_of_keys(self) -> Finding | None:
+        yardstick, visited = self.yardstick, self._tried.any(axis=1)
+        lacking = visited & (self.policy == MISSING)
+        if not (visited & (self.swapped == MISSING)).any():
+            quality = yardstick.quality(self.swapped)
+            if quality >= GOOD or lacking.sum() >= 2:
+                return SWAPPED.found(f"With the keys turned round, its quality is {quality:.2f}.")
+        if not lacking.any():
+            return None
+        repaired = np.where(lacking, yardstick.solution.policy, self.policy)
+        return missing_states(self.policy)[0] if yardstick.quality(repaired) >= GOOD else None
+
+    def _fault_of_update(self) -> Finding | None:
+        if self.watched and not np.isfinite(self.watched.table[self._tried]).all():
+            return self._wrong_rule() or _NOT_FINITE.found(f"The table is `{self.watched.name}`.")
+        return self._wrong_rule()
+
+    def _wrong_rule(self) -> Finding | None:
+        if not (rule := self.rule):
+            return None
+        mistake = next((one for one in _UPDATE_MISTAKES if one.code == rule.name), None)
+        if mistake or (mistake := self._wrong_setting(rule)):
+            return mistake.found(describe(rule), self._worked_step(rule))
+        return _ENDING_SKIPPED.found(describe(rule)) if self._skips_endings() else None
+
+    def _wrong_setting(self, rule: Rule) -> Mistake | None:
+        if min(rule.alpha, rule.gamma) < 0:
+            return _SIGN_ERROR
+        exact = optimum(self.experience.model, rule.gamma).policy
+        return _GAMMA_TOO_SMALL if self.yardstick.quality(exact) < GOOD else None
+
+    def _skips_endings(self) -> bool:
+        assert self.watched and self._updates
+        exits = self._tried & self.experience.model.terminated.all(axis=2)
+        untouched = exits.any() and not self.watched.table[exits].any()
+        learnt_no_gain = self.watched.table[self._tried].max() <= 0
+        reached = kui_experience.goals_reached(self.yardstick, self.experience)
+        return bool(reached and learnt_no_gain and (untouched or self._updates.skips_endings()))
+
+    def _worked_step(self, rule: Rule) -> Evidence:
+        """The first watched update that differs from Q-learning's, with its own alpha and gamma."""
+        seen = self._updates
+        assert seen
+        alpha, gamma = abs(rule.alpha), abs(rule.gamma)
+        best = seen.next_rows.max(axis=1)
+        expected = seen.old + alpha * (seen.rewards + gamma * best - seen.old)
+        wrong = np.flatnonzero(seen.ordinary & ~np.isclose(seen.new, expected, rtol=0.01, atol=0))
+        if not (rule.constant and len(wrong)):
+            return ()
+        at, world = wrong[0], self.yardstick.world
+        numbers = {"Reward": seen.rewards, "Old value": seen.old, "Next state's best": best}
+        numbers |= {"Expected": expected, "Yours": seen.new}
+        return (
+            ("State", pictures.place(world, int(seen.states[at]))),
+            ("Action", world.action_names[seen.actions[at]]),
+            *((label, f"{column[at]:.5g}") for label, column in numbers.items()),
+        )
+
+    def _fault_of_reading(self) -> Finding | None:
+        if not self.watched:
+            return None
+        table, where = self.watched.table, f"The table is `{self.watched.name}`."
+        known = self.yardstick.decisions & self._tried.all(axis=1) & (self.policy != MISSING)
+        chosen = table[np.arange(len(table)), self.policy]
+        with np.errstate(invalid="ignore"):
+            if not (known & (chosen < table.max(axis=1))).any():
+                return None
+        if known.sum() >= _LEAST_STATES and (chosen == table.min(axis=1))[known].all():
+            return _TAKES_MINIMUM.found(where)
+        if (quality := self.yardstick.quality(table.argmax(axis=1))) >= GOOD:
+            return _NOT_FROM_TABLE.found(
+                f"{where} Its best actions have a quality of {quality:.2f}."
+            )
+        return None
+
+
+def missing_states(policy: Ints) -> list[Finding]:
+    missing = np.count_nonzero(policy == MISSING)
+    return [MISSING_STATES.found(f"States without an action: {missing}.")] if missing else []
+
+
+def describe(rule: Rule) -> str:
+    name = {Q_LEARNING: "Q-learning", SARSA: "SARSA"}.get(rule.name, f"`{rule.name}`")
+    alpha = f"alpha {rule.alpha:g}" if rule.constant else f"a changing alpha near {rule.alpha:.2g}"
+    return f"Its early updates follow {name}, with {alpha} and gamma {rule.gamma:g}."
+
+
+@functools.lru_cache(maxsize=256)
+def optimum(model: Model, gamma: float) -> Solution:
+    """What Q-learning with this gamma converges to."""
+    return solve(replace(model, gamma=min(max(gamma, 0.0), _NEARLY_ONE)))
+
+
+def kept_table(watched: Watched, experience: Experience) -> list[list[float | None]]:
+    """The table for a record: rounded, and blank where the action was never tried."""
+    shown: Floats = np.where(experience.counts.any(axis=2), watched.table, np.nan)
+    return [[round(q, 3) if math.isfinite(q) else None for q in row] for row in shown.tolist()]

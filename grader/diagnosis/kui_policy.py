@@ -1,0 +1,39 @@
+"""A policy as the KUI drivers send it, and the faults of form that it can have."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from grader.diagnosis.naming import Mistake
+from grader.quality import MISSING
+from grader.records import Frozen
+from reference.model import Bools, Ints
+
+Actions = list[Annotated[int, Field(ge=-2, le=3)]]
+"""For each state. -1 is a missing state, and -2 a value that is no action."""
+
+SWAPPED = Mistake(
+    "swapped-coordinates",
+    "The policy's keys have their two coordinates the wrong way round.",
+    "`State(r, c)` is row, then column. In the older package, `(x, y)` is column, then row.",
+)
+
+
+class CellPolicy(Frozen):
+    actions: Actions
+    swapped: Actions
+    """What the policy says if each key's two coordinates change places."""
+    oddity: str
+    """The first value that is no action."""
+
+    def problem(self, decisions: Bools) -> str | None:
+        """Why it is no policy for the states in which an action matters, if it is none."""
+        if not len(self.actions) == len(self.swapped) == len(decisions):
+            return "It has the wrong number of states."
+        return self.oddity if (np.array(self.actions)[decisions] < MISSING).any() else None
+
+    def policy(self, decisions: Bools, swapped: bool = False) -> Ints:
+        """With action 0 wherever no action matters."""
+        actions = np.maximum(self.swapped if swapped else self.actions, MISSING)
+        return np.where(decisions, actions, 0)

@@ -1,0 +1,152 @@
+"""Infers a learner's update rule, alpha and gamma from the early updates that the child watched.
+
+Every rule here changes a value by `alpha * (reward - old) + alpha * gamma * future`, which is
+linear in its two unknowns. A rule is claimed only if least squares leaves no more than rounding.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from pydantic import Field
+
+from grader.records import Frozen
+from grader.sandbox.experience import Experience
+from reference.model import Bools, Floats, Ints
+
+Q_LEARNING, SARSA = "q-learning", "sarsa"
+NO_FUTURE, ACCUMULATES = "next-value-ignored", "old-value-not-subtracted"
+
+_ROUNDING = 2e-6
+"""Of the largest value. A float32 table stays within a tenth of this."""
+_LEAST_UPDATES = 20
+_LEAST_TELLING = 8
+"""Updates in which the future is worth something, and so shows gamma."""
+_DIGITS = 4
+
+
+class _Report(Frozen):
+    name: str = Field(pattern=r"^[\w.]{1,100}$")
+    first_step: int = Field(ge=0)
+    updates: str = Field(max_length=100_000)
+    table: str
+
+
+class Rule(NamedTuple):
+    name: str
+    alpha: float
+    gamma: float
+    constant: bool
+    """Whether alpha stayed the same while it was watched. If not, it is the first one seen."""
+
+
+@dataclass(frozen=True)
+class Watched:
+    """The child's word on the agent's table. The arrays have one entry for each watched step."""
+
+    name: str
+    table: Floats
+    """The final values, by state and action."""
+    steps: Ints
+    rows: Floats
+    """The state's values before the step."""
+    after: Floats
+    """The action's value before the next step."""
+
+    @classmethod
+    def read(cls, report: object, experience: Experience) -> Self | None:
+        """None unless the report is well formed and fits the experience."""
+        try:
+            sent = _Report.model_validate(report, strict=True)
+            updates = np.frombuffer(bytes.fromhex(sent.updates)).reshape(-1, 5)
+            table = np.frombuffer(bytes.fromhex(sent.table)).reshape(experience.model.n_states, 4)
+        except ValueError:
+            return None
+        if sent.first_step + len(updates) >= len(experience):
+            return None
+        steps = sent.first_step + np.arange(len(updates))
+        return cls(sent.name, table, steps, updates[:, :4], updates[:, 4])
+
+
+class Updates:
+    """The watched steps whose next state's values were seen too."""
+
+    def __init__(self, watched: Watched, experience: Experience) -> None:
+        model, steps = experience.model, watched.steps[:-1]
+        outcomes = experience.outcomes[: len(steps) and steps[-1] + 2]
+        states, actions, _ = np.unravel_index(outcomes, model.next_state.shape)
+        resets = experience.resets[: np.searchsorted(experience.resets, len(outcomes))]
+        self.states, self.actions, self.steps = states[steps], actions[steps], steps
+        self.next_actions = actions[steps + 1]
+        self.episodes = np.searchsorted(resets, steps, side="right")
+        self.rewards = model.reward.take(outcomes[steps])
+        self.terminated = model.terminated.take(outcomes[steps])
+        self.rows, self.new = watched.rows[:-1], watched.after[:-1]
+        self.old = _pick(self.rows, self.actions)
+        stayed = self.states == states[steps + 1]  # The next row then holds this update already.
+        self.next_rows = np.where(stayed[:, None], self.rows, watched.rows[1:])
+        sane = (np.abs(np.c_[self.rows, self.next_rows, self.new]) < 1e12).all(axis=1)
+        self.ordinary = sane & ~self.terminated & ~np.isin(steps + 1, resets)
+
+    def rule(self) -> Rule | None:
+        """The one rule that explains the updates. Q-learning wins where another acts the same."""
+        if not self.ordinary.any() or (self.new == self.old)[self.ordinary].all():
+            return None
+        for chosen, drifts in self._samples():
+            if fits := list(self._fits(chosen, drifts)):
+                return fits[0] if fits[0].name in (Q_LEARNING, NO_FUTURE) or not fits[1:] else None
+        return None
+
+    def skips_endings(self) -> bool:
+        """Whether steps that ended an episode, two at least, all left a wrong value unchanged."""
+        endings = self.terminated & (self.old != self.rewards)
+        return bool(endings.sum() >= 2 and (self.new == self.old)[endings].all())
+
+    def _samples(self) -> Iterator[tuple[Bools, bool]]:
+        """Sets of steps over which a schedule may hold alpha still, or let it drift smoothly."""
+        yield self.ordinary, False
+        pairs = self.states * 4 + self.actions
+        first_tries = np.zeros(len(pairs), bool)
+        first_tries[np.unique(pairs, return_index=True)[1]] = True
+        longest = self.episodes == np.bincount(self.episodes[self.ordinary]).argmax()
+        yield self.ordinary & longest, False
+        yield self.ordinary & first_tries, False
+        yield self.ordinary, True
+
+    def _fits(self, chosen: Bools, drifts: bool) -> Iterator[Rule]:
+        rows, next_rows = self.rows[chosen], self.next_rows[chosen]
+        error, best = (self.rewards - self.old)[chosen], next_rows.max(axis=1)
+        if len(best) < _LEAST_UPDATES or np.count_nonzero(best) < _LEAST_TELLING:
+            return
+        forms = {
+            Q_LEARNING: (error, best),
+            SARSA: (error, _pick(next_rows, self.next_actions[chosen])),
+            "max-over-current-state": (error, rows.max(axis=1)),
+            "min-instead-of-max": (error, next_rows.min(axis=1)),
+            "same-action-in-next-state": (error, _pick(next_rows, self.actions[chosen])),
+            ACCUMULATES: (self.rewards[chosen], best),
+        }
+        for name, terms in forms.items():
+            if (weights := self._solve(np.stack(terms, axis=1), chosen, drifts)) is not None:
+                alpha, gamma = (round(one, _DIGITS) + 0.0 for one in weights)
+                constant = not drifts and chosen is self.ordinary
+                yield Rule(name if gamma else NO_FUTURE, alpha, gamma, constant)
+                if name == Q_LEARNING:
+                    return
+
+    def _solve(self, terms: Floats, chosen: Bools, drifts: bool) -> tuple[float, float] | None:
+        """Alpha and gamma, if the terms are independent and explain every change."""
+        new, change = self.new[chosen], (self.new - self.old)[chosen]
+        if drifts:
+            time = (self.steps[chosen] / self.steps[-1])[:, None]
+            terms = np.hstack([terms, terms * time, terms * time**2])
+        weights, _, rank, _ = np.linalg.lstsq(terms, change, rcond=1e-5)
+        exact = np.abs(terms @ weights - change).max() <= _ROUNDING * np.abs(new).max()
+        if not exact or rank < terms.shape[1] or abs(weights[0]) < 10**-_DIGITS:
+            return None
+        return float(weights[0]), float(weights[1] / weights[0])
+
+
+def _pick(rows: Floats, actions: Ints) -> Floats:
+    return np.asarray(rows[np.arange(len(rows)), actions])

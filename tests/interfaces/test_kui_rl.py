@@ -1,0 +1,373 @@
+"""kui-rl in the real sandbox: findings, the watched table, and the course's 80% rule."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import harness
+import numpy as np
+import pytest
+from fixtures.kui_runs import codes, edited, run, shipped, written
+
+import reference
+from grader import scoring
+from grader.assignment.loading import SHIPPED
+from grader.batch.task import Task
+from grader.diagnosis.kui_experience import counted_model
+from grader.errors import UsageError
+from grader.intake.submission import read_submission
+from grader.records import Record
+from reference.model_based import Experience
+
+FIXTURES = Path(__file__).parents[1] / "fixtures" / "kui_rl"
+EXAMPLES = SHIPPED / "kui-rl" / "examples"
+
+# The table, then the first alpha and the gamma in its source, where a rule can be inferred.
+SEEN = {
+    "new-chatty": ("self.q_table", 0.5, 0.99),
+    "new-counts-episodes": ("self.q_table", 1.0, 0.99),
+    "new-decays-by-time": ("self.q", 0.42, 0.99),
+    "new-learns-a-model": (None,),
+    "new-leftover-imports": ("self.q_table", 0.5, 0.99),
+    "new-sibling-modules": ("self.q_table.table",),
+    "new-teleports": ("self.q_table",),
+    "old-counts-steps": ("judging",),
+    "old-replays-experience": ("q", 0.1, 0.99),
+    "old-sandbox-leftovers": ("q_table",),
+    "old-sibling-modules": ("learner.q",),
+    "old-steps-after-done": ("table", 0.5, 0.99),
+    "old-three-field-keys": ("q", 0.457, 1.0),
+    "old-with-agent-class": ("self.q", 0.4, 0.995),
+}
+
+NEW = """
+import random
+
+class RLAgent:
+    def __init__(self, env, gamma, alpha):
+        self.env, self.gamma, self.alpha = env, gamma, alpha
+        self.q_table = {s: dict.fromkeys(env.get_action_space(), 0.0) for s in env.get_states()}
+
+    def greedy(self, state):
+        return max(self.q_table[state], key=self.q_table[state].get)
+
+    def choose(self, state):
+        return self.env.sample_action() if random.random() < 0.3 else self.greedy(state)
+
+    def learn_policy(self):
+        q, state = self.q_table, self.env.reset()
+        action = self.choose(state)
+        for step in range(25_000):
+            after, reward, done = self.env.step(action)
+            following = self.env.reset() if done else after
+            next_action = self.choose(following)
+            future = 0.0 if done else max(q[after].values())
+            q[state][action] += self.alpha * (reward + self.gamma * future - q[state][action])
+            state, action = following, next_action
+        return {state: self.greedy(state) for state in q}
+"""
+OLD = """
+import random
+from collections import defaultdict
+import numpy as np
+
+def learn_policy(env):
+    width, height = (space.n for space in env.observation_space.spaces)
+    visits = np.zeros((width, height, 4))
+    values = np.zeros((width, height, 4))
+    def row(cell):
+        return values[cell]
+    cell = env.reset()[:2]
+    for step in range(25_000):
+        action = random.randrange(4) if random.random() < 0.3 else int(row(cell).argmax())
+        seen, reward, done, _ = env.step(action)
+        visits[cell][action] += 1
+        row(cell)[action] += 0.15 * (reward + 0.97 * max(row(seen[:2])) - row(cell)[action])
+        cell = (env.reset() if done else seen)[:2]
+    return {s: row(s).argmax() for s in env.get_all_states()}
+"""
+BEST, READ_OFF = "max(q[after].values())", "{state: self.greedy(state) for state in q}"
+BUGS = [
+    ("max-over-current-state", edited(NEW, (BEST, "max(q[state].values())"))),
+    ("max-over-current-state", edited(OLD, ("max(row(seen[:2]))", "max(row(cell))"))),
+    ("min-instead-of-max", edited(NEW, (BEST, "min(q[after].values())"))),
+    ("same-action-in-next-state", edited(NEW, (BEST, "q[after][action]"))),
+    ("old-value-not-subtracted", edited(NEW, (" - q[state][action])", ")"))),
+    ("next-value-ignored", edited(OLD, ("0.97 *", "0 *"))),
+    ("next-value-ignored", edited(NEW, ("self.gamma * future", "0"))),
+    ("sign-error", edited(NEW, ("reward + self.gamma", "reward - self.gamma"))),
+    ("sign-error", edited(OLD, ("+= 0.15", "-= 0.15"))),
+    ("gamma-too-small", edited(NEW, ("= env, gamma, alpha", "= env, alpha, gamma"))),
+    ("terminal-update-skipped", edited(NEW, ("+= self.alpha", "+= (not done) * self.alpha"))),
+    (
+        "values-not-finite",
+        edited(NEW, ("space(), 0.0)", "space(), float('-inf'))"), ("< 0.3", "< 1")),
+    ),
+    ("policy-takes-minimum", edited(OLD, ("row(s).argmax()", "row(s).argmin()"))),
+    ("policy-not-from-table", edited(NEW, (READ_OFF, "{s: max(q[s]) for s in q}"))),
+    ("policy-not-from-table", edited(NEW, (READ_OFF, "{s: self.choose(s) for s in q}"))),
+    ("swapped-coordinates", edited(OLD, ("{s: row(s)", "{s[::-1]: row(s)"))),
+    ("missing-states", edited(OLD, ("get_all_states()}", "get_all_states()[25:]}"))),
+    ("stopped-too-early", edited(NEW, ("25_000", "2000"))),
+    ("never-reached-goal", edited(OLD, ("if done else seen", "if step % 8 == 0 else seen"))),
+    ("took-no-steps", edited(NEW, ("25_000", "0"))),
+    (
+        "experience-was-enough",
+        edited(NEW, ("self.alpha * (", "0 * ("), ("< 0.3", "< 1"), ("25_000", "90_000")),
+    ),
+]
+
+PLANNER = """
+from kuimaze2 import Action
+
+class RLAgent:
+    def __init__(self, env, gamma, alpha):
+        self.env = env
+
+    def reward(self, state):
+        self.env.reset(state=state)
+        return self.env.step(Action.UP)[1]
+
+    def learn_policy(self):
+        rewards = {state: self.reward(state) for state in self.env.get_states()}
+        values = dict(rewards)
+
+        def q(state, action):
+            cells = (state + Action((action + turn) % 4).to_vec() for turn in (0, 1, 3))
+            return sum(p * values.get(c, values[state]) for p, c in zip((0.8, 0.1, 0.1), cells))
+
+        for _ in range(40):
+            for state in values:
+                if abs(rewards[state]) < 1:
+                    values[state] = rewards[state] + max(q(state, a) for a in Action)
+        return {state: max(Action, key=lambda a: q(state, a)) for state in values}
+"""
+HARD_CODED = """
+def learn_policy(env):
+    return {s: "URDL".index(["RRRU", "UUUU", "ULLL"][s.y][s.x]) for s in env.get_all_states()}
+"""
+
+
+def on(maze, submission):
+    assignment, case = shipped("kui-rl")
+    return run(assignment, case(maze), submission)
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in FIXTURES.iterdir()))
+def test_a_correct_learner_passes_with_no_finding_and_is_read_rightly(name):
+    record = on("ledge", FIXTURES / name)
+    assert record.quality >= 0.9 and record.findings == ()
+    table, *settings = SEEN[name]
+    assert record.data.get("table_name") == table
+    if rule := record.data.get("rule"):
+        assert rule["name"] == "q-learning" and rule["gamma"] == settings[1]
+        assert rule["alpha"] == pytest.approx(settings[0], abs=0 if rule["constant"] else 0.003)
+    assert bool(rule) == bool(settings)
+
+
+@pytest.mark.parametrize(("code", "source"), BUGS, ids=[code for code, _ in BUGS])
+def test_a_bug_gets_its_one_finding(code, source):
+    record = on("ledge", source)
+    assert record.quality < 0.9 and codes(record) == [code]
+
+
+def test_a_learner_that_settles_on_its_first_route_explored_too_little(tmp_path):
+    maze = """[[maze]]
+    name = "two-goals"
+    layout = "G.....\\n......\\n.S...G"
+    cell_rewards = [{ row = 2, column = 5, reward = 10 }]
+    """
+    assignment, (case,) = written(tmp_path, "kui-rl", maze)
+    record = run(assignment, case, edited(NEW, ("< 0.3", "< 0")))
+    assert codes(record) == ["explored-too-little"]
+
+
+def test_a_wrong_update_shows_a_worked_step_that_adds_up():
+    (finding,) = on("ledge", EXAMPLES / "wrong-update").findings
+    step = {label: float(value) for label, value in finding.evidence[2:]}
+    error = step["Reward"] + 0.9 * step["Next state's best"] - step["Old value"]
+    assert step["Expected"] == pytest.approx(step["Old value"] + 0.1 * error, rel=1e-3)
+    assert step["Yours"] != pytest.approx(step["Expected"], rel=1e-3)
+    assert "alpha 0.1 and gamma 0.9." in finding.detail
+
+
+ARRAY, ROW = "values = np.zeros((width, height, 4))", "return values[cell]"
+LAYOUTS = {
+    "by x and y": [],
+    "by y and x": [(ARRAY, "values = np.zeros((height, width, 4))"), (ROW, f"{ROW[:-1]}[::-1]]")],
+    "square": [(ARRAY, "values = np.zeros((20, 20, 4))"), (ROW, f"{ROW[:-1]}[::-1]]")],
+    "float32": [(ARRAY, "values = np.zeros((width, height, 4), np.float32)")],
+    "defaultdict": [(ARRAY, "values = defaultdict(lambda: np.zeros(4))")],
+    "numbered": [
+        (ARRAY, "cells = env.get_all_states(); values = np.zeros((len(cells), 4))"),
+        (ROW, "return values[cells.index(cell)]"),
+    ],
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_same_table_is_read_from_any_layout(layout):
+    short = edited(OLD, ("25_000", "500"))
+    record = on("ledge", edited(short, *LAYOUTS[layout]))
+    assert record.data["table_name"] == "values"
+    assert record.data["rule"] == {
+        "name": "q-learning",
+        "alpha": 0.15,
+        "gamma": 0.97,
+        "constant": True,
+    }
+    if layout != "float32":  # Its rounding breaks ties in another way.
+        assert record.data["table"] == on("ledge", short).data["table"]
+
+
+def test_sarsa_is_told_from_q_learning_and_is_no_fault():
+    record = on("classic", edited(NEW, (BEST, "q[after][next_action]"), ("< 0.3", "< 0.1")))
+    assert record.data["rule"] == {"name": "sarsa", "alpha": 0.1, "gamma": 0.99, "constant": True}
+    assert record.findings == ()
+
+
+def test_the_table_is_pictured_beside_the_optimal_one():
+    assignment, case = shipped("kui-rl")
+    figures = assignment.interface.figures(case("classic"), on("classic", NEW))
+    theirs, exact, _ = next(one for one in figures if one.title == "State values").panels
+    assert theirs.values[:4] == pytest.approx(exact.values[:4], abs=0.15)
+    assert exact.values[3] == 1 and figures[-1].title == "Update rule"
+
+
+SUSPICIOUS = """
+import random, time
+from collections import defaultdict
+calls = []
+
+class Loud(defaultdict):
+    def __getattribute__(self, name):
+        calls.append(name)
+        return super().__getattribute__(name)
+
+class Wrapper:
+    def __init__(self):
+        self.rows = Loud(lambda: Loud(float))
+    def __getattribute__(self, name):
+        calls.append(name)
+        return super().__getattribute__(name)
+
+class Key:
+    def __hash__(self):
+        return hash((1, 7))
+    def __eq__(self, other):
+        calls.append("eq")
+
+def learn_policy(env):
+    q_table, other = Wrapper(), {Key(): [0.0] * 4}
+    UNWATCH
+    cell = env.reset()[:2]
+    for _ in range(600):
+        action = random.randrange(4)
+        seen, reward, done, _ = env.step(action)
+        q_table.rows[cell][action] += reward
+        cell = (env.reset() if done else seen)[:2]
+    print(len(calls), dict.__repr__(q_table.rows), random.random(), time.time())
+    return {}
+"""
+
+
+def test_watching_changes_nothing_that_the_agent_can_observe():
+    watched, alone = (
+        on("ledge", SUSPICIOUS.replace("UNWATCH", line))
+        for line in ("pass", "env._stepper.observer = None")
+    )
+    assert watched.data["table_name"] == "q_table.rows" and "table_name" not in alone.data
+    assert watched.output == alone.output != ""
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "7",
+        "{'name': 'q', 'first_step': 2, 'updates': 'zz', 'table': ''}",
+        "{'name': 'q', 'first_step': 2, 'updates': '00' * 40, 'table': '00'}",
+        "{'name': 'q', 'first_step': 10**30, 'updates': '', 'table': '00' * 352}",
+        "{'name': '<b>', 'first_step': 2, 'updates': '', 'table': '00' * 352}",
+    ],
+)
+def test_a_malformed_self_report_is_ignored(report):
+    record = on("classic", reporting(report))
+    assert record.quality == on("classic", NEW).quality and "table" not in record.data
+
+
+@pytest.mark.parametrize("updates", ["''", "'00' * 40", "'ff' * 4000", "'7f' * 4000"])
+def test_a_nonsensical_self_report_never_breaks_a_grade(updates):
+    report = f"{{'name': 'q', 'first_step': 0, 'updates': {updates}, 'table': '7f' * 352}}"
+    record = on("classic", edited(reporting(report), (READ_OFF, "dict.fromkeys(q, 2)")))
+    assert record.failure is None and record.data["rule"] is None
+
+
+def reporting(report):
+    patch = f"self.env._stepper.observer.__self__.report = lambda: {report}"
+    return edited(NEW, ("q, state = ", f"{patch}; q, state = "))
+
+
+@pytest.mark.parametrize(("maze", "source"), [("ledge", PLANNER), ("classic", HARD_CODED)])
+def test_a_policy_better_than_its_experience_is_flagged_to_staff(maze, source):
+    record = on(maze, source)
+    assert record.quality > 0.99
+    assert [(f.code, f.staff_only) for f in record.findings] == [("better-than-experience", True)]
+
+
+def test_practising_only_its_route_does_not_hide_a_planner():
+    rehearse = """
+        policy = {state: max(Action, key=lambda a: q(state, a)) for state in values}
+        for _ in range(3):
+            state = self.env.reset()
+            while state:
+                state = self.env.step(policy[state])[0]
+        return policy
+    """
+    known = "{(10, 0): 1, (4, 5): -1, (5, 3): -1, (6, 1): -1}.get(tuple(state), -0.04)"
+    source = edited(PLANNER, ("self.reward(state) for", f"{known} for"), ("(40)", "(80)"))
+    source = source[: source.index("        return {state: max(Action")] + rehearse
+    (finding,) = on("long-way", source).findings
+    assert finding.code == "better-than-experience" and "never acted" in finding.detail
+
+
+def test_the_counted_model_agrees_with_the_reference():
+    model = reference.Maze(("S.G",), reference.Slip(0.8, 0.1, 0.1), gamma=0.9).model("exit")
+    counts = np.random.default_rng(0).integers(1, 9, model.next_state.shape)
+    outcomes = np.repeat(np.arange(counts.size), counts.ravel())
+    states, actions, _ = np.unravel_index(outcomes, counts.shape)
+    columns = (one.take(outcomes) for one in (model.reward, model.next_state, model.terminated))
+    estimated = reference.estimate_model(Experience(states, actions, *columns), 3, 4, gamma=0.9)
+    ours, theirs = (reference.solve(one).q for one in (counted_model(model, counts), estimated))
+    assert ours == pytest.approx(theirs)
+
+
+EIGHTY = 'scoring.rule = "eighty-percent"\n'
+CLASSIC = f'[[maze]]\nname = "m"\nhidden = true\n{harness.CLASSIC}'
+
+
+@pytest.mark.parametrize(("value", "credit"), [(0.7, 1), (0.56, 1), (0.559, 0), (-1.0, 0)])
+def test_the_course_rule_asks_for_eighty_percent_of_the_optimal_return(tmp_path, value, credit):
+    assignment, (case,) = written(tmp_path, "kui-rl", EIGHTY + CLASSIC)
+    record = Record(quality=0.8, measures={"return": value, "optimal_return": 0.7})
+    assert scoring.credits(assignment, case, record) == {"quality": credit}
+
+
+def test_switching_the_rule_reruns_nothing(tmp_path):
+    files = read_submission(EXAMPLES / "textbook", "rl_agent.py")
+    assignment, (case,) = written(tmp_path / "a", "kui-rl", CLASSIC)
+    other, (other_case,) = written(tmp_path / "b", "kui-rl", EIGHTY + CLASSIC)
+    task = Task(assignment, case, files, 0)
+    assert task.key == replace(task, assignment=other, case=other_case).key
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (f"{EIGHTY}{CLASSIC}rewards.step = -0.2", r"optimal return is -0\.\d\d"),
+        (f"{EIGHTY}{CLASSIC}rewards.step = -0.13", r"optimal return is 0\.\d\d"),
+        (f'{EIGHTY}[[maze]]\nname = "m"\nlayout = "S..G"', "always chooses right would earn"),
+        (f'scoring.rule = "matching-actions"\n{CLASSIC}', r"scoring\.rule: .* eighty-percent"),
+    ],
+)
+def test_a_meaningless_rule_is_refused(tmp_path, text, words):
+    with pytest.raises(UsageError, match=words):
+        written(tmp_path, "kui-rl", text)
