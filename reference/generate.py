@@ -119,12 +119,12 @@ def _build_walls(floor: _Floor, count: int, side: int, rng: random.Random) -> No
 def _place_roles(floor: _Floor, goals: int, dangers: int, rng: random.Random) -> dict[Cell, str]:
     """Choose the start, goals and dangers; empty if they do not fit."""
     middle = _pick(sorted(floor), rng)
-    start = _far_first(_distances(middle, floor), 0.5, rng)[0]
-    from_start = _distances(start, floor)
+    start = _far_first(distances_from(middle, floor), 0.5, rng)[0]
+    from_start = distances_from(start, floor)
     roles = {start: "S"}
     if not _place("G", goals, _far_first(from_start, 0.75, rng), floor, roles):
         return {}
-    from_goal = _distances(list(roles)[1], floor)
+    from_goal = distances_from(list(roles)[1], floor)
     # A danger matters near the best way to the goal, and is unfair right beside the start.
     spread = max(from_start.values())
     badness = {
@@ -164,7 +164,8 @@ def _neighbours(cell: Cell) -> list[Cell]:
     return _ring(cell)[::2]
 
 
-def _distances(origin: Cell, floor: _Floor) -> dict[Cell, int]:
+def distances_from(origin: Cell, floor: set[Cell]) -> dict[Cell, int]:
+    """The fewest moves from `origin` to each cell of `floor` that it can reach."""
     distances, queue = {origin: 0}, [origin]
     for cell in queue:
         for near in _neighbours(cell):

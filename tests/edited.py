@@ -2,10 +2,11 @@
 
 import functools
 
+from harness import SECRET, write
+
 from grader.assignment.cases import Cases
 from grader.assignment.loading import SHIPPED, load
 from grader.batch import single
-from harness import SECRET, write
 
 
 def solution(name, *edits):
@@ -40,7 +41,7 @@ def codes(view):
     return [finding.code for finding in view.result.findings]
 
 
-def one_case(folder, interface, table):
-    """An assignment whose only case, `only`, is public and worth a point."""
-    text = f'title = "T"\ninterface = "{interface}"\n[[maze]]\nname = "only"\npoints = 1\n{table}'
-    return write(folder / "assignment", {"assignment.toml": text})
+def one_case(folder, interface, table, points=1):
+    """An assignment whose only case, `only`, is public."""
+    head = f'title = "T"\ninterface = "{interface}"\n[[maze]]\nname = "only"\npoints = {points}'
+    return write(folder / "assignment", {"assignment.toml": f"{head}\n{table}"})

@@ -44,7 +44,7 @@ class Problem:
 
     def agree(self, q: Floats, other: Floats) -> Bools:
         tolerance = _RESIDUAL * min(1.0, np.abs(self.reward).max())
-        return np.isclose(q, other, _ROUNDING, tolerance) & np.isfinite(q)
+        return np.asarray(np.isclose(q, other, _ROUNDING, tolerance) & np.isfinite(q))
 
     def is_solved_by(self, q: Floats) -> bool:
         return bool(self.agree(q, self.backup(q.max(axis=1))).all())

@@ -9,10 +9,11 @@ from pydantic import Field, NonNegativeInt
 from grader import fairness, pictures
 from grader.assignment.config import Scoring
 from grader.case import Case
-from grader.diagnosis import model_counting, model_solving
+from grader.diagnosis import model_counting, model_solving, step_counts
 from grader.diagnosis.model_counting import Estimate, Tally
 from grader.diagnosis.model_solving import Problem
 from grader.diagnosis.naming import SEVERAL, UNKNOWN, Mistake
+from grader.diagnosis.tabular import stored
 from grader.figures import Figure
 from grader.interfaces.base import Interface
 from grader.limits import Settings
@@ -27,23 +28,11 @@ from reference.policies import greedy_policy, uniform_policy
 
 _MOST_ENTRIES = 2_000_000
 """Of a table by state, action and next state. Taxi has 1,500,000."""
-_ENOUGH_STEPS = 0.9
-"""The share of `steps` that must be taken, so that miscounting by a few costs nothing."""
 _FEWEST_TRIES = 10
 """Of every action in a generated maze, in each of `_WALKS` random walks. Of 600 other
 walks on 60 such mazes, none left an action untried, so no right learner lost the result."""
 _WALKS = 3
 
-_FEW_STEPS = Mistake(
-    "too-few-steps",
-    "It took fewer steps than it was asked to.",
-    "`steps` counts calls of `env.step` over all episodes.",
-)
-_NO_RESET = Mistake(
-    "no-reset",
-    "It keeps stepping after an episode has ended.",
-    "Call `env.reset()` when a step is terminated or truncated.",
-)
 _UNTRIED = Mistake(
     "actions-left-untried",
     "It left some actions untried, so its model knows nothing of them.",
@@ -94,8 +83,8 @@ class ModelBased(Interface):
             findings=findings,
             data={
                 "policy": policy.tolist(),
-                "q": np.where(np.abs(q) < 1e300, q, np.nan).round(5).tolist(),
-                "solved": _solved(case, tally).round(5).tolist(),
+                "q": stored(q),
+                "solved": stored(_solved(case, tally)),
                 "visits": run.experience.counts.sum(axis=(1, 2)).tolist(),
             },
         )
@@ -140,9 +129,7 @@ def _read(answer: Answer, n_states: int, n_actions: int) -> tuple[Estimate, Floa
 def _judge(
     case: Case, tally: Tally, theirs: Estimate, q: Floats
 ) -> tuple[dict[str, float], tuple[Finding, ...]]:
-    taken, asked = len(tally.experience), case.parameters.steps
-    if taken < _ENOUGH_STEPS * asked:
-        few = _FEW_STEPS.found(f"It took {taken} of {asked}.")
+    if few := step_counts.too_few(tally.experience, case.parameters.steps):
         return {"model": 0.0, "planning": 0.0, "covered": 0.0}, (few,)
     miscounted = model_counting.diagnose(case.world, tally, theirs)
     solved, unsolved = _judge_planning(case, tally, theirs, q, miscounted)
@@ -169,8 +156,8 @@ def _gap_in_experience(case: Case, tally: Tally) -> Finding | None:
     acting = reachable(case.world.model)
     if not (untried := np.count_nonzero(~tally.tried[acting])):
         return None
-    if tally.tried[~acting].any():
-        return _NO_RESET.found()
+    if stuck := step_counts.missing_reset(tally.experience):
+        return stuck
     return _UNTRIED.found(f"Untried: {untried} of {tally.tried[acting].size}.")
 
 

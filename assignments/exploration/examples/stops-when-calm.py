@@ -1,0 +1,34 @@
+"""Wrong: trusts a calm table while it has barely explored."""
+
+import random
+
+import numpy as np
+
+WINDOW = 300  # Steps between two looks at the table.
+SETTLED = 1.0  # A table whose values moved less than this in a window has settled.
+
+
+def learn(env, budget, gamma):
+    q = np.zeros((env.observation_space.n, env.action_space.n))
+    tries = np.zeros_like(q)
+    alphas, earlier = [], q.max(axis=1)
+    state, _ = env.reset()
+    for step in range(budget):
+        epsilon = 0.02
+        explores = random.random() < epsilon
+        action = env.action_space.sample() if explores else int(q[state].argmax())
+        next_state, reward, terminated, truncated, _ = env.step(action)
+
+        tries[state, action] += 1
+        alpha = 10 / (9 + tries[state, action])
+        td_target = reward if terminated else reward + gamma * q[next_state].max()
+        q[state, action] += alpha * (td_target - q[state, action])
+        alphas.append(alpha)
+        state = env.reset()[0] if terminated or truncated else next_state
+
+        if step % WINDOW == 0:
+            values = q.max(axis=1)
+            if step and np.abs(values - earlier).max() < SETTLED:
+                break
+            earlier = values
+    return q, alphas

@@ -1,0 +1,182 @@
+"""`exploration`: Q-learning with the student's own schedules, under a hard budget of steps."""
+
+import functools
+import random
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from grader import fairness, pictures
+from grader.assignment.config import Generate, Scoring
+from grader.case import Case
+from grader.diagnosis import schedules
+from grader.diagnosis.schedules import Schedule
+from grader.figures import CurveFigure, Figure, Series
+from grader.interfaces.base import Interface
+from grader.limits import Settings
+from grader.records import Frozen, Record
+from grader.sandbox.failures import Expectations
+from grader.sandbox.trial import Stage, Trial
+from reference.exploring import scheduled_q_learning, with_two_goals
+from reference.maze import Maze
+from reference.planning import solve
+from reference.policies import greedy_policy
+from reference.training import Learned
+
+_SPANS = 40
+_MOSTLY_EXPLORING = 0.5
+"""The share of late exploring from which `exploitation` earns nothing."""
+
+# What a generated maze must meet, whatever the scoring.
+_SETTLING_AT_MOST = 0.83
+_TIMID_EPSILONS = (0.0, 0.0, 0.0, 0.05, 0.05)
+_RUNS, _MARGIN = 6, 0.6
+"""A hasty explorer must find the best way on this share of the budget, in each of so many runs."""
+
+
+class Parameters(Settings):
+    budget: int = Field(8000, ge=1, le=200_000, description="The hard limit on steps.")
+    max_steps: int = Field(100, ge=1, description="Where an episode is truncated.")
+
+
+class Answer(Frozen):
+    q: list[list[float]]
+    alphas: list[float]
+
+
+class Exploration(Interface):
+    name = "exploration"
+    driver = "exploration"
+    expected = Expectations(
+        defines="a function `learn(env, budget, gamma)`",
+        returns="`q, alphas`: a table by state and action, and the alpha of every step",
+    )
+    Parameters = Parameters
+    attempts = 2
+    weights = {"policy": 0.75, "exploitation": 0.25}
+
+    def measure(self, case: Case, trial: Trial) -> Record:
+        model = case.world.model
+        setup = case.parameters.model_dump() | {"gamma": model.gamma}
+        run = trial.run(Stage(setup, model, budget=case.parameters.budget), Answer)
+        if run.answer is None or run.experience is None:
+            return run.record
+        if list(map(len, run.answer.q)) != [model.n_actions] * model.n_states:
+            return trial.bad_answer(run, "Its table has the wrong shape.")
+        q = np.array(run.answer.q)
+        schedule = Schedule(run.experience, np.array(run.answer.alphas), model.gamma)
+        data = pictures.experience_data(run.experience)
+        if fault := schedule.fault_in_alphas() or schedules.mismatch(case, schedule, q):
+            return run.measured(findings=(fault,), data=data)
+        # From the replay: differences too small to be refused must not be able to steer the policy.
+        policy = greedy_policy(model, schedule.trace.q)
+        quality = case.yardstick.quality(policy)
+        return run.measured(
+            quality=quality,
+            measures={"late_exploring": schedule.trace.late_exploring},
+            findings=tuple(schedules.advice(case, schedule, quality)),
+            data=data | {"policy": policy.tolist(), "spans": _spans(schedule)},
+        )
+
+    def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
+        policy, late = scoring.ramp(record.quality), record.measures.get("late_exploring", 1.0)
+        calm = float(np.interp(late, (schedules.MOSTLY_GREEDY, _MOSTLY_EXPLORING), (1, 0)))
+        return {"policy": policy, "exploitation": policy * calm}
+
+    def figures(self, case: Case, record: Record) -> list[Figure]:
+        data = record.data
+        figures = [pictures.policies(case, data["policy"])] if "policy" in data else []
+        if data.get("spans"):
+            figures += _curves(data["spans"], case.parameters.budget)
+        return [*figures, *pictures.experience(case, data, functools.partial(_hasty, case))]
+
+    def objection(self, case: Case, scoring: Scoring) -> str | None:
+        if objection := super().objection(case, scoring):
+            return objection
+        if case.points and scoring.ramp(settling := settling_quality(case)) > 0:
+            return (
+                f"settling for a lesser goal would earn points here (quality {settling:.2f}); "
+                "raise scoring.none_at above that"
+            )
+        return None
+
+    def draw(self, wish: Generate, settings: Mapping[str, Any], rng: random.Random) -> Maze:
+        return with_two_goals(super().draw(wish, settings, rng), rng)
+
+    def suits(self, case: Case) -> bool:
+        yardstick, steps = case.yardstick, round(_MARGIN * case.parameters.budget)
+        if not fairness.is_testing(yardstick):
+            return False
+        timid = (_timid(case, random.Random(n), one) for n, one in enumerate(_TIMID_EPSILONS))
+        hasty = (_hasty(case, random.Random(seed), steps) for seed in range(_RUNS))
+        return (
+            (settling_quality(case) or 1) <= _SETTLING_AT_MOST
+            and all(yardstick.quality(run.policy) >= schedules.GOOD for run in hasty)
+            and all(yardstick.quality(run.policy) <= _SETTLING_AT_MOST for run in timid)
+        )
+
+
+def settling_quality(case: Case) -> float | None:
+    """That of the best policy that shuns the goal that pays most; None if all pay the same."""
+    yardstick = case.yardstick
+    reward, goals = yardstick.model.reward, yardstick.ends_on("G")
+    best = goals & (reward == reward.max(where=goals, initial=-np.inf))
+    if not isinstance(case.source, Maze) or (best == goals).all():
+        return None
+    shunning = yardstick.paying(np.where(best, -np.abs(reward).max(), reward))
+    return yardstick.quality(solve(shunning).policy)
+
+
+def _hasty(case: Case, rng: random.Random, steps: int) -> Learned:
+    """Both rates fall exponentially, which is the weakest of the usual schedules here."""
+    steps = min(steps, case.parameters.budget)
+    return scheduled_q_learning(
+        case.world.model,
+        rng,
+        epsilon=lambda taken, _: 0.1 ** (taken / steps),
+        alpha=lambda taken, _: 0.6 * 0.04 ** (taken / steps),
+        steps=steps,
+        max_steps=case.parameters.max_steps,
+    )
+
+
+def _timid(case: Case, rng: random.Random, epsilon: float) -> Learned:
+    return scheduled_q_learning(
+        case.world.model,
+        rng,
+        epsilon=lambda *_: epsilon,
+        alpha=lambda *_: 0.5,
+        steps=case.parameters.budget,
+        max_steps=case.parameters.max_steps,
+    )
+
+
+def _spans(schedule: Schedule) -> list[list[float]]:
+    """For equal spans of the run: the last step, then the mean |TD error|, alpha and exploring."""
+    trace, count = schedule.trace, len(schedule.alphas)
+    columns = (np.abs(trace.td_errors), schedule.alphas, trace.explored)
+    return [
+        [int(span[-1]) + 1, *(float(f"{column[span].mean():.3g}") for column in columns)]
+        for span in np.array_split(np.arange(count), _SPANS)
+        if len(span)
+    ]
+
+
+def _curves(spans: list[list[float]], budget: int) -> list[Figure]:
+    steps, td_errors, alphas, exploring = zip(*spans, strict=True)
+    caption = (
+        f"It stopped after {steps[-1]:,} of {budget:,} steps. The error falls as the actions being "
+        "taken become known. Slips keep it above zero, however well the table has settled."
+    )
+    errors = [Series("Yours", steps, td_errors)]
+    rates = [Series("Alpha", steps, alphas), Series("Steps not greedy", steps, exploring)]
+    note = "A random action may be the greedy one, so fewer steps explore than epsilon says."
+    return [
+        CurveFigure("TD error", caption, "Steps", "Mean size of the TD error", errors),
+        CurveFigure("Schedules", note, "Steps", "Mean", rates),
+    ]
+
+
+INTERFACE = Exploration()
