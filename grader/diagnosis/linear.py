@@ -14,7 +14,7 @@ from reference.linear import sgd_step
 from reference.model import Floats
 
 TOLERANCE = 1e-4
-"""Of the largest weight. float32 learners stay 20 times closer than this."""
+"""Of the largest weight. None of 1,020 right runs failed, and float32 stayed within 2e-6."""
 _DIVERGED = 1e12
 
 
@@ -61,6 +61,8 @@ class Rule:
     """Each episode's updates run from its last step to its first."""
     forgets: bool = False
     """Each episode begins with zero weights."""
+    stuck: bool = False
+    """Every update takes the features of the episode's first state."""
 
 
 class Update(NamedTuple):
@@ -103,7 +105,7 @@ class Lesson:
             for t in range(len(steps))[:: -1 if rule.backward else 1]:
                 moment = Moment(episode, steps, t, rule.gamma, weights, self.features)
                 if (target := rule.target(moment)) is not None:
-                    active = self.features[steps[t].state, steps[t].action]
+                    active = self.features[steps[0 if rule.stuck else t].state, steps[t].action]
                     weights = rule.descend(weights, active, target, rule.alpha)
                 yield Update(moment, target, weights)
 

@@ -103,8 +103,8 @@ _DESCENTS: dict[Mistake, Descent] = {
     ): lambda w, f, target, alpha: np.trunc(sgd_step(w, f, target, alpha)),
 }
 
-_FUTURE_IGNORED = Mistake(
-    "future-ignored",
+_NO_FUTURE = Mistake(
+    "no-bootstrap",
     "The target is the step's own reward, with nothing for what follows.",
     "A value also counts the rewards that come later.",
 )
@@ -149,12 +149,22 @@ _Q_TARGETS: dict[Mistake, Target] = {
         "The agent will choose its next action itself. Which would it choose?",
     ): lambda now: _bootstrapped(now, min(now.q(now.step.next_state))),
     Mistake(
+        "argmax-instead-of-max",
+        "The target holds the best next action's number where its value belongs.",
+        "Is what you multiply by gamma always a whole number?",
+    ): lambda now: _bootstrapped(now, int(np.argmax(now.q(now.step.next_state)))),
+    Mistake(
+        "misplaced-bracket",
+        "Gamma multiplies the old estimate as well as the next state's value.",
+        "Only what lies in the future is discounted.",
+    ): lambda now: q_target(now) + (1 - now.gamma) * now.q(now.step.state)[now.step.action],
+    Mistake(
         "max-clipped-at-zero",
         "The next state's best value is never taken to be below zero.",
         "What does your search for the maximum give when every value is negative?",
     ): lambda now: _bootstrapped(now, max(0.0, *now.q(now.step.next_state))),
     Mistake(
-        "same-action-in-next-state",
+        "same-action-in-target",
         "The target values the next state by the action just taken, not by its best one.",
         "Look at the action inside the target: it should range over all of them.",
     ): lambda now: _bootstrapped(now, now.q(now.step.next_state)[now.step.action]),
@@ -184,6 +194,11 @@ _SARSA = Mistake(
     "sarsa-instead-of-q",
     "The target uses the action taken next, as SARSA does, not the best one.",
     "Q-learning's target does not depend on how the agent explores.",
+)
+_STUCK = Mistake(
+    "state-not-advanced",
+    "Every update uses the features of the state in which the episode began.",
+    "Does your variable for the state ever change after `reset`?",
 )
 _FORGETS = Mistake(
     "weights-reset-each-episode",
@@ -229,8 +244,9 @@ def q_suspects(right: Rule, n_actions: int, truncations: int) -> Iterator[Suspec
 def _shared(right: Rule) -> Iterator[Suspect]:
     for mistake, descent in _DESCENTS.items():
         yield Suspect(mistake, replace(right, descend=descent))
+    yield Suspect(_STUCK, replace(right, stuck=True))
     yield Suspect(_FORGETS, replace(right, forgets=True))
-    yield Suspect(_FUTURE_IGNORED, replace(right, gamma=0.0))
+    yield Suspect(_NO_FUTURE, replace(right, gamma=0.0))
     yield Suspect(_NO_DISCOUNT, replace(right, gamma=1.0))
     yield Suspect(_DOUBLED, replace(right, alpha=2 * right.alpha))
     yield Suspect(_SWAPPED, replace(right, alpha=right.gamma, gamma=right.alpha))

@@ -27,7 +27,7 @@ WRONG = {
     "weights-blended-like-a-table": {UPDATE: "w = (1 - alpha) * w + alpha * target * x"},
     "gradient-doubled": {"w += alpha": "w += 2 * alpha"},
     "weights-reset-each-episode": {"        state, _ =": "        w *= 0\n        state, _ ="},
-    "future-ignored": {RETURN: "rewards[t]"},
+    "no-bootstrap": {RETURN: "rewards[t]"},
     "no-discount": {"gamma**k * ": ""},
     "wrong-gamma": {"gamma**k": "0.9**k"},
     "wrong-alpha": {"w += alpha": "w += 0.01"},
