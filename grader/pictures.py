@@ -40,8 +40,8 @@ def policies(case: Case, policy: Sequence[int]) -> Figure:
         return TableFigure("Policy", "The costliest choices." if rows else caption, header, rows)
     if rows:
         caption = (
-            "The marked cells cost the most return. The worst is {}: it has {} where {} is "
-            "optimal, which loses {}.".format(*rows[0])
+            "The marked cells cost the most return. The worst is {}: '{}' in place of '{}' "
+            "loses {}.".format(*rows[0])
         )
     shown = np.where(_has_choice(world), actions, MISSING).tolist()
     theirs = [() if action == MISSING else (action,) for action in shown]

@@ -71,6 +71,17 @@ def tally(view: View) -> str:
     return f"{statuses.count('passed')} of {words.counted(len(statuses), 'case')} passed"
 
 
+def facts(case: CaseResult) -> list[str]:
+    """The figures of one case, each as a phrase."""
+    phrases = (
+        case.max_points and f"{words.case_points(case)} points",
+        case.quality is not None and f"quality {words.quality(case.quality)}",
+        case.steps and words.counted(case.steps, "step"),
+        case.attempts > 1 and f"attempt {case.attempt} of {case.attempts}",
+    )
+    return [phrase for phrase in phrases if isinstance(phrase, str)]
+
+
 def command(view: View, case: str) -> str:
     """Runs one public or practice case. An instructor's own folder is private, and is not named."""
     name = view.assignment.folder.name if is_shipped(view) else "."

@@ -35,7 +35,7 @@ def print_check(view: View) -> None:
 
 
 def _row(case: CaseResult) -> list[Part]:
-    checks = (f"{check.name} {int(check.credit * 100)}%" for check in case.checks)
+    checks = (f"{check.name} {words.check_points(check)}" for check in case.checks)
     scored = len(case.checks) > 1 and case.status in ("partial", "failed")
     return [
         case.name,
@@ -117,7 +117,7 @@ def _cells(window: Window, panel: Panel, theirs: Panel) -> list[list[Part]]:
             shared = set(panel.arrows[state]) & set(theirs.arrows[state])
             arrow = _arrow(window, shared or panel.arrows[state])
             start = "S" if layout[row][column] == "S" else ""
-            marked = (f"{start or '['}{arrow}]", "bad")
+            marked = (f"[{arrow}]", "bad")
             cells[row][column] = marked if state in panel.marked else f"{start or ' '}{arrow} "
     return cells
 

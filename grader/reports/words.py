@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.results import CaseResult
+from grader.results import CaseResult, Check
 
 STATUSES = {
     "passed": "Passed",
@@ -40,6 +40,13 @@ def case_points(case: CaseResult) -> str:
     if not case.max_points:
         return ""
     return f"{'?' if case.points is None else points(case.points)} / {points(case.max_points)}"
+
+
+def check_points(check: Check) -> str:
+    """The credit as a percentage, where no points are at stake."""
+    if not check.max_points:
+        return f"{int(check.credit * 100 + 1e-9)}%"
+    return f"{points(check.points)} / {points(check.max_points)}"
 
 
 def quality(value: float | None) -> str:

@@ -1,0 +1,106 @@
+"""Draws curves as SVG."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+from grader.figures import Band, CurveFigure, Series, brief
+
+_LEFT, _RIGHT, _TOP, _BOTTOM = 50, 350, 8, 208
+_LARGEST = 1e150
+"""Larger values are drawn as this, so that no span overflows."""
+_INKS = 4
+
+
+@dataclass(frozen=True)
+class _Axis:
+    low: float
+    high: float
+    start: int
+    end: int
+    log: bool = False
+
+    @classmethod
+    def over(cls, values: Iterable[float], start: int, end: int, log: bool = False) -> "_Axis":
+        scaled = [_scaled(value, log) for value in values if math.isfinite(value)]
+        low, high = min(scaled, default=0.0), max(scaled, default=1.0)
+        if high - low <= 1e-9 * max(abs(high), 1e-9):
+            low, high = low - (abs(low) / 2 or 1), high + (abs(high) / 2 or 1)
+        margin = (high - low) * 0.04
+        return cls(low - margin, high + margin, start, end, log)
+
+    def at(self, value: float) -> int:
+        share = (_scaled(value, self.log) - self.low) / (self.high - self.low)
+        return round(self.start + max(0.0, min(share, 1.0)) * (self.end - self.start))
+
+    def ticks(self) -> list[float]:
+        if self.log:
+            return [10.0**power for power in range(math.ceil(self.low), math.floor(self.high) + 1)]
+        rough = (self.high - self.low) / 6
+        unit = 10.0 ** math.floor(math.log10(rough))
+        step = next(unit * times for times in (1, 2, 5, 10, 20) if unit * times >= rough)
+        return [n * step for n in range(math.ceil(self.low / step), int(self.high // step) + 1)]
+
+
+def draw(figure: CurveFigure) -> str:
+    """The chart and its key."""
+    band = figure.band() if callable(figure.band) else figure.band
+    band = band if band and len(band.x) else None
+    xs = [x for one in (*figure.series, *([band] if band else [])) for x in one.x]
+    ys = [y for one in figure.series for y in one.y] + ([*band.low, *band.high] if band else [])
+    if figure.y_floor is not None:
+        ys = [max(y, figure.y_floor) for y in ys]
+    x, y = _Axis.over(xs, _LEFT, _RIGHT, figure.log_x), _Axis.over(ys, _BOTTOM, _TOP)
+    styles = [f"{one.style} ink{number % _INKS}" for number, one in enumerate(figure.series)]
+    pairs = list(zip(figure.series, styles, strict=True))
+    paths = "".join(f'<path class="{style}" d="{_line(one, x, y)}"/>' for one, style in pairs)
+    keys = [(one.label, style) for one, style in pairs] + ([(band.label, "band")] if band else [])
+    return (
+        f'<svg class="chart" role="img" aria-label="{escape(figure.title)}" viewBox="0 0 360 244">'
+        f"{_frame(figure, x, y)}{_area(band, x, y) if band else ''}{paths}</svg>"
+        f'<div class="key">{"".join(_key(*key) for key in keys)}</div>'
+    )
+
+
+def _scaled(value: float, log: bool) -> float:
+    return math.log10(max(value, 1e-9)) if log else max(-_LARGEST, min(value, _LARGEST))
+
+
+def _spots(xs: Sequence[float], ys: Sequence[float], x: _Axis, y: _Axis) -> list[str]:
+    pairs = zip(xs, ys, strict=False)
+    return [f"{x.at(a)} {y.at(b)}" for a, b in pairs if not (math.isnan(a) or math.isnan(b))]
+
+
+def _line(series: Series, x: _Axis, y: _Axis) -> str:
+    spots = _spots(series.x, series.y, x, y)
+    if series.style == "points" or len(spots) < 2:
+        return "".join(f"M{spot}h0" for spot in spots)
+    return "M" + " ".join(spots)
+
+
+def _area(band: Band, x: _Axis, y: _Axis) -> str:
+    spots = _spots(band.x, band.high, x, y) + _spots(band.x, band.low, x, y)[::-1]
+    return f'<path class="band" d="M{" ".join(spots)}z"/>' if spots else ""
+
+
+def _frame(figure: CurveFigure, x: _Axis, y: _Axis) -> str:
+    across = [(y.at(tick), brief(tick)) for tick in y.ticks()]
+    along = [(x.at(tick), brief(tick)) for tick in x.ticks()]
+    rules = "".join(f"M{_LEFT} {at}H{_RIGHT}" for at, _ in across)
+    rules += "".join(f"M{at} {_BOTTOM}v4" for at, _ in along) + f"M{_LEFT} {_BOTTOM}H{_RIGHT}"
+    x_labels = "".join(f'<text x="{at}" y="{_BOTTOM + 12}">{text}</text>' for at, text in along)
+    y_labels = "".join(f'<text x="{_LEFT - 5}" y="{at}">{text}</text>' for at, text in across)
+    return (
+        f'<path class="rules" d="{rules}"/>{x_labels}<g class="ends">{y_labels}</g>'
+        f'<text x="200" y="236">{escape(figure.x_label)}</text>'
+        f'<text transform="rotate(-90)" x="-108" y="7">{escape(figure.y_label)}</text>'
+    )
+
+
+def _key(label: str, style: str) -> str:
+    shape = {"band": "M1 1h22v8H1z", "points": "M12 5h0"}.get(style.split()[0], "M2 5h20")
+    sample = (
+        f'<svg viewBox="0 0 24 10" aria-hidden="true"><path class="{style}" d="{shape}"/></svg>'
+    )
+    return f"<span>{sample}{escape(label)}</span>"

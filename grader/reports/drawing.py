@@ -1,0 +1,50 @@
+"""Turns figures into HTML. Every text in a figure is escaped here or by the drawing it calls."""
+
+from collections.abc import Iterable
+from html import escape
+
+from grader.figures import CurveFigure, Figure, GridFigure, Panel, TableFigure, brief
+from grader.reports import charts, grids
+from grader.reports.window import Window
+
+
+def draw(figure: Figure) -> str:
+    match figure:
+        case GridFigure() if figure.world.layout is None:
+            return _framed(figure, "", "")
+        case GridFigure():
+            window = Window.of(figure, grids.MOST_CELLS)
+            panels = "".join(_panel(figure, window, panel) for panel in figure.panels)
+            size = "half" if len(figure.panels) == 1 and len(window.columns) <= 16 else ""
+            kind = "three" if len(figure.panels) == 3 and len(window.columns) <= 7 else ""
+            return _framed(figure, f'<div class="panels {kind}">{panels}</div>', size, window.note)
+        case CurveFigure():
+            return _framed(figure, charts.draw(figure), "half")
+        case TableFigure():
+            return _framed(figure, _table(figure) if figure.rows else "", "")
+
+
+def _framed(figure: Figure, body: str, size: str, note: str = "") -> str:
+    caption = escape(f"{figure.caption} {note}".strip())
+    return (
+        f'<figure class="{size}">{body}'
+        f"<figcaption><b>{escape(figure.title)}.</b> {caption}</figcaption></figure>"
+    )
+
+
+def _panel(figure: GridFigure, window: Window, panel: Panel) -> str:
+    scale, key = None, ""
+    if panel.values is not None or panel.q is not None:
+        scale = grids.Scale.of(figure, panel.scale)
+        high = ("±" if scale.name == "difference" and scale.high else "") + brief(scale.high)
+        key = f'<span class="ramp">{brief(scale.low)}<i class="{scale.name}"></i>{high}</span>'
+    return f"<div><h4>{escape(panel.title)}{key}</h4>{grids.draw(window, panel, scale)}</div>"
+
+
+def _table(figure: TableFigure) -> str:
+    rows = "".join(_row("td", row) for row in figure.rows)
+    return f'<div class="scroll"><table>{_row("th", figure.header)}{rows}</table></div>'
+
+
+def _row(tag: str, cells: Iterable[str]) -> str:
+    return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
