@@ -25,6 +25,7 @@ from grader.errors import Refusal
 from grader.intake.clutter import is_python
 from grader.intake.collect import collect
 from grader.intake.files import Files
+from grader.intake.names import listed
 
 MOST_SHOWN = 100
 _STRETCH = 25
@@ -88,6 +89,8 @@ def compare(assignment: Assignment, submissions: Path, threshold: float) -> Comp
         if len(source) > _MOST_BYTES:
             notes.append(f"Only the first {_MOST_BYTES:,} bytes of {handin.student.id} were read.")
         students.append(_work(handin.student.id, source, given))
+    if short := [work.name for work in students if len(work.fingerprint.hashes) < _FEWEST_SHARED]:
+        notes.append(f"Too little code besides the starter's to judge: {listed(short)}.")
     ours = [_work(name, source, given) for source, name in _known_sources(assignment).items()]
     pairs = sorted(_pairs(students, ours, threshold), key=lambda pair: -pair.share)
     return Comparison(pairs, len(students), notes)

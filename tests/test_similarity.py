@@ -36,7 +36,7 @@ def test_copies_are_found_and_the_starter_is_not_one(tmp_path):
     assert pairs == {("author", "copier"): "1.00", ("finder", "kui-rl/solution"): "1.00"}
     page = (tmp_path / "similarity.html").read_text(encoding="utf-8")
     assert "<mark>" in page and "&lt;script&gt;" in page and "<script>" not in page
-    assert "lost was left out" in done.stdout
+    assert "lost was left out" in done.stdout and "`idle-a`, `idle-b`" in done.stdout
 
 
 def test_right_answers_in_different_styles_are_not_alike():

@@ -91,9 +91,10 @@ def test_as_root_without_landlock_the_secret_is_out_of_reach(tmp_path):
 
 def test_a_hanging_submission_keeps_what_it_had_earned(tmp_path):
     table = '[[maze]]\nname = "wide"\nhidden = true\ngenerate = { height = 3, width = 6 }'
-    hang = "        while len(self.q_table) > 11:\n            pass\n        started ="
-    source = KUI_SOLUTION.replace("        started =", hang)
-    archive = built(tmp_path, minutes=0.2, tables=table)
+    hang = "        if len(self.q_table) > 11:\n            Event().wait()\n        started ="
+    hanging = KUI_SOLUTION.replace("        started =", hang)
+    source = f"from threading import Event\n{hanging}"
+    archive = built(tmp_path, minutes=0.3, tables=table)
     document = run(container(tmp_path / "root", archive, source))
     assert document["score"] == 1 and not document["extra_data"]["complete"]
     assert document["tests"]["wide"]["output"].startswith("Not run")
