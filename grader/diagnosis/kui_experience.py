@@ -25,6 +25,8 @@ _PLANNERS_ADVANTAGE = 10
 """Planning on counts needs several times fewer steps than Q-learning does."""
 _HABIT = 0.95
 """A share of steps. An epsilon of 0.1 spends at most 0.925 on the favourite action."""
+_ENDINGS_A_RESET = 4
+"""One more step after each ending, which does no harm, can end the episode a second time."""
 _LUCKY_STEPS = 3
 _LUCK = 1e-5
 
@@ -43,10 +45,15 @@ EXPLORED_TOO_LITTLE = Mistake(
     "It kept to the same few moves, and tried the others too seldom to find the best route.",
     "Take random actions more often or for longer, or start episodes in other places.",
 )
+NO_RESET = Mistake(
+    "episode-not-reset",
+    "It plays on from a goal or a danger after the episode has ended.",
+    "Call `reset` whenever `done` is true.",
+)
 STOPPED_TOO_EARLY = Mistake(
     "stopped-too-early",
-    "It stopped after too few steps for a maze of this size, with most of its time left.",
-    "Train until the time is nearly up. A larger maze needs many more steps.",
+    "It stopped after too few steps for a maze of this size.",
+    "Train until the time is nearly up, and keep each step cheap. A large maze needs many.",
 )
 ENOUGH = Mistake(
     "experience-was-enough",
@@ -61,6 +68,9 @@ def shortfall(yardstick: Yardstick, experience: Experience, rule_is_right: bool)
     """Why a policy learnt from these steps, one at least, fell short."""
     model, steps = experience.model, len(experience)
     taken = f"Steps taken: {steps:,}."
+    endings = experience.counts[model.terminated].sum()
+    if endings > _ENDINGS_A_RESET * (len(experience.resets) + 1):  # The older package allows it.
+        return NO_RESET.found(f"Episodes ended: {endings:,}. Resets: {len(experience.resets):,}.")
     if not goals_reached(yardstick, experience):
         return NEVER_REACHED_GOAL.found(taken)
     tries = experience.counts.sum(axis=2)[yardstick.decisions]

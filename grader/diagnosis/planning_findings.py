@@ -28,6 +28,10 @@ _ODDS = math.log(100)
 _RIVALS = math.log(1e6)
 """How much likelier than another mistake, for that one to be ruled out."""
 
+_UNKNOWN_HINT = (
+    "Check that it does not stop too soon: sweep until the largest absolute change over all states "
+    "is small, and improve a policy until no action changes."
+)
 _MISSING_STATES = Mistake(
     "missing-states",
     "The policy has no action for some states.",
@@ -53,7 +57,8 @@ def explain(problem: Problem, answer: CellPolicy) -> Finding:
         return _CONSTANT.found(detail)
     matches = (mistake.found() for mistake in _likeliest(problem, policy, len(wrong)))
     finding = naming.name(matches, "The policy", _worked_state(problem, policy, wrong[0]))
-    return finding.model_copy(update={"detail": detail})
+    hint = _UNKNOWN_HINT if finding.code == naming.UNKNOWN else finding.hint
+    return finding.model_copy(update={"detail": detail, "hint": hint})
 
 
 def _likeliest(problem: Problem, policy: Ints, wrong: int) -> list[Mistake]:

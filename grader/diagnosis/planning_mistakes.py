@@ -1,5 +1,6 @@
 """Typical mistakes in a planner, each with the policies that it would return."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -19,7 +20,7 @@ Variants = Callable[[Problem], Iterable[Bools]]
 
 _NEARLY_ONE = 1 - 1e-6
 _USUAL_GAMMAS = (0.5, 0.8, 0.9, 0.95, 0.99)
-_FEW_SWEEPS = 3
+_FEW_SWEEPS = 8
 _MAX_SWEEPS = 1000
 
 CATALOGUE: dict[Mistake, Variants] = {}
@@ -151,20 +152,18 @@ def _step_reward_dropped(problem: Problem) -> Iterator[Bools]:
 
 @_mistake(
     "stopped-after-few-sweeps",
-    "The policy is what the first sweep or few give: the rewards have not spread yet.",
-    "Check the stopping test. Old and new values must be two tables, not two names for one.",
+    "The policy is what the first few sweeps give: the rewards have not spread yet.",
+    "Stop on the largest change over all states, with old and new values kept apart.",
 )
 def _few_sweeps(problem: Problem) -> Iterator[Bools]:
     model, cells = problem.model, problem.maze.cells
     reward = model.expected_reward[:, 0]
     by_column = sorted(range(len(cells)), key=lambda state: cells[state][::-1])
-    for start in (np.zeros_like(reward), np.where(problem.decisions, 0.0, reward), reward):
-        values = start
+    starts = (np.zeros_like(reward), np.where(problem.decisions, 0.0, reward), reward)
+    for values, order in itertools.product(starts, (None, range(len(cells)), by_column)):
         for _ in range(_FEW_SWEEPS):
-            values = q_from_values(model, values).max(axis=1)
+            values = _sweep(model, values, order)
             yield greedy_actions(q_from_values(model, values))
-        for order in (range(len(cells)), by_column):
-            yield greedy_actions(q_from_values(model, _sweep_in_place(model, start, order)))
 
 
 @_mistake(
@@ -179,7 +178,10 @@ def _one_improvement(problem: Problem) -> Iterator[Bools]:
         yield greedy_actions(q, problem.epsilon / (1 - problem.gamma))
 
 
-def _sweep_in_place(model: Model, start: Floats, order: Iterable[int]) -> Floats:
+def _sweep(model: Model, start: Floats, order: Iterable[int] | None) -> Floats:
+    """In place if the states have an order; otherwise all at once."""
+    if order is None:
+        return np.asarray(q_from_values(model, start).max(axis=1))
     values = start.copy()
     for state in order:
         future = (model.continuing[state] * values[model.next_state[state]]).sum(axis=1)

@@ -109,6 +109,7 @@ BUGS = [
     ("missing-states", edited(OLD, ("get_all_states()}", "get_all_states()[25:]}"))),
     ("stopped-too-early", edited(NEW, ("25_000", "2000"))),
     ("never-reached-goal", edited(OLD, ("if done else seen", "if step % 8 == 0 else seen"))),
+    ("episode-not-reset", edited(OLD, ("(env.reset() if done else seen)", "seen"))),
     ("took-no-steps", edited(NEW, ("25_000", "0"))),
     (
         "experience-was-enough",

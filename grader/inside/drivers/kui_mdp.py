@@ -5,6 +5,7 @@ from typing import Any
 
 import kuimaze
 import kuimaze2
+from kuimaze.gym_wrapper import _coordinates
 from kuimaze2.mdp import Rewards
 
 from grader.inside.crash import MissingEntry
@@ -59,7 +60,7 @@ class Queries:
         question = state, action
         try:
             self.count, self.digest = self.count + 1, hash((self.digest, question))
-        except TypeError:  # A state may be a list.
+        except TypeError:  # Such as an action in an array.
             return list(successors(state, action))
         if (answer := self._answers.get(question)) is None:
             answer = self._answers[question] = successors(state, action)
@@ -100,4 +101,4 @@ class MDPMaze(kuimaze.MDPMaze):
         self._queries = queries
 
     def get_next_states_and_probs(self, state: Any, action: Any) -> list[Any]:
-        return self._queries.ask(super().get_next_states_and_probs, state, action)
+        return self._queries.ask(super().get_next_states_and_probs, _coordinates(state), action)
