@@ -102,7 +102,10 @@ class KuiMdp(Interface):
         return {name: _credit(record.measures.get(name), scoring) for name in self.weights}
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
-        return [_figure(case, name, record.data[name]) for name in _TITLES if name in record.data]
+        panel = Panel("Optimal values", values=_problem(case, VALUE).solution.values.tolist())
+        values = GridFigure("Values", f"For gamma {case.parameters.gamma:g}.", case.world, [panel])
+        drawn = (name for name in _TITLES if name in record.data)
+        return [*(_figure(case, name, record.data[name]) for name in drawn), values]
 
     def objection(self, case: Case, scoring: Scoring) -> str | None:
         if case.maze.gamma not in (1, case.parameters.gamma):
@@ -201,7 +204,6 @@ def _figure(case: Case, algorithm: str, policy: list[int]) -> Figure:
     panels = [
         Panel("Your policy", arrows=theirs, marked=wrong),
         Panel("Accepted actions", arrows=accepted),
-        Panel("Optimal values", values=problem.solution.values.tolist()),
     ]
     caption = "Every state has an accepted action."
     if wrong:

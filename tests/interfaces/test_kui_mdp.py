@@ -183,7 +183,7 @@ def test_both_forms_see_cell_rewards_and_uneven_slips(tmp_path, source):
 def test_the_picture_marks_the_wrong_states():
     assignment, case = shipped("kui-mdp")
     record = on("classic", FOLDER / "starter")
-    figure, _ = assignment.interface.figures(case("classic"), record)
+    figure, *_ = assignment.interface.figures(case("classic"), record)
     cells = case("classic").maze.cells
     # Russell and Norvig's 4x3 world at gamma 0.9: up is wrong in the top row and in these two.
     wrong = {(0, 0), (0, 1), (0, 2), (2, 1), (2, 3)}
