@@ -154,9 +154,14 @@ def _poses_figure(title: str, caption: str, drive: FeatureWorld, policy: Ints) -
 
 
 def _weights_figure(worlds: Family, weights: Floats) -> Figure:
-    named = enumerate(zip(worlds.feature_names, weights, strict=True))
-    rows = [(str(index), name, f"{weight:.3g}") for index, (name, weight) in named]
-    return TableFigure("Your weights", "", ("Index", "Feature", "Weight"), rows)
+    """Features named "pose: name" share a row."""
+    rows: dict[str, dict[str, str]] = {}
+    for label, weight in zip(worlds.feature_names, weights, strict=True):
+        pose, _, name = label.rpartition(": ")
+        rows.setdefault(name, {})[pose or "Any action"] = f"{weight:.3g}"
+    columns = sorted({column for row in rows.values() for column in row})
+    cells = [(name, *(rows[name].get(column, "") for column in columns)) for name in sorted(rows)]
+    return TableFigure("Your weights", "", ("Feature", *columns), cells)
 
 
 INTERFACE = ApproximateQ()

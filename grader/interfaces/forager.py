@@ -166,13 +166,9 @@ def _foraging(lives: Lives) -> dict[str, Any]:
     data = {
         "energy": life.energy.round(3).tolist(),
         "alive": life.alive.round(4).tolist(),
-        "values": lives.position_values[_middle(meadow.size) :: cells].tolist(),
+        "values": lives.position_values[::cells].tolist(),
     }
     return {"quality": round(float((life.energy[-1] - worst) / (best - worst)), 9), "data": data}
-
-
-def _middle(size: int) -> int:
-    return size // 2 * (size + 1)
 
 
 def _life_figures(lives: Mapping[str, Life]) -> list[Figure]:
@@ -197,8 +193,8 @@ def _values_figure(size: int, values: list[float]) -> Figure:
     cells = tuple(divmod(cell, size) for cell in range(size**2))
     still = Model.from_table([[[(1.0, cell, 0.0, True)]] for cell in range(size**2)])
     grid = World(still, ("stay",), ("." * size,) * size, cells)
-    panel = Panel("Your values", values=values, marked=[_middle(size)])
-    caption = "What each cell is worth to your rabbit when the grass is on the marked one."
+    panel = Panel("Your values", values=values, marked=[0])
+    caption = "What each cell is worth to your rabbit when the grass is in the marked corner."
     return GridFigure("Values", caption, grid, [panel])
 
 
