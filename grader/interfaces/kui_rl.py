@@ -135,13 +135,11 @@ def _table_figures(case: Case, data: dict[str, Any]) -> list[Figure]:
     rule = Rule(**data["rule"]) if data["rule"] else None
     gamma = rule.gamma if rule and 0 < rule.gamma <= 1 else case.parameters.gamma
     model = _stages(case)[data["form"]].model
-    theirs = np.array(data["table"], float)
-    exact = np.where(np.isnan(theirs), np.nan, kui_learner.optimum(model, gamma).q)
-    title = f"Optimal, for gamma {gamma:g}"
-    values, best = (np.fmax.reduce(table, axis=1) for table in (theirs, exact))
+    theirs, exact = np.array(data["table"], float), kui_learner.optimum(model, gamma).q
+    values, title = np.fmax.reduce(theirs, axis=1), f"Best, gamma {gamma:g}"
     figures = [
-        pictures.values(case, values, best, title),
-        pictures.action_values(case, theirs, exact, title),
+        pictures.values(case, values, np.where(np.isnan(values), np.nan, exact.max(axis=1)), title),
+        pictures.action_values(case, theirs, np.where(np.isnan(theirs), np.nan, exact), title),
     ]
     return [*figures, _rule_figure(data["table_name"], rule)] if rule else figures
 
