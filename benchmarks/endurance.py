@@ -137,7 +137,7 @@ def endure(folder, students, kills):
         "students": len(calm),
         "kills": landed,
         "different": sorted(student for student in calm if calm[student] != stormy[student]),
-        "distinct scores": len({score for score, _ in calm.values()}),
+        "distinct outcomes": len({repr(outcome) for outcome in calm.values()}),
         "pages": len(list((folder / "stormy" / "feedback").iterdir())),
         "megabytes, first and last quarter": [
             round(median(s[0] for s in p)) for p in (early, late)

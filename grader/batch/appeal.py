@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.assignment.loading import Assignment, load, suggest
 from grader.batch import store as stores
 from grader.batch import task
-from grader.batch.grading import open_cases
+from grader.batch.mazes import open_cases
 from grader.batch.store import Store
 from grader.case import Case
 from grader.errors import HostError, UsageError
@@ -54,8 +54,8 @@ def review(
     if not (out / stores.FILE).exists():
         raise UsageError(f"{out} has no {stores.FILE}, so its runs cannot be shown.")
     with Store(out) as store:
-        assignment = load(moved_to or str(out / (store.setting("assignment") or "")))
-        built = open_cases(assignment, out, store)
+        assignment = load(moved_to or str(store.path("assignment")))
+        built = open_cases(assignment, store)
         tables = [table for table in assignment.config.maze if table.name in (names or graded)]
         cases = tuple(map(built.build, tables))
         files = store.files(result.digest, assignment.interface.file)

@@ -1,10 +1,16 @@
 """Writes the output folder. `feedback/` holds nothing but what its students may see."""
 
-from collections.abc import Collection, Mapping
+from collections import deque
+from collections.abc import Callable, Collection, Mapping
+from concurrent.futures import BrokenExecutor, Executor, Future
+from functools import partial
 from pathlib import Path
 
 from grader import disclosure
+from grader.assignment import secret
+from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment
+from grader.batch import store
 from grader.batch.schedule import Examined
 from grader.case import Case
 from grader.exports.grades import grades_csv
@@ -14,7 +20,31 @@ from grader.saving import save
 FEEDBACK, STAFF = "feedback", "staff"
 
 
-def write_pages(
+class PageWriter:
+    """Has the local workers write pages, never more than a backlog behind."""
+
+    def __init__(self, executor: Executor, out: Path, assignment: Assignment, cases: Cases) -> None:
+        self._executor, self._cases = executor, cases
+        self._write = partial(_write_pages, out, assignment)
+        self._pending: deque[tuple[Callable[[], None], Future[None]]] = deque()
+
+    def write(self, examined: Examined, backlog: int) -> None:
+        failed = [one.case.name for one in examined.cases if one.result.status != "passed"]
+        practice = {name: case for name in failed if (case := self._cases.practice(name))}
+        job = partial(self._write, examined, practice)
+        self._pending.append((job, self._executor.submit(job)))
+        self.finish(backlog)
+
+    def finish(self, backlog: int = 0) -> None:
+        while len(self._pending) > backlog:
+            job, future = self._pending.popleft()
+            try:
+                future.result()
+            except BrokenExecutor:
+                job()
+
+
+def _write_pages(
     out: Path, assignment: Assignment, examined: Examined, practice: Mapping[str, Case]
 ) -> None:
     from grader.reports.pages import feedback_page
@@ -38,6 +68,12 @@ def write_summaries(out: Path, results: Results) -> None:
     write_results(out, results)
     save(out / "grades.csv", grades_csv(results))
     save(out / "index.html", index_page(results))
+
+
+def keep_from_git(out: Path) -> None:
+    """So that `git add .` in a course's repository commits no secret and no hidden maze."""
+    if not (out / ".gitignore").exists():
+        save(out / ".gitignore", f"{secret.FILE}\n{store.FILE}*\nresults.json\n{STAFF}/\n")
 
 
 def remove_pages(out: Path, ids: Collection[str]) -> None:

@@ -1,22 +1,21 @@
 """Grades a class into an output folder, from the secret to the last page."""
 
 import contextlib
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from grader import scoring
-from grader.assignment import secret
-from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment
 from grader.batch import folder, history, task, workers
 from grader.batch.history import Entry
 from grader.batch.inline import T
+from grader.batch.mazes import open_cases
+from grader.batch.options import ADJUSTMENTS, Options
 from grader.batch.schedule import Examined, Scheduler
 from grader.batch.store import Store
+from grader.course.adjustments import write_blank_sheet
 from grader.course.course import Course, load_course
 from grader.errors import HostError, UsageError
 from grader.intake.collect import collect
@@ -26,22 +25,7 @@ from grader.sandbox.host import Protection
 from grader.saving import save
 from grader.versions import versions
 
-ADJUSTMENTS = "adjustments.csv"
 _SUBMISSIONS_FOR_EACH_JOB = 4
-
-
-@dataclass(frozen=True)
-class Options:
-    """The sheets and `never_lower` are remembered by the folder: None means "as before"."""
-
-    jobs: int = 1
-    unconfined: bool = False
-    roster: Path | None = None
-    times: Path | None = None
-    adjustments: Path | None = None
-    never_lower: bool | None = None
-    scheduler: str | None = None
-    """The address of a Dask scheduler."""
 
 
 def grade(
@@ -56,29 +40,8 @@ def grade(
         local = stack.enter_context(workers.local(assignment, options.jobs))
         handins = collect(submissions, assignment.interface.file)
         store = stack.enter_context(Store(out))
-        batch = _Batch(assignment, out, store, _as_remembered(options, store, out), local)
+        batch = _Batch(assignment, out, store, options.recalled(store), local)
         return batch.grade(handins, on_progress)
-
-
-def open_cases(assignment: Assignment, out: Path, store: Store) -> Cases:
-    """The assignment's cases under the secret that `out` is graded with, made now if need be."""
-    found = secret.find(assignment.folder, out, store.setting("fingerprint")) or secret.create(out)
-    store.set("fingerprint", secret.fingerprint(found))
-    return Cases(assignment, found, store.remember)
-
-
-def _as_remembered(options: Options, store: Store, out: Path) -> Options:
-    """So that forgetting an option at a regrade drops nobody's extension."""
-    sheets: dict[str, Path | None] = {}
-    for name in ("roster", "times", "adjustments"):
-        earlier = store.setting(name)
-        sheets[name] = getattr(options, name) or (out / earlier if earlier else None)
-    if not sheets["adjustments"] and (out / ADJUSTMENTS).exists():
-        sheets["adjustments"] = out / ADJUSTMENTS
-    never_lower = options.never_lower
-    if never_lower is None:
-        never_lower = store.setting("never_lower") == "True"
-    return replace(options, never_lower=never_lower, **sheets)  # type: ignore[arg-type]
 
 
 @dataclass
@@ -91,10 +54,14 @@ class _Batch:
 
     def grade(self, handins: list[Handin], on_progress: Callable[[int, int], None]) -> Outcome:
         course = self._course(handins)
-        cases = open_cases(self.assignment, self.out, self.store)
+        folder.keep_from_git(self.out)
+        cases = open_cases(
+            self.assignment, self.store, self.local if self.options.jobs > 1 else None
+        )
         graded = cases.all()
-        self._remember(course)
-        pages = _Pages(self.local, partial(folder.write_pages, self.out, self.assignment), cases)
+        self.options.remember(self.store)
+        self.store.set_path("assignment", self.assignment.folder)
+        pages = folder.PageWriter(self.local, self.out, self.assignment, cases)
         before = {id: Entry.model_validate_json(one) for id, one in self.store.published().items()}
         after: dict[str, Entry] = {}
         results: dict[str, SubmissionResult] = {}
@@ -160,21 +127,6 @@ class _Batch:
             adjustments=options.adjustments,
         )
 
-    def _remember(self, course: Course) -> None:
-        """A path inside the output folder is kept relative to it, so that the folder can move."""
-        paths = {name: getattr(self.options, name) for name in ("roster", "times", "adjustments")}
-        out = self.out.resolve()
-        for name, path in {**paths, "assignment": self.assignment.folder}.items():
-            if path and (path := path.resolve()) != out / ADJUSTMENTS:
-                self.store.set(
-                    name, str(path.relative_to(out) if path.is_relative_to(out) else path)
-                )
-            elif path:
-                self.store.set(name, "")
-        self.store.set("never_lower", str(self.options.never_lower))
-        if not (self.out / ".gitignore").exists() and not (self.out / ".git").exists():
-            save(self.out / ".gitignore", f"{secret.FILE}\nruns.sqlite*\nstaff/\n")
-
     def _adjust(
         self, result: SubmissionResult, course: Course, before: Entry | None
     ) -> SubmissionResult:
@@ -192,6 +144,8 @@ class _Batch:
     ) -> int | None:
         """The store learns of it last, so that a resumed regrade lists the same changes."""
         folder.write_summaries(self.out, results)
+        if not self.options.adjustments:
+            write_blank_sheet(self.out / ADJUSTMENTS, [one.student for one in results.submissions])
         folder.remove_pages(self.out, before.keys() - after.keys())
         changed = None
         if before:
@@ -199,29 +153,6 @@ class _Batch:
             save(self.out / "changes.csv", text)
         self.store.publish({id: entry.model_dump_json() for id, entry in after.items()})
         return changed
-
-
-class _Pages:
-    """Has the local workers write pages, never more than a backlog behind."""
-
-    def __init__(self, executor: Executor, write: Callable[..., None], cases: Cases) -> None:
-        self._executor, self._write, self._cases = executor, write, cases
-        self._pending: deque[tuple[Callable[[], None], Future[None]]] = deque()
-
-    def write(self, examined: Examined, backlog: int) -> None:
-        failed = [one.case.name for one in examined.cases if one.result.status != "passed"]
-        practice = {name: case for name in failed if (case := self._cases.practice(name))}
-        job = partial(self._write, examined, practice)
-        self._pending.append((job, self._executor.submit(job)))
-        self.finish(backlog)
-
-    def finish(self, backlog: int = 0) -> None:
-        while len(self._pending) > backlog:
-            job, future = self._pending.popleft()
-            try:
-                future.result()
-            except BrokenExecutor:
-                job()
 
 
 def _insist(executor: Executor, work: Callable[[Assignment], T], assignment: Assignment) -> T:

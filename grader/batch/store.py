@@ -7,7 +7,7 @@ connection holds an exclusive lock until it closes, which keeps a second grader 
 import contextlib
 import os
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -33,7 +33,7 @@ COMMIT;
 
 class Store:
     def __init__(self, folder: Path) -> None:
-        self._path = folder / FILE
+        self.folder, self._path = folder, folder / FILE
         with self._faults():
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # It holds the hidden mazes.
             os.close(os.open(self._path, os.O_CREAT | os.O_RDWR, 0o600))
@@ -50,13 +50,21 @@ class Store:
     def set(self, name: str, value: str) -> None:
         self._change("REPLACE INTO settings VALUES (?, ?)", [(name, value)])
 
-    def remember(self, key: str, make: Callable[[], str]) -> str:
-        """A generated maze's layout: made once, and then the same in every regrade."""
-        layout = self._value("SELECT layout FROM mazes WHERE key = ?", key)
-        if layout is None:
-            layout = make()
-            self._change("INSERT INTO mazes VALUES (?, ?)", [(key, layout)])
-        return layout
+    def path(self, name: str) -> Path | None:
+        return self.folder / kept if (kept := self.setting(name)) else None
+
+    def set_path(self, name: str, path: Path | None) -> None:
+        """One inside the output folder is kept relative to it, so that the folder can move."""
+        if path and (path := path.resolve()).is_relative_to(folder := self.folder.resolve()):
+            path = path.relative_to(folder)
+        self.set(name, str(path or ""))
+
+    def mazes(self) -> dict[str, str]:
+        """The generated mazes, which stay the same in every regrade."""
+        return dict(self._rows("SELECT key, layout FROM mazes"))
+
+    def keep_mazes(self, mazes: Mapping[str, str]) -> None:
+        self._change("INSERT INTO mazes VALUES (?, ?)", list(mazes.items()))
 
     def record(self, key: str) -> Record | None:
         text = self._value("SELECT record FROM records WHERE key = ?", key)
@@ -116,12 +124,12 @@ class Store:
         try:
             yield
         except (FileExistsError, NotADirectoryError, PermissionError) as error:
-            problem = f"{self._path.parent} cannot be the output folder: {error.strerror}."
+            problem = f"{self.folder} cannot be the output folder: {error.strerror}."
             raise UsageError(problem) from error
         except (OSError, sqlite3.Error) as error:
             code = getattr(error, "sqlite_errorname", "")
             if code.startswith("SQLITE_BUSY"):
-                raise UsageError(f"Another grader is working in {self._path.parent}.") from error
+                raise UsageError(f"Another grader is working in {self.folder}.") from error
             damaged = code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT"))
             advice = "Move it away to grade afresh" if damaged else "Mend that and run this again"
             raise HostError(f"{self._path}: {error}. {advice}.") from error

@@ -18,7 +18,7 @@ from grader.commands.grade import grade_and_report
 def demo(out: Path) -> None:
     """Grade the shipped example class."""
     from grader.assignment.loading import SHIPPED
-    from grader.batch.grading import Options
+    from grader.batch.options import Options
     from grader.batch.workers import default_jobs
 
     click.echo("Grading the example class. One example hangs, and is stopped after 22 s.")

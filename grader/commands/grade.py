@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from grader.batch.grading import Options
+    from grader.batch.options import Options
 
 _SHEET = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -39,7 +39,7 @@ def grade(assignment: str, submissions: Path, out: Path, jobs: int | None, **opt
     ASSIGNMENT is a folder or a shipped name. SUBMISSIONS is a folder or zip with one entry for
     each student, or a learning system's download. Exits with 0 when everyone has a score.
     """
-    from grader.batch.grading import Options
+    from grader.batch.options import Options
     from grader.batch.workers import default_jobs
 
     grade_and_report(assignment, submissions, out, Options(jobs or default_jobs(), **options))

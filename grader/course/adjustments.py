@@ -23,6 +23,7 @@ from grader.course.sheet import (
 from grader.errors import UsageError
 from grader.intake.names import quoted
 from grader.intake.student import Student
+from grader.saving import save
 
 _COLUMNS: Columns = {
     "student": STUDENT_HEADINGS,
@@ -68,11 +69,8 @@ def write_blank_sheet(path: Path, students: Sequence[Student]) -> None:
     """Write a sheet with a row for each student, unless `path` exists: staff's work is kept."""
     student, *decided = _COLUMNS
     rows = [[as_text(s.id), as_text(s.name), *[""] * len(decided)] for s in students]
-    try:
-        with path.open("x", encoding="utf-8-sig", newline="") as file:
-            file.write(csv_text([[student, "name", *decided], *rows]))
-    except FileExistsError:
-        pass
+    if not path.exists():
+        save(path, csv_text([[student, "name", *decided], *rows]).encode("utf-8-sig"))
 
 
 def _check_columns(sheet: Sheet) -> None:

@@ -65,7 +65,7 @@ def _attempt(attempt: Attempt, result: CaseResult) -> Iterator[str]:
 
 
 def _summary(record: Record) -> str:
-    parts = [record.failure.status] if record.failure else []
+    parts: list[str] = [record.failure.status] if record.failure else []
     if record.quality is not None:
         parts.append(f"quality {record.quality:.6g}")
     parts += [f"{name} {value:.6g}" for name, value in record.measures.items()]
