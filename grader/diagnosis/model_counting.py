@@ -204,8 +204,8 @@ def _worked(
         what, working = "reward", f"{tally.reward_sums[index]:.6g} / {seen:.0f}"
     return (
         ("State", place(world, state)),
-        ("Action", f"{world.action_names[action]}, tried {tries:.0f} times"),
-        ("Next state", f"{place(world, next_state)}, reached {seen:.0f} times"),
+        ("Action", f"{world.action_names[action]} (tries: {tries:.0f})"),
+        ("Next state", f"{place(world, next_state)} (arrivals: {seen:.0f})"),
         (f"Expected {what}", f"{working} = {getattr(tally.estimate, table)[index]:.6g}"),
         ("Yours", f"{getattr(theirs, table)[index]:.6g}"),
     )

@@ -195,11 +195,11 @@ def _choice(case: Case, schedule: Schedule) -> Evidence:
         if not optimal[state, action := q[state].argmax()]:
             break
         state = int(model.next_state[state, action, model.probability[state, action].argmax()])
-    rows = [("Reached the best goal", f"{_arrivals(steps)} times in {len(steps)} steps")]
+    rows = [("Arrivals at the best goal", f"{_arrivals(steps)} in {len(steps)} steps")]
     if not optimal[state, action]:
         rows.append(("First wrong choice", place(world, state)))
         for label, one in (("It takes", action), ("Better is", solution.policy[state])):
-            learnt = f"tried {steps.counts[state, one].sum()} times, valued at {q[state, one]:.3g}"
+            learnt = f"tries {steps.counts[state, one].sum()}, valued at {q[state, one]:.3g}"
             worth = f"worth {solution.q[state, one]:.3g}"
             rows.append((label, f"{world.action_names[one]}: {learnt}, {worth}"))
     return tuple(rows)

@@ -83,7 +83,7 @@ def test_a_mistake_is_named_and_earns_nothing(tmp_path, code):
 
 def test_the_worked_choice_shows_what_was_missed(tmp_path):
     rows = dict(check(tmp_path, *WRONG["no-exploration"]).result.findings[0].evidence)
-    assert rows["Reached the best goal"] == "0 times in 300 steps"
+    assert rows["Arrivals at the best goal"] == "0 in 300 steps"
     assert rows["It takes"].startswith(("up", "left"))
     assert rows["Better is"].endswith("worth 16")
 

@@ -5,11 +5,11 @@ from types import ModuleType
 from typing import Any
 
 from grader.inside.crash import BadAnswer
-from grader.inside.drivers import answers, gym_env, parts
+from grader.inside.drivers import answers, gym_env, learn, parts
 from grader.inside.stepper import Stepper
 
 PACKAGES = gym_env.PACKAGES
-form = parts.learn_form
+form = learn.form
 
 
 def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) -> Any:

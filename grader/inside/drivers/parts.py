@@ -1,15 +1,8 @@
 """For the interfaces whose `learn` returns several things at once."""
 
-from types import ModuleType
 from typing import Any
 
 from grader.inside.crash import BadAnswer
-from grader.inside.drivers import answers
-
-
-def learn_form(module: ModuleType) -> str:
-    answers.entry(module, "learn")
-    return "learn"
 
 
 def split(returned: Any, *names: str) -> tuple[Any, ...]:
