@@ -1,7 +1,7 @@
 """Scores: pure functions of records and the assignment."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -52,7 +52,27 @@ def wants_another_attempt(assignment: Assignment, case: Case, records: Sequence[
     return _share(assignment, met | credits(assignment, case, last)) < 1
 
 
-def score_case(assignment: Assignment, case: Case, records: Sequence[Record]) -> ScoredCase:
+def score_cases(
+    assignment: Assignment, cases: Sequence[Case], attempts: Sequence[Sequence[Record]]
+) -> tuple[ScoredCase, ...]:
+    """Score one submission's cases, given each one's attempts."""
+    pairs = list(zip(cases, attempts, strict=True))
+    counted = [records[-1] for case, records in pairs if case.points]
+    joint = (
+        assignment.interface.joint_credit(counted, assignment.config.scoring) if counted else None
+    )
+    return tuple(
+        score_case(assignment, case, records, joint if case.points else None)
+        for case, records in pairs
+    )
+
+
+def score_case(
+    assignment: Assignment,
+    case: Case,
+    records: Sequence[Record],
+    joint: Mapping[str, float] | None = None,
+) -> ScoredCase:
     if not records:
         void = CaseResult(
             name=case.name,
@@ -63,7 +83,7 @@ def score_case(assignment: Assignment, case: Case, records: Sequence[Record]) ->
             reason="This case was voided, and counts for nobody.",
         )
         return ScoredCase(case, void, ())
-    results = (_result(assignment, case, records, number) for number in range(len(records)))
+    results = (_result(assignment, case, records, number, joint) for number in range(len(records)))
     return ScoredCase(case, max(results, key=_rank), tuple(records))
 
 
@@ -108,17 +128,20 @@ def _share(assignment: Assignment, credit: dict[str, float]) -> float:
 
 
 def _result(
-    assignment: Assignment, case: Case, records: Sequence[Record], number: int
+    assignment: Assignment,
+    case: Case,
+    records: Sequence[Record],
+    number: int,
+    joint: Mapping[str, float] | None,
 ) -> CaseResult:
-    record, scoring = records[number], assignment.config.scoring
-    credit, findings = credits(assignment, case, record), record.findings
+    record = records[number]
+    credit, findings = credits(assignment, case, record) | dict(joint or {}), record.findings
     for own in () if record.failure else assignment.config.check:
         credit[own.name], found = own_checks.judge(assignment.folder, own, case, record)
         findings += found
     share = _share(assignment, credit)
     status: Status = "passed" if share >= 1 else "partial" if share > 0 else "failed"
     status = record.failure.status if record.failure else status
-    gaps = [abs((record.quality or math.inf) - edge) for edge in (scoring.full_at, scoring.none_at)]
     checks = (
         Check(
             name=name,
@@ -142,8 +165,22 @@ def _result(
         attempt=number + 1,
         attempts=len(records),
         may_vary=any(one.may_vary for one in records),
-        near_threshold=bool(case.points) and min(gaps) < _NEAR,
+        near_threshold=bool(case.points) and _is_near_threshold(assignment, case, record),
     )
+
+
+def _is_near_threshold(assignment: Assignment, case: Case, record: Record) -> bool:
+    """Whether quality is next to a threshold, and that threshold bears on the credit."""
+    scoring = assignment.config.scoring
+    edges = (scoring.full_at, scoring.none_at)
+    if record.quality is None or all(abs(record.quality - edge) >= _NEAR for edge in edges):
+        return False
+    below, above = (
+        scoring.model_copy(update={"full_at": edges[0] + shift, "none_at": edges[1] + shift})
+        for shift in (-_NEAR, _NEAR)
+    )
+    credit = assignment.interface.credit
+    return credit(case, record, below) != credit(case, record, above)
 
 
 def _rank(result: CaseResult) -> tuple[bool, bool, float, float]:

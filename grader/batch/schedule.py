@@ -165,8 +165,7 @@ class Scheduler:
         return list(dict.fromkeys(progress for progress, _ in flight.waiting))
 
     def _score(self, progress: _Progress) -> Examined:
-        pairs = zip(self.cases, progress.records, strict=True)
-        cases = tuple(scoring.score_case(self.assignment, *pair) for pair in pairs)
+        cases = scoring.score_cases(self.assignment, self.cases, progress.records)
         files = progress.files
         digest, notes = (files.digest, files.notes) if files else ("", ())
         return Examined(scoring.score_submission(progress.student, cases, digest, notes), cases)

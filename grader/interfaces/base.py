@@ -2,7 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal
 
 from grader import fairness
@@ -41,6 +41,12 @@ class Interface(ABC):
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         """From 0 to 1 for each check. Pure and quick; never called on a record with a failure."""
         return {"quality": scoring.ramp(record.quality)}
+
+    def joint_credit(
+        self, records: Sequence[Record], scoring: Scoring
+    ) -> Mapping[str, float] | None:
+        """Under a rule that judges all cases with points together, the credit that each gets."""
+        return None
 
     @abstractmethod
     def figures(self, case: Case, record: Record) -> list[Figure]:

@@ -1,7 +1,8 @@
 """`kui-mdp`: the KUI course's planning task. Value and policy iteration each return a policy."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -100,6 +101,14 @@ class KuiMdp(Interface):
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         return {name: _credit(record.measures.get(name), scoring) for name in self.weights}
+
+    def joint_credit(
+        self, records: Sequence[Record], scoring: Scoring
+    ) -> Mapping[str, float] | None:
+        if scoring.rule != "matching-actions":
+            return None
+        shares = {name: [one.measures.get(name, 0.0) for one in records] for name in self.weights}
+        return {name: _credit(round(fmean(each), 9), scoring) for name, each in shares.items()}
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
         panel = Panel("Optimal values", values=_problem(case, VALUE).solution.values.tolist())
