@@ -9,7 +9,7 @@ import numpy as np
 from grader.diagnosis.catalogue import FITTED, Algorithm, Way
 from grader.diagnosis.naming import Mistake
 from grader.diagnosis.observation import Observation
-from grader.diagnosis.replay import Rule, replay
+from grader.diagnosis.replay import TOLERANCE, Rule, replay
 from reference.model import Floats
 
 _STARTS = (0.0, 0.1, 0.5, 0.9)
@@ -17,6 +17,8 @@ _STARTS = (0.0, 0.1, 0.5, 0.9)
 _FIT_ROUNDS = 12
 _NUDGE = 1e-6
 _DIGITS = 4
+_ENOUGH_PINNED = 8
+"""So many sizeable entries that match exactly are no accident, however loose the others are."""
 _PAIRED_WHEN_FITTED = {"alpha", "gamma", "final"}
 """Fitting is slow, so a fitted mistake is paired only with its usual companions."""
 
@@ -87,11 +89,16 @@ def _tried(
 
 def _is_telling(rule: Rule, run: Observation, mistakes: int) -> bool:
     """Bounds that have drifted far apart hold almost any table, so fitting them proves nothing."""
-    bounds = run.replayed(rule).table
+    bounds, size = run.replayed(rule).table, np.abs(run.table).max()
     if rule.shared and (run.table != run.table[0]).any():
         return False
-    allowed = np.abs(run.table).max() if mistakes == 1 else bounds.slack
-    return np.array_equal(*bounds, equal_nan=True) or np.allclose(*bounds, rtol=0, atol=allowed)
+    if np.array_equal(*bounds, equal_nan=True):
+        return True
+    if mistakes > 1 or not np.isfinite(size):
+        return False
+    pinned = np.isclose(bounds, run.table, rtol=0, atol=TOLERANCE * size).all(axis=0)
+    enough = np.count_nonzero(pinned & (np.abs(run.table) > size / 100)) >= _ENOUGH_PINNED
+    return bool(enough) or np.allclose(*bounds, rtol=0, atol=size)
 
 
 def _fit(rule: Rule, names: list[str], run: Observation) -> dict[str, float]:
