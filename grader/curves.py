@@ -45,7 +45,8 @@ def figure(
     caption = "Reward while training, so exploring lowers it."
     if jumped:
         caption += " Your agent chose its own starts, so its episodes differ from the reference's."
-    floor = min(yardstick.optimal_return - 3 * yardstick.scale, returns[-1] - abs(returns[-1]) / 2)
+    lately = min(returns[-3:])
+    floor = min(yardstick.optimal_return - 3 * yardstick.scale, lately - abs(lately) / 2)
     band = functools.partial(_band, case, learner)
     return CurveFigure(
         "Learning curve", caption, "Steps", "Reward in an episode", series, band, True, floor

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from reference.model import World
+from reference.model import Floats, World
 
 DIRECTIONS = ("up", "right", "down", "left")
 """The action names that are drawn as arrows and triangles."""
@@ -20,8 +20,8 @@ class Panel:
     title: str
     arrows: Sequence[Collection[int]] | None = None
     """The actions to show."""
-    values: Sequence[float] | None = None
-    q: Sequence[Sequence[float]] | None = None
+    values: Sequence[float] | Floats | None = None
+    q: Sequence[Sequence[float]] | Floats | None = None
     marked: Collection[int] = ()
     """States to point out, the most important first."""
     scale: Literal["value", "difference", "count"] = "value"

@@ -133,12 +133,17 @@ def _costs(yardstick: Yardstick, actions: Ints) -> dict[int, float]:
 
 def _compared(world: World, title: str, other: str, theirs: Floats, reference: Floats) -> Figure:
     """The tables have a row for each state, and one column or one for each action."""
+    unused = ~_has_choice(world)[:, None] & (theirs == 0) & (reference == 0)
+    theirs, reference = np.where(unused, np.nan, theirs), np.where(unused, np.nan, reference)
     with np.errstate(invalid="ignore", over="ignore"):
         difference = theirs - reference
     size = np.abs(reference[np.isfinite(reference)]).max(initial=1.0)
     difference[(np.abs(difference) <= _ROUNDING * size) | (theirs == reference)] = 0.0
-    gap = np.where(np.isnan(reference), 0.0, np.nan_to_num(np.abs(difference), nan=np.inf))
-    worst = np.argsort(-gap, axis=None, kind="stable")[: min(_MOST_ROWS, np.count_nonzero(gap))]
+    gap = np.where(np.isnan(reference), 0.0, np.fmin(np.abs(difference), np.inf))
+    by_state = theirs.shape[1] == 1
+    drawable = world.layout and (by_state or set(world.action_names) <= set(DIRECTIONS))
+    listed = min(1 if drawable else _MOST_ROWS, int(np.count_nonzero(gap)))
+    worst = np.argsort(-gap, axis=None, kind="stable")[:listed]
     tables, titles = (theirs, reference, difference), ("Yours", other, "Difference")
     rows = [
         (_entry(world, theirs.shape[1], index), *(f"{one.flat[index]:.4g}" for one in tables))
@@ -149,14 +154,13 @@ def _compared(world: World, title: str, other: str, theirs: Floats, reference: F
         caption = "They differ most at {}: yours is {}, against {}.".format(*rows[0])
     if lacking := np.count_nonzero(np.isnan(theirs) & ~np.isnan(reference)):
         caption += f" Entries of yours that are missing or NaN, and left blank: {lacking}."
-    by_state = theirs.shape[1] == 1
-    if world.layout is None or not (by_state or set(world.action_names) <= set(DIRECTIONS)):
+    if not drawable:
         return TableFigure(title, caption, ("Where", *titles), rows)
     panels = [
         Panel(
             name,
-            values=table[:, 0].tolist() if by_state else None,
-            q=None if by_state else table.tolist(),
+            values=table[:, 0] if by_state else None,
+            q=None if by_state else table,
             marked=(worst[:1] // table.shape[1]).tolist() if table is difference else (),
             scale="difference" if table is difference else "value",
         )
@@ -171,10 +175,11 @@ def _entry(world: World, width: int, index: int) -> str:
 
 
 def _visits(case: Case, visits: Sequence[int]) -> Figure:
-    decisions = case.yardstick.decisions
-    never = np.count_nonzero(decisions & (np.asarray(visits) == 0))
+    decisions, counts = case.yardstick.decisions, np.asarray(visits, float)
+    never = np.count_nonzero(decisions & (counts == 0))
     caption = "It acted in every cell that it can reach."
     if never:
         caption = f"It never acted in {never} of the {decisions.sum()} cells that it can reach."
-    panel = Panel("Steps taken from each cell", values=visits, scale="count")
+    shown = np.where(decisions | (counts > 0), counts, np.nan)
+    panel = Panel("Steps taken from each cell", values=shown, scale="count")
     return GridFigure("Exploration", caption, case.world, [panel])

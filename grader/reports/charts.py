@@ -10,7 +10,15 @@ from grader.figures import Band, CurveFigure, Series, brief
 _LEFT, _RIGHT, _TOP, _BOTTOM = 50, 350, 8, 208
 _LARGEST = 1e150
 """Larger values are drawn as this, so that no span overflows."""
-_INKS = 4
+_MARKERS = (
+    "m-2.5 0a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0",
+    "m-2.5-2.5h5v5h-5z",
+    "m0-3l3 5.5h-6z",
+    "m-2.5-2.5l5 5m0-5l-5 5",
+    "m0-3.5l3.5 3.5-3.5 3.5-3.5-3.5z",
+    "m-3 0h6m-3-3v6",
+)
+"""One for each of the style sheet's inks, so that colour is never all that tells series apart."""
 
 
 @dataclass(frozen=True)
@@ -47,19 +55,22 @@ def draw(figure: CurveFigure) -> str:
     """The chart and its key."""
     band = figure.band() if callable(figure.band) else figure.band
     band = band if band and len(band.x) else None
-    xs = [x for one in (*figure.series, *([band] if band else [])) for x in one.x]
+    xs = [x for one in figure.series for x in one.x] + ([*band.x] if band else [])
     ys = [y for one in figure.series for y in one.y] + ([*band.low, *band.high] if band else [])
     if figure.y_floor is not None:
         ys = [max(y, figure.y_floor) for y in ys]
     x, y = _Axis.over(xs, _LEFT, _RIGHT, figure.log_x), _Axis.over(ys, _BOTTOM, _TOP)
-    styles = [f"{one.style} ink{number % _INKS}" for number, one in enumerate(figure.series)]
-    pairs = list(zip(figure.series, styles, strict=True))
-    paths = "".join(f'<path class="{style}" d="{_line(one, x, y)}"/>' for one, style in pairs)
-    keys = [(one.label, style) for one, style in pairs] + ([(band.label, "band")] if band else [])
+    paths = "".join(_path(one, ink, _spots(one.x, one.y, x, y)) for ink, one in _inked(figure))
+    keys = [
+        _key(one.label, _path(one, ink, ["12 5"] if one.style == "points" else ["2 5", "22 5"]))
+        for ink, one in _inked(figure)
+    ]
+    if band:
+        keys.append(_key(band.label, '<path class="band" d="M1 1h22v8H1z"/>'))
     return (
         f'<svg class="chart" role="img" aria-label="{escape(figure.title)}" viewBox="0 0 360 244">'
         f"{_frame(figure, x, y)}{_area(band, x, y) if band else ''}{paths}</svg>"
-        f'<div class="key">{"".join(_key(*key) for key in keys)}</div>'
+        f'<div class="key">{"".join(keys)}</div>'
     )
 
 
@@ -72,11 +83,16 @@ def _spots(xs: Sequence[float], ys: Sequence[float], x: _Axis, y: _Axis) -> list
     return [f"{x.at(a)} {y.at(b)}" for a, b in pairs if not (math.isnan(a) or math.isnan(b))]
 
 
-def _line(series: Series, x: _Axis, y: _Axis) -> str:
-    spots = _spots(series.x, series.y, x, y)
+def _inked(figure: CurveFigure) -> list[tuple[int, Series]]:
+    return [(number % len(_MARKERS), one) for number, one in enumerate(figure.series)]
+
+
+def _path(series: Series, ink: int, spots: list[str]) -> str:
     if series.style == "points" or len(spots) < 2:
-        return "".join(f"M{spot}h0" for spot in spots)
-    return "M" + " ".join(spots)
+        style, outline = "points", "".join(f"M{spot}{_MARKERS[ink]}" for spot in spots)
+    else:
+        style, outline = series.style, "M" + " ".join(spots)
+    return f'<path class="{style} ink{ink}" d="{outline}"/>'
 
 
 def _area(band: Band, x: _Axis, y: _Axis) -> str:
@@ -98,9 +114,5 @@ def _frame(figure: CurveFigure, x: _Axis, y: _Axis) -> str:
     )
 
 
-def _key(label: str, style: str) -> str:
-    shape = {"band": "M1 1h22v8H1z", "points": "M12 5h0"}.get(style.split()[0], "M2 5h20")
-    sample = (
-        f'<svg viewBox="0 0 24 10" aria-hidden="true"><path class="{style}" d="{shape}"/></svg>'
-    )
-    return f"<span>{sample}{escape(label)}</span>"
+def _key(label: str, sample: str) -> str:
+    return f'<span><svg viewBox="0 0 24 10" aria-hidden="true">{sample}</svg>{escape(label)}</span>'

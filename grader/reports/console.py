@@ -47,13 +47,17 @@ def paragraph(text: str, style: str = "", indent: int = 0, lead: str = "") -> No
         say(margin, (" " * len(lead) if number else lead, style), (line, style))
 
 
-def table(rows: Sequence[Sequence[Part]], indent: int = 2) -> None:
-    """Print aligned columns, leaving out those that are empty."""
+def aligned(rows: Sequence[Sequence[Part]]) -> list[list[Part]]:
+    """The rows padded into columns, without those that are empty."""
     cells = [[(part, "") if isinstance(part, str) else part for part in row] for row in rows]
-    widths = [max(len(text) for text, _ in column) for column in zip(*cells, strict=False)]
-    for row in cells:
-        sized = zip(row, widths, strict=False)
-        say(" " * indent, *((text.ljust(size + 2), style) for (text, style), size in sized if size))
+    widths = [max(len(text) for text, _ in column) for column in zip(*cells, strict=True)]
+    sized = (zip(row, widths, strict=True) for row in cells)
+    return [[(text.ljust(size + 2), style) for (text, style), size in row if size] for row in sized]
+
+
+def table(rows: Sequence[Sequence[Part]], indent: int = 2) -> None:
+    for row in aligned(rows):
+        say(" " * indent, *row)
 
 
 def _styled(text: str, style: str) -> str:

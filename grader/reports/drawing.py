@@ -14,9 +14,10 @@ def draw(figure: Figure) -> str:
             return _framed(figure, "", "")
         case GridFigure():
             window = Window.of(figure, grids.MOST_CELLS)
-            panels = "".join(_panel(figure, window, panel) for panel in figure.panels)
+            panels = "".join(_panel(*drawn) for drawn in grids.draw(figure, window))
             size = "half" if len(figure.panels) == 1 and len(window.columns) <= 16 else ""
-            kind = "three" if len(figure.panels) == 3 and len(window.columns) <= 7 else ""
+            narrow = len(window.columns) <= 6 and figure.panels[0].q is None
+            kind = "three" if len(figure.panels) == 3 and narrow else ""
             return _framed(figure, f'<div class="panels {kind}">{panels}</div>', size, window.note)
         case CurveFigure():
             return _framed(figure, charts.draw(figure), "half")
@@ -32,13 +33,12 @@ def _framed(figure: Figure, body: str, size: str, note: str = "") -> str:
     )
 
 
-def _panel(figure: GridFigure, window: Window, panel: Panel) -> str:
-    scale, key = None, ""
-    if panel.values is not None or panel.q is not None:
-        scale = grids.Scale.of(figure, panel.scale)
+def _panel(panel: Panel, scale: grids.Scale | None, picture: str) -> str:
+    key = ""
+    if scale:
         high = ("±" if scale.name == "difference" and scale.high else "") + brief(scale.high)
         key = f'<span class="ramp">{brief(scale.low)}<i class="{scale.name}"></i>{high}</span>'
-    return f"<div><h4>{escape(panel.title)}{key}</h4>{grids.draw(window, panel, scale)}</div>"
+    return f"<div><h4>{escape(panel.title)}</h4>{picture}{key}</div>"
 
 
 def _table(figure: TableFigure) -> str:

@@ -1,15 +1,19 @@
 """Draws grid panels as SVG. A cell is 10 units wide, and marks of one colour share one path."""
 
 import functools
+import itertools
 import math
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from grader.figures import DIRECTIONS, GridFigure, Panel, brief
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.figures import DIRECTIONS, NO_CHOICE, GridFigure, Panel, brief
 from grader.reports.window import Window
+from reference.model import Floats, Ints
 
 MOST_CELLS = 32
 _MOST_FOR_NUMBERS = 12
@@ -25,9 +29,18 @@ _ARROWS = (
     "m2 0h-4m2-2l-2 2 2 2",
 )
 _TIED = ("v-3m-1 1l1-1 1 1", "h3m-1-1l1 1-1 1", "v3m-1-1l1 1 1-1", "h-3m1-1l-1 1 1 1")
-_TRIANGLES = ("l-5-5h10z", "l5-5v10z", "l5 5h-10z", "l-5 5v-10z")
-_Q_LABELS = ((0, -3.4), (3, 0), (0, 3.4), (-3, 0))
+# Each with where its number goes.
+_TRIANGLES = (
+    ("l-5-5h10z", 0, -3.4),
+    ("l5-5v10z", 3, 0),
+    ("l5 5h-10z", 0, 3.4),
+    ("l-5 5v-10z", -3, 0),
+)
+_SHADED = [f'<path opacity="{_DARKEST * shade / _SHADES:.2f}" d="' for shade in range(_SHADES + 1)]
 _DOT = "h.1"
+
+_Patches = tuple[Ints, NDArray[np.object_], list[str]]
+"""For each patch of colour: its index in a flat table, its outline, and its number's tag."""
 
 
 @dataclass(frozen=True)
@@ -39,42 +52,43 @@ class Scale:
     high: float
 
     @classmethod
-    def of(cls, figure: GridFigure, name: str) -> "Scale":
-        ranges = [_range(panel) for panel in figure.panels if panel.scale == name]
-        low, high = min(low for low, _ in ranges), max(high for _, high in ranges)
+    def of(cls, name: str, ranges: dict[str, list[tuple[float, float]]]) -> "Scale":
+        """`ranges` has the lowest and highest value of each panel, by the name of its scale."""
+        low, high = min(one[0] for one in ranges[name]), max(one[1] for one in ranges[name])
+        least, most = ranges.get("value", [(0.0, 0.0)])[-1]
         if name == "count":
             return cls(name, 0.0, high)
         if name == "difference":  # A small difference should look small.
-            sizes = [_range(panel) for panel in figure.panels if panel.scale == "value"]
-            notable = 0.05 * (sizes[-1][1] - sizes[-1][0]) if sizes else 0.0
-            return cls(name, 0.0, max(-low, high, notable))
-        # One wild value of a student's must not wash out the reference, which comes last.
-        last = ranges[-1]
-        return (
-            cls(name, *last) if high - low > 4 * (last[1] - last[0]) > 0 else cls(name, low, high)
-        )
+            return cls(name, 0.0, max(-low, high, 0.05 * (most - least)))
+        # The reference, which comes last, sets the scale: one wild value must not wash it out.
+        compared = "difference" in ranges and most > least
+        return cls(name, least, most) if compared else cls(name, low, high)
 
-    def shade(self, value: float) -> int:
+    def shades(self, values: Floats) -> Ints:
         """From 0, which is left blank, to the darkest."""
-        if math.isnan(value) or (value == 0 and self.name != "value"):
-            return 0
-        if self.name == "count":
-            share = math.log1p(abs(value)) / (math.log1p(abs(self.high)) or 1)
-        else:
-            size = value if self.name == "value" else abs(value)
-            share = (size / 2 - self.low / 2) / (self.high / 2 - self.low / 2 or 1)
-        return 1 + int(max(0.0, min(share * _SHADES, _SHADES - 1)))
+        with np.errstate(all="ignore"):
+            if self.name == "count":
+                share = np.log1p(np.abs(values)) / (math.log1p(abs(self.high)) or 1)
+            else:
+                size = values if self.name == "value" else np.abs(values)
+                share = (size - self.low) / (self.high - self.low or 1)
+            shades = 1 + np.fmin(np.fmax(share * _SHADES, 0), _SHADES - 1).astype(np.intp)
+        shades[np.isnan(values) if self.name == "value" else ~(np.abs(values) > 0)] = 0
+        return shades
 
 
-def draw(window: Window, panel: Panel, scale: Scale | None) -> str:
-    board = _board(window)
-    shading, numbers = board.heat(panel, scale) if scale else ("", "")
-    arrows = board.arrows(panel.arrows) if panel.arrows is not None else ""
-    return (
-        f'<svg class="grid{" valued" if numbers else ""}" role="img" '
-        f'aria-label="{escape(panel.title)}" {board.size}>{board.floor}{shading}{board.lines}'
-        f"{board.marks(panel.marked)}{board.letters(bool(numbers), panel)}{arrows}{numbers}</svg>"
-    )
+def draw(figure: GridFigure, window: Window) -> Iterator[tuple[Panel, Scale | None, str]]:
+    """Each panel with its colours' scale, if it has values, and its picture."""
+    board, tables = _board(window), [_table(panel) for panel in figure.panels]
+    ranges: dict[str, list[tuple[float, float]]] = {}
+    for panel, table in zip(figure.panels, tables, strict=True):
+        if table is not None:
+            finite = table[np.isfinite(table)].tolist() or [0.0]
+            ranges.setdefault(panel.scale, []).append((min(finite), max(finite)))
+    for panel, table in zip(figure.panels, tables, strict=True):
+        scale = None if table is None else Scale.of(panel.scale, ranges)
+        heat = _heat(board, scale, table.tobytes()) if scale and table is not None else None
+        yield panel, scale, board.picture(panel, heat)
 
 
 class _Board:
@@ -85,71 +99,88 @@ class _Board:
         places = window.places().items()
         self._centres = {state: (10 * column + 5, 10 * row + 5) for state, (row, column) in places}
         self._moves = {state: f"M{x} {y}" for state, (x, y) in self._centres.items()}
+        free = (state for state, (row, column) in places if layout[row][column] not in NO_CHOICE)
+        self._choices = {state: self._moves[state] for state in free}
         names = window.world.action_names
         self._ways = [DIRECTIONS.index(name) if name in DIRECTIONS else None for name in names]
+        self._n_states = window.world.model.n_states
         self._side = max(len(layout), len(layout[0]))
         width, height, margin = 10 * len(layout[0]), 10 * len(layout), 1.5 + self._side / 2
-        self.size = (
+        self._size = (
             f'viewBox="-{margin} -{margin} {width + margin + 1} {height + margin + 1}" '
             f'style="max-width:{max(5 * len(layout[0]), 8):g}rem"'
         )
-        self.floor = f'<path class="floor" d="M0 0h{width}v{height}H0z"/>'
+        self._floor = f'<path class="floor" d="M0 0h{width}v{height}H0z"/>'
         across = "".join(f"M0 {y}h{width}" for y in range(0, height + 1, 10))
         down = "".join(f"M{x} 0v{height}" for x in range(0, width + 1, 10))
-        self.lines = f'<path class="lines" d="{across}{down}"/>{self._cells("#", "wall")}' + _ticks(
-            window, margin, self._side
+        self._lines = (
+            f'<path class="lines" d="{across}{down}"/>{self._cells("#", "wall")}'
+            + _ticks(window, margin, self._side)
         )
         self._ends = self._cells("G", "goal") + self._cells("DC", "danger")
         self._large = self._letters("GDC", 0, 0, 5) + self._letters("S", -3.1, -3, 2.6)
         self._small = self._letters("SGDC", -3.4, -3.3, 2.4)
 
-    def letters(self, crowded: bool, panel: Panel) -> str:
-        tinted = self._ends if panel.values is None and panel.q is None else ""
-        return tinted + (self._small if crowded else self._large)
+    def picture(self, panel: Panel, heat: tuple[str, str] | None) -> str:
+        shading, numbers = heat or (self._ends, "")
+        arrows = "" if panel.arrows is None else self._arrows(panel.arrows)
+        return (
+            f'<svg class="grid{" valued" if heat else ""}" role="img" '
+            f'aria-label="{escape(panel.title)}" {self._size}>{self._floor}{shading}{self._lines}'
+            f"{self._marks(panel.marked)}{self._small if numbers else self._large}"
+            f"{arrows}{numbers}</svg>"
+        )
 
-    def marks(self, states: Collection[int]) -> str:
+    def _marks(self, states: Collection[int]) -> str:
         boxes = [f"{self._moves[one]}m-4.5-4.5h9v9h-9z" for one in states if one in self._moves]
         return f'<path class="mark" d="{"".join(boxes)}"/>' if boxes else ""
 
-    def arrows(self, arrows: Sequence[Collection[int]]) -> str:
+    def _arrows(self, arrows: Sequence[Collection[int]]) -> str:
         strokes = []
-        for state, move in self._moves.items():
+        for state, move in self._choices.items():
             shapes = _ARROWS if len(arrows[state]) == 1 else _TIED
             for action in arrows[state]:
                 way = self._ways[action]
                 strokes.append(move + (_DOT if way is None else shapes[way]))
         return f'<path class="arrows" d="{"".join(strokes)}"/>'
 
-    def heat(self, panel: Panel, scale: Scale) -> tuple[str, str]:
+    def heat(self, table: Floats, scale: Scale) -> tuple[str, str]:
         """The shading, and the numbers where they fit."""
-        by_state = panel.q is None or len(self._ways) == 1
-        fits = self._side <= (_MOST_FOR_NUMBERS if by_state else _MOST_FOR_Q_NUMBERS)
-        shapes, labels = defaultdict(list), []
-        for shape, x, y, value in self._patches(panel, by_state):
-            shapes[scale.shade(value)].append(shape)
-            if fits and not math.isnan(value):
-                labels.append(f'<text x="{x}" y="{y}">{brief(value)}</text>')
-        shading = "".join(
-            f'<path opacity="{_DARKEST * shade / _SHADES:.2f}" d="{"".join(parts)}"/>'
-            for shade, parts in sorted(shapes.items())
-            if shade
-        )
-        size = min(3.1, 1.5 + self._side / 6) if by_state else 1.45
-        numbers = f'<g font-size="{size:.2f}">{"".join(labels)}</g>' if labels else ""
-        return f'<g class="{scale.name}">{shading}</g>', numbers
+        by_state = table.size == self._n_states
+        indices, outlines, tags = self._squares if by_state else self._triangles
+        values = table[indices]
+        shades = scale.shades(values)
+        ordered = outlines[shades.argsort(kind="stable")].tolist()
+        bounds = enumerate(itertools.pairwise(np.bincount(shades).cumsum().tolist()), 1)
+        paths = (_SHADED[n] + "".join(ordered[a:b]) + '"/>' for n, (a, b) in bounds if a < b)
+        shading = f'<g class="{scale.name}">{"".join(paths)}</g>'
+        if self._side > (_MOST_FOR_NUMBERS if by_state else _MOST_FOR_Q_NUMBERS):
+            return shading, ""
+        if not by_state:
+            crosses = "".join(f"{move}m-5-5l10 10m0-10l-10 10" for move in self._choices.values())
+            shading += f'<path class="lines" d="{crosses}"/>'
+        pairs = zip(tags, values.tolist(), strict=True)
+        labels = [f"{tag}{_label(value)}</text>" for tag, value in pairs if not math.isnan(value)]
+        size = min(2.9, 1.5 + self._side / 6) if by_state else 1.45
+        return shading, f'<g font-size="{size:.2f}">{"".join(labels)}</g>'
 
-    def _patches(self, panel: Panel, by_state: bool) -> Iterator[tuple[str, float, float, float]]:
-        """Each value's outline, where its number goes, and the value."""
+    @functools.cached_property
+    def _squares(self) -> _Patches:
+        return self._patches(1, {0: ("m-5-5h10v10h-10z", 0, 0)})
+
+    @functools.cached_property
+    def _triangles(self) -> _Patches:
+        shapes = {a: _TRIANGLES[way] for a, way in enumerate(self._ways) if way is not None}
+        return self._patches(len(self._ways), shapes)
+
+    def _patches(self, width: int, shapes: Mapping[int, tuple[str, float, float]]) -> _Patches:
+        indices, outlines, tags = [], [], []
         for state, (x, y) in self._centres.items():
-            move = self._moves[state]
-            row = panel.q[state] if panel.q is not None else [_values(panel)[state]]
-            if by_state:
-                yield f"{move}m-5-5h10v10h-10z", x, y, float(row[0])
-                continue
-            for way, value in zip(self._ways, row, strict=True):
-                if way is not None:
-                    right, down = _Q_LABELS[way]
-                    yield move + _TRIANGLES[way], x + right, round(y + down, 1), float(value)
+            for column, (outline, right, down) in shapes.items():
+                indices.append(state * width + column)
+                outlines.append(self._moves[state] + outline)
+                tags.append(f'<text x="{x + right:g}" y="{y + down:g}">')
+        return np.array(indices, np.intp), np.array(outlines, object), tags
 
     def _cells(self, symbols: str, style: str) -> str:
         boxes = "".join(
@@ -181,11 +212,18 @@ def _ticks(window: Window, margin: float, side: int) -> str:
     return f'<g class="ticks" font-size="{0.5 * margin:.1f}">{"".join(texts)}</g>'
 
 
-def _values(panel: Panel) -> Sequence[float]:
-    return () if panel.values is None else panel.values
+def _table(panel: Panel) -> Floats | None:
+    table = panel.values if panel.q is None else panel.q
+    return None if table is None else np.asarray(table, float).ravel()
 
 
-def _range(panel: Panel) -> tuple[float, float]:
-    rows: Iterable[Sequence[float]] = [_values(panel)] if panel.q is None else panel.q
-    finite = [float(value) for row in rows for value in row if math.isfinite(value)]
-    return min(finite, default=0.0), max(finite, default=0.0)
+@functools.lru_cache(maxsize=128)
+def _heat(board: _Board, scale: Scale, table: bytes) -> tuple[str, str]:
+    """A reference's table is often the same for the whole class."""
+    return board.heat(np.frombuffer(table), scale)
+
+
+@functools.lru_cache(maxsize=4096)
+def _label(value: float) -> str:
+    """At most five characters, but for a huge value."""
+    return f"{round(value, 2) + 0.0:.2f}" if 0 < abs(value) < 1 else brief(value)

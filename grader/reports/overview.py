@@ -134,7 +134,7 @@ _REASONS_TO_LOOK: list[tuple[str, str, Callable[[SubmissionResult], bool]]] = [
     ),
     (
         "May vary",
-        "A run leant on real processor time, so another machine may give another result.",
+        words.MAY_VARY,
         lambda one: any(case.may_vary for case in one.cases),
     ),
     (

@@ -11,8 +11,6 @@ from grader.reports import words
 from grader.results import CaseResult
 from grader.sandbox.trial import CLOCK_STEPS
 
-MAY_VARY = "A run leant on real processor time, so another machine may give another result."
-
 
 @dataclass(frozen=True)
 class Cause:

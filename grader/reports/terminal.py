@@ -21,7 +21,12 @@ def print_check(view: View) -> None:
     for note in view.result.notes:
         paragraph(note, lead="Note: ")
     say()
-    console.table([_row(case) for case in view.result.cases])
+    rows = console.aligned([_row(case) for case in view.result.cases])
+    for case, row in zip(view.result.cases, rows, strict=True):
+        say("  ", *row)
+        if len(case.checks) > 1 and case.status in ("partial", "failed"):
+            checks = (f"{check.name} {words.check_points(check)}" for check in case.checks)
+            paragraph(", ".join(checks), "dim", indent=4)
     causes = story.causes(view)
     for number, cause in enumerate(causes[:_MOST_CAUSES], 1):
         _print_cause(view, number, cause)
@@ -35,8 +40,6 @@ def print_check(view: View) -> None:
 
 
 def _row(case: CaseResult) -> list[Part]:
-    checks = (f"{check.name} {words.check_points(check)}" for check in case.checks)
-    scored = len(case.checks) > 1 and case.status in ("partial", "failed")
     return [
         case.name,
         (words.STATUSES[case.status].lower(), words.tone(case.status)),
@@ -44,7 +47,6 @@ def _row(case: CaseResult) -> list[Part]:
         "" if case.quality is None else f"quality {words.quality(case.quality)}",
         (words.counted(case.steps, "step") if case.steps else "", "dim"),
         (f"attempt {case.attempt} of {case.attempts}" if case.attempts > 1 else "", "dim"),
-        ", ".join(checks) if scored else "",
     ]
 
 
@@ -139,7 +141,7 @@ def _print_verdict(view: View) -> None:
             (f"{story.tally(view)}{worth if result.max_score else ''}.", "bad" if short else "good")
         )
     if any(case.may_vary for case in result.cases):
-        paragraph(story.MAY_VARY)
+        paragraph(words.MAY_VARY)
     if short:
         paragraph("Add --open for a page with pictures, or --case NAME to run one case.", "dim")
     paragraph(story.attempts_rule(view), "dim")

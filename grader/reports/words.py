@@ -22,6 +22,7 @@ ADJUSTMENTS = {
     "override": "Score set by staff",
     "kept": "Earlier score kept",
 }
+MAY_VARY = "A run leant on real processor time, so another machine may give another result."
 _TONES = {"passed": "good", "partial": "part", "skipped": "void", "grader_error": "fault"}
 MARKS = {"good": "✓", "part": "◐", "bad": "✕", "void": "\u2013", "fault": "!"}
 
