@@ -1,11 +1,14 @@
 """Draws curves as SVG."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
+import numpy as np
+
 from grader.figures import Band, CurveFigure, Series, brief
+from reference.model import Floats
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 50, 350, 8, 208
 _LARGEST = 1e150
@@ -30,19 +33,26 @@ class _Axis:
     log: bool = False
 
     @classmethod
-    def over(cls, values: Iterable[float], start: int, end: int, log: bool = False) -> "_Axis":
-        scaled = [_scaled(value, log) for value in values if math.isfinite(value)]
+    def over(cls, values: Sequence[float], start: int, end: int, log: bool = False) -> "_Axis":
+        scaled = _scaled(list(filter(math.isfinite, values)), log).tolist()
         low, high = min(scaled, default=0.0), max(scaled, default=1.0)
         if high - low <= 1e-9 * max(abs(high), 1e-9):
             low, high = low - (abs(low) / 2 or 1), high + (abs(high) / 2 or 1)
         margin = (high - low) * 0.04
         return cls(low - margin, high + margin, start, end, log)
 
-    def at(self, value: float) -> int:
-        share = (_scaled(value, self.log) - self.low) / (self.high - self.low)
-        return round(self.start + max(0.0, min(share, 1.0)) * (self.end - self.start))
+    def at(self, values: Sequence[float]) -> list[str]:
+        """Where each value goes, within the frame; `nan` where it is NaN."""
+        shares = (_scaled(values, self.log) - self.low) / (self.high - self.low)
+        places = self.start + np.minimum(np.maximum(shares, 0), 1) * (self.end - self.start)
+        return [f"{place:.0f}" for place in places.tolist()]
 
-    def ticks(self) -> list[float]:
+    def labels(self) -> list[tuple[str, str]]:
+        """The place and text of each tick."""
+        ticks = self._ticks()
+        return list(zip(self.at(ticks), map(brief, ticks), strict=True))
+
+    def _ticks(self) -> list[float]:
         if self.log:
             return [10.0**power for power in range(math.ceil(self.low), math.floor(self.high) + 1)]
         rough = (self.high - self.low) / 6
@@ -74,13 +84,14 @@ def draw(figure: CurveFigure) -> str:
     )
 
 
-def _scaled(value: float, log: bool) -> float:
-    return math.log10(max(value, 1e-9)) if log else max(-_LARGEST, min(value, _LARGEST))
+def _scaled(values: Sequence[float], log: bool) -> Floats:
+    within = np.minimum(np.maximum(values, 1e-9 if log else -_LARGEST), _LARGEST)
+    return np.log10(within) if log else within
 
 
 def _spots(xs: Sequence[float], ys: Sequence[float], x: _Axis, y: _Axis) -> list[str]:
-    pairs = zip(xs, ys, strict=False)
-    return [f"{x.at(a)} {y.at(b)}" for a, b in pairs if not (math.isnan(a) or math.isnan(b))]
+    spots = map(" ".join, zip(x.at(xs), y.at(ys), strict=False))
+    return [spot for spot in spots if "nan" not in spot]
 
 
 def _inked(figure: CurveFigure) -> list[tuple[int, Series]]:
@@ -101,8 +112,7 @@ def _area(band: Band, x: _Axis, y: _Axis) -> str:
 
 
 def _frame(figure: CurveFigure, x: _Axis, y: _Axis) -> str:
-    across = [(y.at(tick), brief(tick)) for tick in y.ticks()]
-    along = [(x.at(tick), brief(tick)) for tick in x.ticks()]
+    along, across = x.labels(), y.labels()
     rules = "".join(f"M{_LEFT} {at}H{_RIGHT}" for at, _ in across)
     rules += "".join(f"M{at} {_BOTTOM}v4" for at, _ in along) + f"M{_LEFT} {_BOTTOM}H{_RIGHT}"
     x_labels = "".join(f'<text x="{at}" y="{_BOTTOM + 12}">{text}</text>' for at, text in along)

@@ -15,7 +15,7 @@ def draw(figure: Figure) -> str:
         case GridFigure():
             window = Window.of(figure, grids.MOST_CELLS)
             panels = "".join(_panel(*drawn) for drawn in grids.draw(figure, window))
-            size = "half" if len(figure.panels) == 1 and len(window.columns) <= 16 else ""
+            size = "half" if len(figure.panels) == 1 else ""
             narrow = len(window.columns) <= 6 and figure.panels[0].q is None
             kind = "three" if len(figure.panels) == 3 and narrow else ""
             return _framed(figure, f'<div class="panels {kind}">{panels}</div>', size, window.note)
@@ -28,8 +28,8 @@ def draw(figure: Figure) -> str:
 def _framed(figure: Figure, body: str, size: str, note: str = "") -> str:
     caption = escape(f"{figure.caption} {note}".strip())
     return (
-        f'<figure class="{size}">{body}'
-        f"<figcaption><b>{escape(figure.title)}.</b> {caption}</figcaption></figure>"
+        f'<figure class="{size}"><figcaption><b>{escape(figure.title)}.</b> {caption}</figcaption>'
+        f"<div>{body}</div></figure>"
     )
 
 
