@@ -42,7 +42,7 @@ _PAGE = """\
 body {{ font: 15px/1.5 system-ui, sans-serif; margin: 2em; }}
 summary {{ cursor: pointer; padding: .3em 0; }}
 div {{ display: grid; grid-template-columns: 1fr 1fr; gap: 1em; }}
-pre {{ background: #f5f5f5; font-size: 12px; margin: 0; overflow: auto; padding: 1em; }}
+pre {{ background: #f5f5f5; font-size: 12px; margin: 0; padding: 1em; white-space: pre-wrap; }}
 </style>
 <h1>Similar submissions</h1>
 <p>For staff. Short textbook algorithms look alike, so a match is a reason to read, not proof.

@@ -42,6 +42,8 @@ def handout_files(assignment: Assignment, address: str | None) -> dict[str, byte
 def cautions(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[str]:
     """What the instructor may not expect students to get."""
     yield from materials.borrowed(assignment, TASK, STARTER)
+    if all(table.hidden for table in assignment.config.maze):
+        yield "It has no public case, so students can check only a practice case, with --case."
     practice, cases = practice_tables(assignment), Cases(assignment)
     if names := [name for name, table in practice.items() if table.parameters]:
         yield f"Their practice cases show the parameters of the hidden {listed(names)}."

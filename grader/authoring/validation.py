@@ -83,7 +83,7 @@ class Validation:
         wrong = [name for name, one in expected.items() if one.score != "full"]
         hanging = [name for name in wrong if expected[name].status == "timeout"]
         escapes = {name: self._escapes(paths[name]) for name in wrong if name not in hanging}
-        caught = sum(count < _SEEDS_FOR_A_BUG for count in escapes.values())
+        caught = sum(not count for count in escapes.values())
         lines = [f"{caught} of {words.counted(len(escapes), 'known bug')} lose marks."]
         lines += [
             f"{name} earns full marks under {count} of {_SEEDS_FOR_A_BUG} seeds, the real one too."
@@ -91,7 +91,12 @@ class Validation:
             if count
         ]
         lines += [f"{name} only runs out of time, so it was not run." for name in hanging]
-        return Verdict(caught == len(escapes), lines)
+        # A borrowed example that only loses some marks on the shipped mazes may be right on these.
+        own = folder.parent == self._assignment.folder
+        binding = [name for name in escapes if own or expected[name].score == "none"]
+        holds = all(escapes[name] < _SEEDS_FOR_A_BUG for name in binding)
+        advice = ["Add a case that shows the mistake, or correct examples.toml."]
+        return Verdict(holds, lines if holds else lines + advice)
 
     def limits(self) -> Verdict:
         config = self._assignment.config

@@ -122,6 +122,16 @@ def test_a_bug_that_earns_full_marks_is_unfair(validation):
     assert not verdict.holds and "bug earns full marks under 5 of 5" in verdict.lines[1]
 
 
+def test_a_borrowed_example_may_be_right_on_an_easier_maze(tmp_path, executor, monkeypatch):
+    lender = course(tmp_path / "lender", bug=RIGHT)
+    monkeypatch.setattr(materials, "shipped_like", lambda assignment: [lender])
+    assignment = load(str(small_assignment(tmp_path / "own")))
+    validation = Validation(assignment, open_cases(assignment)[0], executor, 1)
+    assert validation.bugs().holds and "5 of 5 seeds" in validation.bugs().lines[1]
+    write(lender, {"examples.toml": '[bug]\nscore = "none"'})
+    assert not validation.bugs().holds
+
+
 def test_limits_need_headroom(validation):
     slow = f"sum(range(10_000_000))\n{RIGHT}"
     assert "limits.seconds" in validation(1, solution=slow, seconds=0.05).limits().lines[1]
