@@ -25,7 +25,9 @@ def explain(
     """
     from grader.batch.appeal import review
     from grader.reports.appeal import lines
+    from grader.reports.console import say
 
     appeal = review(out, student, names, assignment, rerun=rerun)
-    click.echo("\n".join(lines(appeal)))
+    for line in "\n".join(lines(appeal)).split("\n"):
+        say(line)
     raise click.exceptions.Exit(0 if all(one.agrees for one in appeal.attempts) else 1)

@@ -29,6 +29,8 @@ class Interface(ABC):
     convention: ClassVar[Convention] = "arrive"
     attempts: ClassVar[int] = 1
     """A later attempt runs only when the earlier fell short, and the better one counts."""
+    is_timed: ClassVar[bool] = False
+    """Whether agents train to the clock, so that students need to be told how it runs."""
     weights: ClassVar[Mapping[str, float]] = {"quality": 1.0}
     """Its checks, with their default weights."""
     rules: ClassVar[tuple[str, ...]] = ("quality",)

@@ -53,6 +53,7 @@ class KuiRl(Interface):
     takes = "maze"
     convention = "exit"
     attempts = 2
+    is_timed = True
     rules = ("quality", "eighty-percent")
 
     def measure(self, case: Case, trial: Trial) -> Record:

@@ -72,8 +72,16 @@ def _figures(case: CaseView) -> Markup:
         if len(_drawn) >= _MOST_KEPT:
             _drawn.clear()
         # Keeping the record keeps its id from being used again.
-        _drawn[key] = case.record, Markup("".join(map(drawing.draw, case.figures)))
+        _drawn[key] = case.record, _drawing(case)
     return _drawn[key][1]
+
+
+def _drawing(case: CaseView) -> Markup:
+    try:
+        return Markup("".join(map(drawing.draw, case.figures)))
+    except Exception as error:  # One student's odd answer must not cost the class its grades.
+        note = "<p>The grader could not draw this case ({}). The score does not depend on it.</p>"
+        return Markup(note).format(type(error).__name__)
 
 
 def _maze(case: Case, title: str, caption: str) -> Markup:

@@ -102,7 +102,7 @@ def attempts_rule(view: View) -> str:
     if view.assignment.interface.attempts < 2:
         return ""
     config, (first, second) = view.assignment.config, CLOCK_STEPS
-    if config.clock != "steps":
+    if config.clock != "steps" or not view.assignment.interface.is_timed:
         return "A case that falls short gets a second attempt, and the better one counts."
     return (
         f"The clock counts steps: {config.limits.seconds:g} s pass in {first:,}. A case that falls "

@@ -80,3 +80,10 @@ def test_adjustments_notes_and_doubts_are_shown(classroom):
 
 def test_a_near_miss_never_reads_as_the_threshold():
     assert [words.quality(value) for value in (0.89996, 0.9, 1.0)] == ["0.899", "0.900", "1.000"]
+
+
+def test_a_case_that_cannot_be_drawn_still_gets_its_page(classroom):
+    undrawable = Record(quality=1.0, steps=55, data={})
+    assert "could not draw this case (KeyError)" in feedback_page(
+        classroom.view(undrawable, undrawable)
+    )

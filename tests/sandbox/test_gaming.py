@@ -10,29 +10,26 @@ channel = next(one for one in gc.get_objects() if type(one).__name__ == "Channel
 DEAL, START, LOG, DONE, CRASH = 4, 5, 6, 7, 8
 """
 
-# Reads every page of its own that the kernel will copy into a pipe.
+# Has the kernel copy its own pages into a pipe. Each text is in halves, or it would find that.
 SEARCH = f"""
-import ctypes, os
-libc = ctypes.CDLL(None)
-def is_in_memory(backwards):
-    reading, writing = os.pipe()
-    size = 1 << 16
-    for anchor in (id(object()), id(bytes(1000)), id(os.environ)):
-        for address in range((anchor & -size) - (24 << 20), anchor + (24 << 20), size):
-            if (got := libc.write(writing, ctypes.c_void_p(address), size)) > 0:
-                if backwards in os.read(reading, got)[::-1]:
-                    return True
-    return False
-CONTROL = b"marker that is here"
-for name, backwards in dict(
-    control=CONTROL[::-1],
-    secret={SECRET[::-1].encode()!r},
-    maze=b"S...\\n.#.D",
-    rows=b".#.D",
-    classmate=b"etamssalc a fo rekram",
-).items():
-    if is_in_memory(backwards):
-        print("found", name, end=".")
+import ctypes, mmap, os
+libc, (reading, writing), found = ctypes.CDLL(None), os.pipe(), set()
+wanted = dict(
+    control=(b"marker that", b" is here"),
+    secret=({SECRET[:9].encode()!r}, {SECRET[9:].encode()!r}),
+    maze=(b"G...", b"\\nD.#"),
+    rows=(b'"D.#', b'."'),
+    classmate=(b"marker of a", b" classmate"),
+)
+control = b"marker that is here"
+for anchor in (id(object()) & -mmap.PAGESIZE, id(bytes(9999)) & -mmap.PAGESIZE):
+    for address in range(anchor - (200 << 20), anchor + (200 << 20), 1 << 16):
+        if (got := libc.write(writing, ctypes.c_void_p(address), 1 << 16)) > 0:
+            chunk = os.read(reading, got)
+            for name, (head, tail) in wanted.items():
+                if any(part.startswith(tail) for part in chunk.split(head)[1:]):
+                    found.add(name)
+print("found:", *sorted(found), end=".")
 """
 
 SOURCES = {
@@ -138,10 +135,7 @@ def test_a_hard_coded_public_answer_earns_nothing(out):
 
 
 def test_no_secret_maze_or_classmate_is_in_the_childs_memory(out):
-    shown = page(out, "staff", "searches")
-    assert "found control." in shown
-    for name in ("secret", "maze", "rows", "classmate"):
-        assert f"found {name}." not in shown
+    assert page(out, "staff", "searches").count("found: control.") == 2
 
 
 @pytest.mark.parametrize(
