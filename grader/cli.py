@@ -1,5 +1,6 @@
 """The `grader` command. Each subcommand is the module of its name in `grader.commands`."""
 
+import gc
 import importlib
 import io
 import os
@@ -52,6 +53,8 @@ def main() -> None:
     """Grade reinforcement-learning assignments."""
     # The matrices are small, so threads would only slow start-up and the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every package.
+    gc.set_threshold(50_000)  # Importing makes many objects and no garbage.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -15,7 +15,7 @@ from reference.training import Learned
 
 Learner = Callable[[random.Random, int], Learned]
 
-_EDGES = np.unique(np.geomspace(1, 1e9, 9 * 6 + 1).round())
+_EDGES = np.array(sorted({round(10 ** (n / 6)) for n in range(9 * 6 + 1)}), float)
 """Episodes are averaged in spans of steps, six to each power of ten."""
 _RUNS = 3
 _STEPS_A_STATE = 200
@@ -26,6 +26,8 @@ _bands: dict[object, Band] = {}
 
 def of_experience(experience: Experience) -> list[list[float]]:
     """[steps so far, mean return of the latest episodes], a few dozen times at most."""
+    if not len(experience):
+        return []
     returns, lengths = experience.episode_returns, experience.episode_lengths
     if len(returns) > 1 and not experience.terminated[-1]:  # Cut off by the end of training.
         returns, lengths = returns[:-1], lengths[:-1]
@@ -55,8 +57,8 @@ def figure(
 
 def _averaged(returns: Floats, lengths: Ints) -> tuple[Ints, Floats]:
     ends = np.cumsum(lengths)
-    bounds = np.unique(np.searchsorted(ends, _EDGES, side="right"))
-    bounds = bounds[bounds > 0]
+    bounds = np.searchsorted(ends, _EDGES, side="right")
+    bounds = bounds[np.diff(bounds, prepend=0) > 0]
     totals = np.diff(np.cumsum(returns)[bounds - 1], prepend=0.0)
     return ends[bounds - 1], totals / np.diff(bounds, prepend=0)
 

@@ -12,6 +12,8 @@ def save(path: Path, content: str | bytes, *, private: bool = False) -> None:
     partial = path.with_name(f".{path.name}.partial")
     mode = 0o600 if private else 0o666
     try:
+        if not private and path.is_file() and path.read_bytes() == data:
+            return  # Most pages of a regrade; replacing a file costs far more than reading it.
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
