@@ -8,7 +8,9 @@ from itertools import islice
 import numpy as np
 
 from grader.quality import MISSING, Policy, Yardstick
+from reference.generate import distances_from
 from reference.learning import q_learning
+from reference.maze import MOVES, Maze
 from reference.model import Bools, Floats
 from reference.planning import solve
 
@@ -61,6 +63,22 @@ def is_testing(yardstick: Yardstick) -> bool:
         and yardstick.chance_of("G", yardstick.solution.policy) >= _GOAL_CHANCE
         and best_blind(yardstick)[1] < _BLIND_BELOW
     )
+
+
+def is_guessable(maze: Maze, yardstick: Yardstick) -> bool:
+    """Whether an agent that is shown the free cells does well by heading for the farthest one."""
+    floor = set(maze.cells)
+    from_start = distances_from(maze.start, floor)
+    greatest = max(from_start.values())
+    for target in (cell for cell, distance in from_start.items() if distance == greatest):
+        near = distances_from(target, floor)
+        policy = [
+            np.argmin([near.get((row + down, column + right), math.inf) for down, right in MOVES])
+            for row, column in maze.cells
+        ]
+        if yardstick.quality(np.array(policy)) >= _BLIND_BELOW:
+            return True
+    return False
 
 
 def is_learnable(yardstick: Yardstick) -> bool:

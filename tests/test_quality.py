@@ -68,3 +68,8 @@ def test_the_default_ramp(quality, credit):
 
 def test_halves_round_up():
     assert [to_cents(points) for points in (2.675, 0.125, 1.004, -0.001)] == [2.68, 0.13, 1, 0]
+
+
+@pytest.mark.parametrize(("text", "guessable"), [("S..\n##.\nG..", True), ("G.S\n##.\n...", False)])
+def test_a_goal_at_the_far_end_can_be_guessed(text, guessable):
+    assert fairness.is_guessable(Maze.from_text(text), yardstick(text)) == guessable

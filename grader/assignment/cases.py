@@ -17,7 +17,7 @@ from reference.maze import Maze, MazeError
 from reference.planning import DivergenceError
 
 PRACTICE = "practice-"
-_MAX_CANDIDATES = 200
+_MAX_CANDIDATES = 500
 _MAX_FILE_BYTES = 4 << 20
 _PRACTICE_SIZES = ((3, 4), (5, 5), (7, 7), (11, 11))
 

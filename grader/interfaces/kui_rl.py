@@ -10,10 +10,11 @@ from pydantic import Field
 from grader import fairness, pictures
 from grader.assignment.config import Scoring
 from grader.case import Case, compiled
-from grader.diagnosis import kui_experience, kui_learner
-from grader.diagnosis.kui_learner import Learner
-from grader.diagnosis.kui_policy import CellPolicy
-from grader.diagnosis.kui_updates import Rule, Watched
+from grader.diagnosis.kui import experience as kui_experience
+from grader.diagnosis.kui import learner as kui_learner
+from grader.diagnosis.kui.learner import Learner
+from grader.diagnosis.kui.policy import CellPolicy
+from grader.diagnosis.kui.updates import Rule, Watched
 from grader.figures import Figure, TableFigure
 from grader.interfaces.base import Interface
 from grader.limits import Settings
@@ -86,6 +87,9 @@ class KuiRl(Interface):
         if scoring.rule == "quality":
             return super().objection(case, scoring)
         return fairness.flaw(case.yardstick) or _objection_to_course_rule(case.yardstick)
+
+    def suits(self, case: Case) -> bool:
+        return not fairness.is_guessable(case.maze, case.yardstick) and super().suits(case)
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
         return [
