@@ -10,10 +10,10 @@ from pydantic import Field
 from grader import fairness
 from grader.assignment.config import Scoring
 from grader.case import Case
-from grader.diagnosis.linear import Rule
-from grader.diagnosis.linear_exploration import exploration_fault
-from grader.diagnosis.linear_mistakes import q_suspects, q_target
-from grader.diagnosis.linear_runs import Exercise
+from grader.diagnosis.linear.exploration import exploration_fault
+from grader.diagnosis.linear.mistakes import q_suspects, q_target
+from grader.diagnosis.linear.replay import Rule
+from grader.diagnosis.linear.runs import Exercise
 from grader.feature_worlds import Family, FeatureWorld, Kind, family
 from grader.figures import CurveFigure, Figure, GridFigure, Panel, Series, TableFigure
 from grader.interfaces.base import Interface

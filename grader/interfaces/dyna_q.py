@@ -11,12 +11,12 @@ from pydantic import Field, model_validator
 from grader import fairness, pictures
 from grader.assignment.config import Scoring
 from grader.case import Case
-from grader.diagnosis.dyna_probes import DynaExaminer
+from grader.diagnosis.dyna.probes import DynaExaminer
 from grader.diagnosis.naming import Mistake
-from grader.diagnosis.observation import Setting
-from grader.diagnosis.probes import Failed
-from grader.diagnosis.replay import Arguments
-from grader.diagnosis.tabular import stored
+from grader.diagnosis.tabular.interface import stored
+from grader.diagnosis.tabular.observation import Setting
+from grader.diagnosis.tabular.probes import Failed
+from grader.diagnosis.tabular.replay import Arguments
 from grader.figures import Figure, GridFigure, Panel
 from grader.interfaces.base import Interface
 from grader.limits import Settings

@@ -11,8 +11,8 @@ from pydantic import Field
 from grader import fairness, pictures
 from grader.assignment.config import Generate, Scoring
 from grader.case import Case
-from grader.diagnosis import schedules
-from grader.diagnosis.schedules import Schedule
+from grader.diagnosis.tabular import schedules
+from grader.diagnosis.tabular.schedules import Schedule
 from grader.figures import CurveFigure, Figure, Series
 from grader.interfaces.base import Interface
 from grader.limits import Settings

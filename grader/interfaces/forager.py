@@ -10,10 +10,10 @@ from pydantic import Field, FiniteFloat, model_validator
 
 from grader.assignment.config import Scoring
 from grader.case import Case
-from grader.diagnosis import forager_values
 from grader.diagnosis.episode_ends import episode_fault
-from grader.diagnosis.forager import Lives, Rule
-from grader.diagnosis.forager_habits import choice_fault, compression_fault
+from grader.diagnosis.forager import values
+from grader.diagnosis.forager.habits import choice_fault, compression_fault
+from grader.diagnosis.forager.replay import Lives, Rule
 from grader.figures import CurveFigure, Figure, GridFigure, Panel, Series, TableFigure
 from grader.interfaces.base import Interface
 from grader.limits import Settings
@@ -145,8 +145,8 @@ def _learning(
     if lives.fits(right):
         fault = choice_fault(lives, right)
         return fault, {"learnt": 1.0, "update": 1.0, "choice": float(not fault)}
-    found = forager_values.matches(lives, right)
-    fault = forager_values.diagnose(found, right, _growing_runs(given, trial, lives))
+    found = values.matches(lives, right)
+    fault = values.diagnose(found, right, _growing_runs(given, trial, lives))
     return fault, {"learnt": float(bool(found))}
 
 

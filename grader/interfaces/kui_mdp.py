@@ -10,9 +10,9 @@ from pydantic import Field, field_validator
 
 from grader.assignment.config import Scoring
 from grader.case import Case
-from grader.diagnosis import planning_findings
-from grader.diagnosis.kui_policy import CellPolicy
-from grader.diagnosis.planning import Problem, problem_of
+from grader.diagnosis.kui.policy import CellPolicy
+from grader.diagnosis.planning import findings
+from grader.diagnosis.planning.problem import Problem, problem_of
 from grader.figures import Figure, GridFigure, Panel
 from grader.interfaces.base import Interface
 from grader.limits import Settings
@@ -176,7 +176,7 @@ def _findings(
         if run.record.failure:
             found[_TITLES[name]] = _no_policy(run.record.failure)
         elif run.answer and shares[name] < 1:
-            found[_TITLES[name]] = planning_findings.explain(_problem(case, name), run.answer)
+            found[_TITLES[name]] = findings.explain(_problem(case, name), run.answer)
     if len(found) == 2 and len({one.message for one in found.values()}) == 1:
         found = {"Both algorithms": found[_TITLES[VALUE]]}
     for title, finding in found.items():

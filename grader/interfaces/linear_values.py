@@ -10,9 +10,9 @@ from pydantic import Field
 
 from grader.assignment.config import Scoring
 from grader.case import Case
-from grader.diagnosis.linear import Rule
-from grader.diagnosis.linear_mistakes import monte_carlo_suspects, monte_carlo_target
-from grader.diagnosis.linear_runs import Exercise
+from grader.diagnosis.linear.mistakes import monte_carlo_suspects, monte_carlo_target
+from grader.diagnosis.linear.replay import Rule
+from grader.diagnosis.linear.runs import Exercise
 from grader.figures import CurveFigure, Figure, Series, TableFigure
 from grader.interfaces.base import Interface
 from grader.limits import Settings

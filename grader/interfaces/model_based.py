@@ -9,11 +9,12 @@ from pydantic import Field, NonNegativeInt
 from grader import fairness, pictures
 from grader.assignment.config import Scoring
 from grader.case import Case
-from grader.diagnosis import model_counting, model_solving, step_counts
-from grader.diagnosis.model_counting import Estimate, Tally
-from grader.diagnosis.model_solving import Problem
+from grader.diagnosis import step_counts
+from grader.diagnosis.model import counting, solving
+from grader.diagnosis.model.counting import Estimate, Tally
+from grader.diagnosis.model.solving import Problem
 from grader.diagnosis.naming import SEVERAL, UNKNOWN, Mistake
-from grader.diagnosis.tabular import stored
+from grader.diagnosis.tabular.interface import stored
 from grader.figures import Figure
 from grader.interfaces.base import Interface
 from grader.limits import Settings
@@ -131,7 +132,7 @@ def _judge(
 ) -> tuple[dict[str, float], tuple[Finding, ...]]:
     if few := step_counts.too_few(tally.experience, case.parameters.steps):
         return {"model": 0.0, "planning": 0.0, "covered": 0.0}, (few,)
-    miscounted = model_counting.diagnose(case.world, tally, theirs)
+    miscounted = counting.diagnose(case.world, tally, theirs)
     solved, unsolved = _judge_planning(case, tally, theirs, q, miscounted)
     gap = _gap_in_experience(case, tally)
     passed = {"model": not miscounted, "planning": solved, "covered": not gap}
@@ -145,7 +146,7 @@ def _judge_planning(
     """A known slip in counting is charged once: solving the miscounted model is still solving."""
     problem = Problem(tally.estimate, tally.tried, case.parameters.gamma)
     if not miscounted:
-        finding = model_solving.diagnose(case.world, problem, q)
+        finding = solving.diagnose(case.world, problem, q)
         return not finding, finding
     own = Problem(theirs, np.asarray(theirs.probabilities.any(axis=2)), problem.gamma)
     carried_over = miscounted.code not in (UNKNOWN, SEVERAL) and q.any() and own.is_solved_by(q)

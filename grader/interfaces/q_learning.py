@@ -1,7 +1,7 @@
 """`q-learning`: the table must be what Q-learning makes of the agent's own steps."""
 
-from grader.diagnosis import catalogue
-from grader.diagnosis.control import ControlInterface
+from grader.diagnosis.tabular import catalogue
+from grader.diagnosis.tabular.control import ControlInterface
 from reference.learning import q_learning
 from reference.model import Floats, Model
 from reference.planning import solve

@@ -1,7 +1,7 @@
 """`sarsa`: the table must be what SARSA makes of the agent's own steps."""
 
-from grader.diagnosis import catalogue
-from grader.diagnosis.control import ControlInterface
+from grader.diagnosis.tabular import catalogue
+from grader.diagnosis.tabular.control import ControlInterface
 from reference.evaluation import evaluate, q_from_values
 from reference.learning import sarsa
 from reference.model import Floats, Model

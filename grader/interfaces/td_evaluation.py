@@ -10,11 +10,11 @@ import numpy as np
 from grader import fairness, pictures
 from grader.assignment.config import Scoring
 from grader.case import Case
-from grader.diagnosis import catalogue
 from grader.diagnosis.naming import Mistake
-from grader.diagnosis.observation import Observation, Setting
-from grader.diagnosis.tabular import TabularInterface, rms, stored
-from grader.diagnosis.updates import Verdict
+from grader.diagnosis.tabular import catalogue
+from grader.diagnosis.tabular.interface import TabularInterface, rms, stored
+from grader.diagnosis.tabular.observation import Observation, Setting
+from grader.diagnosis.tabular.updates import Verdict
 from grader.figures import Figure
 from grader.records import Finding, Record
 from grader.sandbox.failures import Expectations

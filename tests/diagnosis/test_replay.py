@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from grader.diagnosis.replay import UNTAKEN, Arguments, Bounds, Rule, Steps, replay, taken
+from grader.diagnosis.tabular.replay import UNTAKEN, Arguments, Bounds, Rule, Steps, replay, taken
 
 GIVEN = Arguments(episodes=1, alpha=0.25, gamma=0.8, epsilon=0.1, max_steps=5)
 TABLE = np.array([[2.0, 0.0], [-5.0, 10.0]])

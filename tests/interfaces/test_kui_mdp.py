@@ -11,7 +11,7 @@ from fixtures.kui_runs import codes, edited, run, shipped, written
 from grader import scoring
 from grader.assignment.config import Scoring
 from grader.assignment.loading import SHIPPED
-from grader.diagnosis.planning import Problem
+from grader.diagnosis.planning.problem import Problem
 from grader.errors import UsageError
 from grader.records import Record
 from reference import Maze, Slip, generate_maze, q_from_values

@@ -12,7 +12,7 @@ import reference
 from grader import scoring
 from grader.assignment.loading import SHIPPED
 from grader.batch.task import Task
-from grader.diagnosis.kui_experience import counted_model
+from grader.diagnosis.kui.experience import counted_model
 from grader.errors import UsageError
 from grader.intake.submission import read_submission
 from grader.records import Record

@@ -1,7 +1,7 @@
 import pytest
 from edited import built, codes, credits, graded, one_case, solution
 
-from grader.diagnosis import model_counting, model_solving
+from grader.diagnosis.model import counting, solving
 from grader.errors import UsageError
 
 NAME = "model-based"
@@ -97,8 +97,8 @@ def check(folder, *edits, case="crosswind"):
 
 
 def test_every_catalogued_mistake_is_tried():
-    assert {mistake.code for mistake in model_counting.CATALOGUE} == set(MISCOUNTS)
-    assert {mistake.code for mistake in model_solving.CATALOGUE} <= set(MISSOLVED)
+    assert {mistake.code for mistake in counting.CATALOGUE} == set(MISCOUNTS)
+    assert {mistake.code for mistake in solving.CATALOGUE} <= set(MISSOLVED)
 
 
 @pytest.mark.parametrize("style", RIGHT)

@@ -13,8 +13,8 @@ from wrong_learners import RIGHT, WRONG, edited
 from grader.assignment.cases import Cases
 from grader.assignment.loading import load
 from grader.batch import task
-from grader.diagnosis import catalogue
 from grader.diagnosis.naming import SEVERAL, UNKNOWN
+from grader.diagnosis.tabular import catalogue
 from grader.errors import UsageError
 from grader.intake.files import Files
 from grader.scoring import score_case

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from grader.diagnosis import naming, step_counts
-from grader.diagnosis.catalogue import FITTED, NONZERO_START, Q_LEARNING
-from grader.diagnosis.dyna_replay import NEVER_TRIED, RIGHT, Account, DynaRun, merged
-from grader.diagnosis.matching import is_decided, matches
+from grader.diagnosis.dyna.replay import NEVER_TRIED, RIGHT, Account, DynaRun, merged
 from grader.diagnosis.naming import Evidence, Mistake
+from grader.diagnosis.tabular.catalogue import FITTED, NONZERO_START, Q_LEARNING
+from grader.diagnosis.tabular.matching import is_decided, matches
 from grader.records import Finding
 
 _SUBJECT = "The table"

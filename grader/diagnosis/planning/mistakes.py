@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from grader.diagnosis.naming import Mistake
-from grader.diagnosis.planning import Problem, greedy_actions
+from grader.diagnosis.planning.problem import Problem, greedy_actions
 from reference.evaluation import evaluate, q_from_values
 from reference.maze import Slip
 from reference.model import Bools, Floats, Model

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.diagnosis.naming import Mistake
-from grader.diagnosis.replay import UNTAKEN, Rule, best, taken
+from grader.diagnosis.tabular.replay import UNTAKEN, Rule, best, taken
 
 FITTED = object()
 """Stands for a constant alpha or gamma, whose value is found from the table."""

@@ -10,9 +10,9 @@ import numpy as np
 
 from grader.case import Case
 from grader.diagnosis import naming, step_counts
-from grader.diagnosis.catalogue import NONZERO_START
 from grader.diagnosis.naming import Evidence, Mistake
-from grader.diagnosis.replay import Bounds
+from grader.diagnosis.tabular.catalogue import NONZERO_START
+from grader.diagnosis.tabular.replay import Bounds
 from grader.pictures import place
 from grader.records import Finding
 from grader.sandbox.experience import Experience

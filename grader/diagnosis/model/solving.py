@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.diagnosis.model_counting import Estimate
+from grader.diagnosis.model.counting import Estimate
 from grader.diagnosis.naming import Evidence, Mistake, name
 from grader.pictures import place
 from grader.records import Finding

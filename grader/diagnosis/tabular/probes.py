@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from grader.case import Case, compiled
-from grader.diagnosis.observation import Observation, Setting
-from grader.diagnosis.replay import Arguments, Rule
+from grader.diagnosis.tabular.observation import Observation, Setting
+from grader.diagnosis.tabular.replay import Arguments, Rule
 from grader.records import Record
 from grader.sandbox.trial import Stage, Trial
 from grader.seeds import derive

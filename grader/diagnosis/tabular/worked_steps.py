@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from grader.diagnosis.catalogue import Algorithm
 from grader.diagnosis.naming import Evidence
-from grader.diagnosis.observation import Observation, Setting
-from grader.diagnosis.replay import UNTAKEN, Bounds, Rule, Steps, replay, taken
+from grader.diagnosis.tabular.catalogue import Algorithm
+from grader.diagnosis.tabular.observation import Observation, Setting
+from grader.diagnosis.tabular.replay import UNTAKEN, Bounds, Rule, Steps, replay, taken
 from grader.pictures import place
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from grader.diagnosis import naming
 from grader.diagnosis.chance import is_beyond_luck
-from grader.diagnosis.forager import TOLERANCE, Lives, Rule
-from grader.diagnosis.forager_values import move_rows
+from grader.diagnosis.forager.replay import TOLERANCE, Lives, Rule
+from grader.diagnosis.forager.values import move_rows
 from grader.diagnosis.naming import Mistake
 from grader.records import Finding
 from reference.model import Bools, Floats

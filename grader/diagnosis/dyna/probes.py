@@ -6,11 +6,12 @@ import numpy as np
 from pydantic import NonNegativeInt
 
 from grader.case import Case, compiled
-from grader.diagnosis import dyna_mistakes, probes
-from grader.diagnosis.dyna_replay import DynaRun
+from grader.diagnosis.dyna import mistakes
+from grader.diagnosis.dyna.replay import DynaRun
 from grader.diagnosis.naming import UNKNOWN
-from grader.diagnosis.observation import Observation, Setting
-from grader.diagnosis.probes import Failed
+from grader.diagnosis.tabular import probes
+from grader.diagnosis.tabular.observation import Observation, Setting
+from grader.diagnosis.tabular.probes import Failed
 from grader.records import Finding, Frozen, Record
 from grader.sandbox.trial import Stage, Trial
 from reference.maze import Slip
@@ -60,14 +61,14 @@ class DynaExaminer:
         probe = self._probe(with_planning, _PROBE_PLANNING)
         if found and not probe.seen.table.any():
             return found
-        return self._in_planning(probe) or found or dyna_mistakes.diagnose(own)
+        return self._in_planning(probe) or found or mistakes.diagnose(own)
 
     def _in_planning(self, probe: DynaRun) -> list[Finding]:
         if not (found := self._located(probe)):
-            return dyna_mistakes.narrowness(probe)
+            return mistakes.narrowness(probe)
         firm = compiled(replace(probes.MAZE, slip=Slip()), "arrive")
         if found[0].code == UNKNOWN and self._is_right(replace(probe.seen.setting, world=firm)):
-            return [dyna_mistakes.OLD_OUTCOMES.found(evidence=found[0].evidence)]
+            return [mistakes.OLD_OUTCOMES.found(evidence=found[0].evidence)]
         return found
 
     def _settings(self) -> list[Setting]:
@@ -90,13 +91,13 @@ class DynaExaminer:
 
     def _is_right(self, setting: Setting) -> bool:
         try:
-            return not dyna_mistakes.diagnose(self.observe(setting, _PROBE_PLANNING))
+            return not mistakes.diagnose(self.observe(setting, _PROBE_PLANNING))
         except Failed:
             return False
 
     def _located(self, probe: DynaRun) -> list[Finding]:
         """The probe's faults. On a public case, an unknown one is traced to its first step."""
-        found = dyna_mistakes.diagnose(probe)
+        found = mistakes.diagnose(probe)
         if self.case.hidden or not found or found[0].code != UNKNOWN:
             return found
         low, high, wrong = 0, len(probe.seen.experience), probe
@@ -109,7 +110,7 @@ class DynaExaminer:
             else:
                 high, wrong = middle, shorter
         note = ("Note", "With one step fewer, the table is right." if low else "The first step.")
-        evidence = (*dyna_mistakes.furthest_entry(wrong), ("Last step", wrong.last_step()), note)
+        evidence = (*mistakes.furthest_entry(wrong), ("Last step", wrong.last_step()), note)
         return [found[0].model_copy(update={"evidence": evidence})]
 
     def _prefix(self, probe: DynaRun, steps: int) -> DynaRun | None:

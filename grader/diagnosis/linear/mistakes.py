@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.diagnosis.linear import Descent, Moment, Rule, Target
+from grader.diagnosis.linear.replay import Descent, Moment, Rule, Target
 from grader.diagnosis.naming import Mistake
 from reference.linear import discounted_returns, sgd_step
 from reference.model import Floats

@@ -9,12 +9,12 @@ from pydantic import Field
 
 from grader.assignment.config import Scoring
 from grader.case import Case
-from grader.diagnosis import probes
-from grader.diagnosis.catalogue import Algorithm
-from grader.diagnosis.observation import Observation, Setting
-from grader.diagnosis.probes import Examiner, Failed
-from grader.diagnosis.replay import Arguments
-from grader.diagnosis.updates import UpdateCheck, Verdict
+from grader.diagnosis.tabular import probes
+from grader.diagnosis.tabular.catalogue import Algorithm
+from grader.diagnosis.tabular.observation import Observation, Setting
+from grader.diagnosis.tabular.probes import Examiner, Failed
+from grader.diagnosis.tabular.replay import Arguments
+from grader.diagnosis.tabular.updates import UpdateCheck, Verdict
 from grader.interfaces.base import Interface
 from grader.limits import Settings
 from grader.records import Record

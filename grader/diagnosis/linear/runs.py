@@ -11,8 +11,8 @@ import numpy as np
 
 from grader.diagnosis import naming
 from grader.diagnosis.episode_ends import episode_fault
-from grader.diagnosis.linear import Lesson, Rule, Update, agree
-from grader.diagnosis.linear_mistakes import Suspect
+from grader.diagnosis.linear.mistakes import Suspect
+from grader.diagnosis.linear.replay import Lesson, Rule, Update, agree
 from grader.records import Finding, Frozen, Record
 from grader.sandbox.trial import Stage, Trial
 from reference.model import Floats, World

@@ -3,7 +3,7 @@
 import numpy as np
 
 from grader.diagnosis.chance import is_beyond_luck
-from grader.diagnosis.linear import Lesson, Rule
+from grader.diagnosis.linear.replay import Lesson, Rule
 from grader.diagnosis.naming import Mistake
 from grader.records import Finding
 from reference.model import Bools

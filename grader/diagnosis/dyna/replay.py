@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.diagnosis.naming import Evidence
-from grader.diagnosis.observation import Observation
-from grader.diagnosis.replay import Bounds, Rule, Steps, replay
+from grader.diagnosis.tabular.observation import Observation
+from grader.diagnosis.tabular.replay import Bounds, Rule, Steps, replay
 from grader.pictures import place
 from reference.model import Ints
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from grader.diagnosis import naming
-from grader.diagnosis.forager import Lives, Rule, Visit
+from grader.diagnosis.forager.replay import Lives, Rule, Visit
 from grader.diagnosis.naming import Evidence, Mistake
 from grader.records import Finding
 from reference.forager import remembered

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from grader.diagnosis.episode_ends import episode_fault
-from grader.diagnosis.replay import Arguments, Bounds, Replay, Rule, Steps, replay
+from grader.diagnosis.tabular.replay import Arguments, Bounds, Replay, Rule, Steps, replay
 from grader.records import Finding
 from grader.sandbox.experience import Experience
 from reference.model import Floats, World

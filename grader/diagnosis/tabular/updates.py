@@ -7,14 +7,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grader.diagnosis import naming, worked_steps
-from grader.diagnosis.catalogue import ACTION_CHOSEN_TWICE, NONZERO_START, NOT_FINITE, Algorithm
-from grader.diagnosis.matching import Match, is_decided, matches
+from grader.diagnosis import naming
 from grader.diagnosis.naming import Evidence, Mistake
-from grader.diagnosis.observation import Observation
-from grader.diagnosis.prefixes import Prefixes
-from grader.diagnosis.probes import Examiner, Failed
-from grader.diagnosis.replay import Rule, taken
+from grader.diagnosis.tabular import worked_steps
+from grader.diagnosis.tabular.catalogue import (
+    ACTION_CHOSEN_TWICE,
+    NONZERO_START,
+    NOT_FINITE,
+    Algorithm,
+)
+from grader.diagnosis.tabular.matching import Match, is_decided, matches
+from grader.diagnosis.tabular.observation import Observation
+from grader.diagnosis.tabular.prefixes import Prefixes
+from grader.diagnosis.tabular.probes import Examiner, Failed
+from grader.diagnosis.tabular.replay import Rule, taken
 from grader.records import Finding
 
 _SUBJECT = "The table"

@@ -12,10 +12,10 @@ import numpy as np
 from grader import pictures
 from grader.case import compiled
 from grader.diagnosis import naming
-from grader.diagnosis.kui_policy import SWAPPED, CellPolicy
+from grader.diagnosis.kui.policy import SWAPPED, CellPolicy
 from grader.diagnosis.naming import Evidence, Mistake
-from grader.diagnosis.planning import Problem
-from grader.diagnosis.planning_mistakes import CATALOGUE
+from grader.diagnosis.planning.mistakes import CATALOGUE
+from grader.diagnosis.planning.problem import Problem
 from grader.quality import MISSING
 from grader.records import Finding
 from reference.maze import ACTION_NAMES

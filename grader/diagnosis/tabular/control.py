@@ -12,10 +12,10 @@ import numpy as np
 from grader import fairness, pictures
 from grader.assignment.config import Scoring
 from grader.case import Case
-from grader.diagnosis import exploration
-from grader.diagnosis.observation import Observation
-from grader.diagnosis.tabular import TabularInterface, rms, stored
-from grader.diagnosis.updates import Verdict
+from grader.diagnosis.tabular import exploration
+from grader.diagnosis.tabular.interface import TabularInterface, rms, stored
+from grader.diagnosis.tabular.observation import Observation
+from grader.diagnosis.tabular.updates import Verdict
 from grader.figures import Figure
 from grader.quality import MISSING
 from grader.records import Record

@@ -11,8 +11,8 @@ import numpy as np
 
 from grader.diagnosis.chance import is_beyond_luck
 from grader.diagnosis.naming import Evidence, Mistake
-from grader.diagnosis.observation import Observation, Setting
-from grader.diagnosis.replay import TOLERANCE, Rule
+from grader.diagnosis.tabular.observation import Observation, Setting
+from grader.diagnosis.tabular.replay import TOLERANCE, Rule
 from grader.records import Finding
 from reference.model import Bools, Floats
 

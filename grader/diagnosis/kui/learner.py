@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from grader import pictures
-from grader.diagnosis import kui_experience
-from grader.diagnosis.kui_experience import GOOD
-from grader.diagnosis.kui_policy import SWAPPED
-from grader.diagnosis.kui_updates import (
+from grader.diagnosis.kui import experience as kui_experience
+from grader.diagnosis.kui.experience import GOOD
+from grader.diagnosis.kui.policy import SWAPPED
+from grader.diagnosis.kui.updates import (
     ACCUMULATES,
     NO_FUTURE,
     Q_LEARNING,

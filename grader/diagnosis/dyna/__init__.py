@@ -1,0 +1,1 @@
+"""Dyna-Q, replayed with the updates that it says it planned."""

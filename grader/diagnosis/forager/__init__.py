@@ -1,0 +1,1 @@
+"""The rabbit: its compression, its values and its choice of moves."""

@@ -1,0 +1,1 @@
+"""Learners that choose their own method and return only a policy."""

@@ -1,0 +1,1 @@
+"""Learners of weights for linear features."""

@@ -1,0 +1,1 @@
+"""Learners that count their steps into a model and then solve it."""

@@ -1,0 +1,1 @@
+"""Planners that are given the model and return a policy."""
