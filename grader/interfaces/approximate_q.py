@@ -10,6 +10,7 @@ from pydantic import Field
 from grader import fairness
 from grader.assignment.config import Scoring
 from grader.case import Case
+from grader.diagnosis.credit import by_method
 from grader.diagnosis.linear.exploration import exploration_fault
 from grader.diagnosis.linear.mistakes import q_suspects, q_target
 from grader.diagnosis.linear.replay import Rule
@@ -72,8 +73,7 @@ class ApproximateQ(Interface):
         return verdict.record.model_copy(update=measured)
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
-        earned = {name: record.measures.get(name, 0.0) for name in ("update", "exploration")}
-        return earned | {"generalisation": min(earned.values()) or scoring.ramp(record.quality)}
+        return by_method(record, self.weights, scoring.ramp(record.quality))
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
         if "weights" not in record.data:

@@ -11,9 +11,10 @@ from pydantic import Field, model_validator
 from grader import fairness, pictures
 from grader.assignment.config import Scoring
 from grader.case import Case
+from grader.diagnosis import common
 from grader.diagnosis.dyna.probes import DynaExaminer
 from grader.diagnosis.naming import Mistake
-from grader.diagnosis.tabular.interface import stored
+from grader.diagnosis.rounding import stored
 from grader.diagnosis.tabular.observation import Setting
 from grader.diagnosis.tabular.probes import Failed
 from grader.diagnosis.tabular.replay import Arguments
@@ -31,7 +32,7 @@ from reference.training import Learned
 _MOST_PLANNED = 1_000_000
 """So many pairs still fit in an answer."""
 
-_GOOD, _POOR = 0.9, 0.5
+_POOR = 0.5
 _RUNS, _MARGIN = 4, 0.8
 """A generated maze is kept if Dyna-Q is good on this share of the steps in each of so many runs,
 and Q-learning is poor on all of them. On 36 such mazes, three styles of Dyna-Q then fell short of
@@ -84,7 +85,7 @@ class DynaQ(Interface):
         q = own.seen.table
         policy = greedy_policy(case.world.model, np.nan_to_num(q))
         quality = case.yardstick.quality(policy) if np.isfinite(q).all() else None
-        poor = [] if (quality or 0) >= _GOOD else [_POOR_ACTIONS.found()]
+        poor = [] if (quality or 0) >= common.GOOD else [_POOR_ACTIONS.found()]
         planned = np.bincount(own.planned // q.shape[1], minlength=len(q))
         fields = {
             "quality": quality,
@@ -133,7 +134,7 @@ class DynaQ(Interface):
         return (
             fairness.is_testing(case.yardstick)
             and _best_without_planning(case) < _POOR
-            and all(case.yardstick.quality(run.policy) >= _GOOD for run in runs)
+            and all(case.yardstick.quality(run.policy) >= common.GOOD for run in runs)
         )
 
 

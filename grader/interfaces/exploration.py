@@ -11,6 +11,8 @@ from pydantic import Field
 from grader import fairness, pictures
 from grader.assignment.config import Generate, Scoring
 from grader.case import Case
+from grader.diagnosis import common
+from grader.diagnosis.rounding import stored
 from grader.diagnosis.tabular import schedules
 from grader.diagnosis.tabular.schedules import Schedule
 from grader.figures import CurveFigure, Figure, Series
@@ -114,7 +116,7 @@ class Exploration(Interface):
         hasty = (_hasty(case, random.Random(seed), steps) for seed in range(_RUNS))
         return (
             (settling_quality(case) or 1) <= _SETTLING_AT_MOST
-            and all(yardstick.quality(run.policy) >= schedules.GOOD for run in hasty)
+            and all(yardstick.quality(run.policy) >= common.GOOD for run in hasty)
             and all(yardstick.quality(run.policy) <= _SETTLING_AT_MOST for run in timid)
         )
 
@@ -159,7 +161,10 @@ def _spans(schedule: Schedule) -> list[list[float]]:
     trace, count = schedule.trace, len(schedule.alphas)
     columns = (np.abs(trace.td_errors), schedule.alphas, trace.explored)
     return [
-        [int(span[-1]) + 1, *(float(f"{column[span].mean():.3g}") for column in columns)]
+        [
+            int(span[-1]) + 1,
+            *stored(np.array([column[span].mean() for column in columns]), digits=3),
+        ]
         for span in np.array_split(np.arange(count), _SPANS)
         if len(span)
     ]

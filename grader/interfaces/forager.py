@@ -10,7 +10,8 @@ from pydantic import Field, FiniteFloat, model_validator
 
 from grader.assignment.config import Scoring
 from grader.case import Case
-from grader.diagnosis.episode_ends import episode_fault
+from grader.diagnosis.credit import by_method
+from grader.diagnosis.episodes import episode_fault
 from grader.diagnosis.forager import values
 from grader.diagnosis.forager.habits import choice_fault, compression_fault
 from grader.diagnosis.forager.replay import Lives, Rule
@@ -81,10 +82,8 @@ class Forager(Interface):
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         """Anyone can guess that nearer is better, so only values that were learnt may forage."""
-        checks = ("compression", "update", "choice")
-        earned = {name: record.measures.get(name, 0.0) for name in checks}
         foraging = record.measures.get("learnt", 0.0) * scoring.ramp(record.quality)
-        return earned | {"foraging": min(earned.values()) or foraging}
+        return by_method(record, self.weights, foraging)
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
         if not record.data:

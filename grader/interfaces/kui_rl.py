@@ -10,10 +10,11 @@ from pydantic import Field
 from grader import fairness, pictures
 from grader.assignment.config import Scoring
 from grader.case import Case, compiled
+from grader.diagnosis.common import GOOD
 from grader.diagnosis.kui import experience as kui_experience
 from grader.diagnosis.kui import learner as kui_learner
 from grader.diagnosis.kui.learner import Learner
-from grader.diagnosis.kui.policy import CellPolicy
+from grader.diagnosis.kui.policy import CellPolicy, missing_states
 from grader.diagnosis.kui.updates import Rule, Watched
 from grader.figures import Figure, TableFigure
 from grader.interfaces.base import Interface
@@ -116,10 +117,10 @@ def _learner(yardstick: Yardstick, experience: Experience, answer: Answer) -> Le
 
 
 def _findings(learner: Learner, quality: float) -> list[Finding]:
-    if quality < kui_experience.GOOD:
+    if quality < GOOD:
         return [learner.cause() if len(learner.experience) else kui_experience.NO_STEPS.found()]
     flags = kui_experience.unsupported(learner.yardstick, learner.experience, learner.policy)
-    return [*kui_learner.missing_states(learner.policy), *flags]
+    return [*missing_states(learner.policy), *flags]
 
 
 def _table_data(learner: Learner, form: str) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from grader.assignment.config import Scoring
 from grader.case import Case
+from grader.diagnosis.credit import by_method
 from grader.diagnosis.linear.mistakes import monte_carlo_suspects, monte_carlo_target
 from grader.diagnosis.linear.replay import Rule
 from grader.diagnosis.linear.runs import Exercise
@@ -79,8 +80,7 @@ class LinearValues(Interface):
         return verdict.record.model_copy(update=measured)
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
-        update = record.measures.get("update", 0.0)
-        return {"update": update, "generalisation": update or scoring.ramp(record.quality)}
+        return by_method(record, self.weights, scoring.ramp(record.quality))
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
         if "weights" not in record.data:

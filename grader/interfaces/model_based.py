@@ -9,12 +9,13 @@ from pydantic import Field, NonNegativeInt
 from grader import fairness, pictures
 from grader.assignment.config import Scoring
 from grader.case import Case
-from grader.diagnosis import step_counts
+from grader.diagnosis import episodes
+from grader.diagnosis.credit import by_method
 from grader.diagnosis.model import counting, solving
 from grader.diagnosis.model.counting import Estimate, Tally
 from grader.diagnosis.model.solving import Problem
 from grader.diagnosis.naming import SEVERAL, UNKNOWN, Mistake
-from grader.diagnosis.tabular.interface import stored
+from grader.diagnosis.rounding import stored
 from grader.figures import Figure
 from grader.interfaces.base import Interface
 from grader.limits import Settings
@@ -92,10 +93,7 @@ class ModelBased(Interface):
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         """The right method on a full experience earns the result, whatever luck it had."""
-        model, planning = record.measures["model"], record.measures["planning"]
-        earned = model * planning * record.measures["covered"]
-        result = max(earned, scoring.ramp(record.quality))
-        return {"model": model, "planning": planning, "result": result}
+        return by_method(record, self.weights, scoring.ramp(record.quality), also=["covered"])
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
         data = record.data
@@ -130,7 +128,7 @@ def _read(answer: Answer, n_states: int, n_actions: int) -> tuple[Estimate, Floa
 def _judge(
     case: Case, tally: Tally, theirs: Estimate, q: Floats
 ) -> tuple[dict[str, float], tuple[Finding, ...]]:
-    if few := step_counts.too_few(tally.experience, case.parameters.steps):
+    if few := episodes.too_few(tally.experience, case.parameters.steps):
         return {"model": 0.0, "planning": 0.0, "covered": 0.0}, (few,)
     miscounted = counting.diagnose(case.world, tally, theirs)
     solved, unsolved = _judge_planning(case, tally, theirs, q, miscounted)
@@ -157,7 +155,7 @@ def _gap_in_experience(case: Case, tally: Tally) -> Finding | None:
     acting = reachable(case.world.model)
     if not (untried := np.count_nonzero(~tally.tried[acting])):
         return None
-    if stuck := step_counts.missing_reset(tally.experience):
+    if stuck := episodes.missing_reset(tally.experience):
         return stuck
     return _UNTRIED.found(f"Untried: {untried} of {tally.tried[acting].size}.")
 

@@ -11,8 +11,9 @@ from grader import fairness, pictures
 from grader.assignment.config import Scoring
 from grader.case import Case
 from grader.diagnosis.naming import Mistake
+from grader.diagnosis.rounding import stored
 from grader.diagnosis.tabular import catalogue
-from grader.diagnosis.tabular.interface import TabularInterface, rms, stored
+from grader.diagnosis.tabular.interface import TabularInterface, rms
 from grader.diagnosis.tabular.observation import Observation, Setting
 from grader.diagnosis.tabular.updates import Verdict
 from grader.figures import Figure

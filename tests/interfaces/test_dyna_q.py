@@ -15,7 +15,7 @@ WRONG = [
     ("no-planning", ("range(planning_steps)", "range(0)")),
     ("wrong-planning-count", ("range(planning_steps)", "range(planning_steps * (not terminated))")),
     ("too-few-steps", ("range(steps)", "range(0)")),
-    ("no-reset", (MOVE_ON, "state = next_state")),
+    ("steps-past-the-end", (MOVE_ON, "state = next_state")),
     (
         "planned-untried-action",
         (PICK, "pair = random.choice(tried)[0], random.choice(actions)"),
@@ -91,7 +91,7 @@ def test_the_worked_update_can_be_done_by_hand(tmp_path, small):
     view = check(tmp_path, small, (PLAN, OWN_COPY.format("r + max(q[to])")))
     rows = dict(view.result.findings[0].evidence)
     alpha, gamma = (float(part.split()[1]) for part in rows["Run"].split(", ")[-2:])
-    best = max(map(float, rows["Next state"].split("values are ")[1].rstrip(")").split(", ")))
+    best = max(float(pair.split()[1]) for pair in rows["Its values"].split(", "))
     before, reward = float(rows["Value before"]), float(rows["Reward"])
     assert rows["Update"].startswith("planned")
     for label, discount in (("Expected", gamma), ("Yours", 1)):

@@ -24,7 +24,7 @@ WRONG = {
         (EPSILON, "1"),
     ],
     "alpha-too-small": [(ALPHA, "0.001")],
-    "no-reset": [("env.reset()[0] if terminated or truncated else ", ""), SHORT],
+    "steps-past-the-end": [("env.reset()[0] if terminated or truncated else ", ""), SHORT],
     "wrong-alpha-count": [(NOTE, f"if terminated: {NOTE}"), SHORT],
     "alpha-out-of-range": [(ALPHA, "float('nan')"), SHORT],
     "alphas-out-of-step": [(ALPHA, "0.99**step"), (NOTE, "alphas.append(alpha * 0.99)"), SHORT],

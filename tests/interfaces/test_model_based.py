@@ -145,7 +145,10 @@ def test_empty_tables_earn_nothing(tmp_path, edit, code):
 
 @pytest.mark.parametrize(
     ("edit", "code"),
-    [((SAMPLE, "0"), "actions-left-untried"), ((MOVE_ON, "state = next_state"), "no-reset")],
+    [
+        ((SAMPLE, "0"), "actions-left-untried"),
+        ((MOVE_ON, "state = next_state"), "steps-past-the-end"),
+    ],
 )
 def test_the_result_is_not_given_for_a_poor_experience(tmp_path, edit, code):
     view = check(tmp_path, edit)

@@ -85,9 +85,7 @@ def test_a_known_bug_loses_points_and_is_named(interface, code):
 def test_every_mistake_in_the_catalogue_has_examples(interface):
     algorithm = getattr(catalogue, interface.upper().replace("-", "_"))
     known = {mistake.code for mistake, _ in algorithm.mistakes}
-    assert known - WRONG[interface].keys() == {
-        "table-not-updated"
-    }  # Never more than a possibility.
+    assert known - WRONG[interface].keys() == {"never-updated"}  # Never more than a possibility.
 
 
 @pytest.mark.parametrize(
@@ -161,7 +159,7 @@ def test_no_step_is_blamed_where_shorter_runs_are_no_prefixes():
 def test_an_all_zero_table_gets_possibilities():
     (finding,) = on_classic("q-learning", edited(Q, "return Q", "return np.zeros_like(Q)")).findings
     assert finding.code == SEVERAL
-    assert "table-not-updated" in finding.message
+    assert "never-updated" in finding.message
 
 
 def test_two_bugs_at_once_are_both_named_each_with_its_own_step():
@@ -178,7 +176,7 @@ def test_a_table_that_is_not_finite_earns_nothing_and_can_be_drawn(interface, va
     source = edited(RIGHT[interface][0], "return Q", f"Q[0] = {value}\n    return Q")
     record = record_of(assignment, case, source)
     result = score_case(assignment, case, [record]).result
-    assert (result.points, codes(result)) == (0, ["non-finite-table"])
+    assert (result.points, codes(result)) == (0, ["values-not-finite"])
     assert assignment.interface.figures(case, record.model_validate_json(record.model_dump_json()))
 
 

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from grader.diagnosis import naming, step_counts
+from grader.diagnosis import common, episodes, naming
 from grader.diagnosis.dyna.replay import NEVER_TRIED, RIGHT, Account, DynaRun, merged
 from grader.diagnosis.naming import Evidence, Mistake
-from grader.diagnosis.tabular.catalogue import FITTED, NONZERO_START, Q_LEARNING
+from grader.diagnosis.tabular import worked_steps
+from grader.diagnosis.tabular.catalogue import FITTED, Q_LEARNING
 from grader.diagnosis.tabular.matching import is_decided, matches
+from grader.diagnosis.tabular.observation import starts_off_zero
 from grader.records import Finding
 
 _SUBJECT = "The table"
@@ -77,8 +79,8 @@ OLD_OUTCOMES = Mistake(
 def diagnose(run: DynaRun) -> list[Finding]:
     """Empty if the run is Dyna-Q."""
     steps = run.seen.experience
-    fault = step_counts.too_few(steps, run.seen.setting.given.episodes) or _miscount(run)
-    if fault := fault or step_counts.missing_reset(steps):
+    fault = episodes.too_few(steps, run.seen.setting.given.episodes) or _miscount(run)
+    if fault := fault or episodes.missing_reset(steps):
         return [fault]
     untried = np.flatnonzero(run.sources == NEVER_TRIED)
     if not len(untried) and run.fits(run.right):
@@ -104,14 +106,8 @@ def narrowness(run: DynaRun) -> list[Finding]:
 
 
 def furthest_entry(run: DynaRun) -> Evidence:
-    right, table = run.replayed(run.right), run.seen.table
-    pair = int(np.nan_to_num(np.abs(right.excess(table)), nan=np.inf).argmax())
-    return (
-        ("Run", run.described()),
-        ("Entry", run.entry(pair)),
-        ("Expected", f"{right.lower.flat[pair]:.6g}"),
-        ("Yours", f"{table.flat[pair]:.6g}"),
-    )
+    entry = worked_steps.furthest_entry(run.seen, run.replayed(run.right))
+    return (("Run", run.described()), *entry)
 
 
 def _miscount(run: DynaRun) -> Finding | None:
@@ -126,9 +122,9 @@ def _as_q_learning(run: DynaRun) -> list[Finding]:
     """The mistakes of a run without planning."""
     found = matches(Q_LEARNING, [run.seen], [])
     if not found:
-        never_updated = run.seen.experience.counts.sum(axis=2) == 0
-        started_high = run.seen.table[never_updated].all() and never_updated.any()
-        return [NONZERO_START.found(evidence=furthest_entry(run))] if started_high else []
+        if starts_off_zero(run.seen.experience, run.seen.table):
+            return [common.NONZERO_START.found(evidence=furthest_entry(run))]
+        return []
     match = found[0]
     evidence = run.worked(Account(run.seen.steps, match.rule, match.rule))
     if not is_decided(found):

@@ -83,11 +83,7 @@ class DynaExaminer:
         try:
             return self.observe(setting, planning_steps)
         except Failed as failed:
-            failure = failed.record.failure
-            assert failure
-            reason = failure.reason + _IN_A_PROBE.format(planning_steps)
-            update = {"failure": failure.model_copy(update={"reason": reason})}
-            raise Failed(failed.record.model_copy(update=update)) from None
+            raise failed.noting(_IN_A_PROBE.format(planning_steps)) from None
 
     def _is_right(self, setting: Setting) -> bool:
         try:

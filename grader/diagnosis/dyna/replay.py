@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.diagnosis.naming import Evidence
+from grader.diagnosis.tabular import worked_steps
 from grader.diagnosis.tabular.observation import Observation
 from grader.diagnosis.tabular.replay import Bounds, Rule, Steps, replay
 from grader.pictures import place
@@ -89,7 +90,7 @@ class DynaRun:
         pairs = zip(self._tables(self.right), self._tables(theirs), strict=True)
         for index, (right, after) in enumerate(pairs):
             if right.refuses(after.lower).any():
-                return self._shown(index, before, right, after)
+                return self._shown(index, before, after)
             before = right
         return ()
 
@@ -101,9 +102,7 @@ class DynaRun:
         )
 
     def entry(self, pair: int) -> str:
-        world = self.seen.setting.world
-        state, action = divmod(pair, world.model.n_actions)
-        return f"{place(world, state)}, {world.action_names[action]}"
+        return worked_steps.entry_name(self.seen, *divmod(pair, self.seen.table.shape[1]))
 
     def last_step(self) -> str:
         steps, world = self.seen.steps, self.seen.setting.world
@@ -119,25 +118,14 @@ class DynaRun:
             table = replay(rule, given, account.updates.only(slice(index, index + 1)), table).table
             yield table
 
-    def _shown(self, index: int, before: Bounds, right: Bounds, after: Bounds) -> Evidence:
-        updates, world = self.right.updates, self.seen.setting.world
+    def _shown(self, index: int, before: Bounds, after: Bounds) -> Evidence:
+        update = self.right.updates.only(slice(index, index + 1))
         step, planned = divmod(index, self.planning_steps + 1)
-        entry, next_state = (updates.state[index], updates.action[index]), updates.next_state[index]
-        values = ", ".join(f"{value:.6g}" for value in before.lower[next_state])
-        ahead = "terminated" if updates.terminated[index] else f"its values are {values}"
+        when = (f"planned, number {planned} after " if planned else "") + f"step {step + 1}"
         return (
             ("Run", self.described()),
-            (
-                "Update",
-                (f"planned, number {planned} after " if planned else "") + f"step {step + 1}",
-            ),
-            ("State", place(world, int(entry[0]))),
-            ("Action", world.action_names[entry[1]]),
-            ("Reward", f"{updates.reward[index]:.6g}"),
-            ("Next state", f"{place(world, int(next_state))} ({ahead})"),
-            ("Value before", f"{before.lower[entry]:.6g}"),
-            ("Expected", f"{right.lower[entry]:.6g}"),
-            ("Yours", f"{after.lower[entry]:.6g}"),
+            ("Update", when),
+            *worked_steps.of_update(RIGHT, self.seen, update, update.action[0], before, after),
         )
 
 

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from grader.diagnosis import episodes
 from grader.sandbox.experience import Experience
 from reference.forager import Meadow, remembered
 from reference.model import Floats, Ints
@@ -69,8 +69,7 @@ class Lives:
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
-        """Each life's first step, and the step after its last."""
-        return list(pairwise([*self.experience.episode_starts.tolist(), len(self.experience)]))
+        return episodes.spans(self.experience)
 
     @cached_property
     def energies(self) -> Floats:

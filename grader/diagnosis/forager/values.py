@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis import naming
+from grader.diagnosis import common, naming
 from grader.diagnosis.forager.replay import Lives, Rule, Visit
 from grader.diagnosis.naming import Evidence, Mistake
 from grader.records import Finding
@@ -57,11 +57,7 @@ _CATALOGUE: dict[Mistake, dict[str, Any]] = {
         "All remembered changes count alike.",
         "Where does your code use `decay`?",
     ): {"decay": 1.0},
-    Mistake(
-        "never-updated",
-        "The values that it returns are all still 0.",
-        "Is the list that you update the one that you return?",
-    ): {"fold": lambda value, worth, visits: value},
+    common.NEVER_UPDATED: {"fold": lambda value, worth, visits: value},
     Mistake(
         "sum-instead-of-average",
         "A state's value is the total of its visits, not their average.",
@@ -134,10 +130,10 @@ def _suspects(right: Rule) -> Iterator[tuple[Mistake, Rule, str]]:
     for mistake, changes in _CATALOGUE.items():
         yield mistake, replace(right, **changes), ""
     for memory in _USUAL_MEMORIES:
-        detail = f"It used {memory}, and was given {right.memory}."
+        detail = common.used(memory, right.memory)
         yield _WRONG_MEMORY, replace(right, memory=memory), detail
     for decay in _USUAL_DECAYS:
-        detail = f"It used {decay:g}, and was given {right.decay:g}."
+        detail = common.used(decay, right.decay)
         yield _WRONG_DECAY, replace(right, decay=decay), detail
 
 

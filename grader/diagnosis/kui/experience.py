@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from grader.diagnosis.common import GOOD
+from grader.diagnosis.episodes import PAST_THE_END
 from grader.diagnosis.naming import Mistake
 from grader.quality import MISSING, Yardstick
 from grader.records import Finding
@@ -12,9 +14,6 @@ from grader.sandbox.experience import Experience
 from reference.evaluation import occupancy
 from reference.model import Ints, Model
 from reference.planning import solve
-
-GOOD = 0.9
-"""The quality of a good policy. Findings are kept in records, so they cannot follow the scoring."""
 
 _PLANNING_GAMMA = 0.999
 """Below 1, because a loop that was never seen to end must still have a value."""
@@ -45,11 +44,7 @@ EXPLORED_TOO_LITTLE = Mistake(
     "It kept to the same few moves, and tried the others too seldom to find the best route.",
     "Take random actions more often or for longer, or start episodes in other places.",
 )
-NO_RESET = Mistake(
-    "episode-not-reset",
-    "It plays on from a goal or a danger after the episode has ended.",
-    "Call `reset` whenever `done` is true.",
-)
+NO_RESET = replace(PAST_THE_END, hint="Call `reset` whenever `done` is true.")
 STOPPED_TOO_EARLY = Mistake(
     "stopped-too-early",
     "It stopped after too few steps for a maze of this size.",

@@ -1,29 +1,21 @@
 """The findings for one `kui-rl` run: one cause, the most particular that behaviour proves."""
 
 import functools
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from grader import pictures
+from grader.diagnosis import common
 from grader.diagnosis.kui import experience as kui_experience
-from grader.diagnosis.kui.experience import GOOD
-from grader.diagnosis.kui.policy import SWAPPED
-from grader.diagnosis.kui.updates import (
-    ACCUMULATES,
-    NO_FUTURE,
-    Q_LEARNING,
-    SARSA,
-    Rule,
-    Updates,
-    Watched,
-)
+from grader.diagnosis.kui.policy import SWAPPED, missing_states
+from grader.diagnosis.kui.updates import Q_LEARNING, SARSA, Rule, Updates, Watched
 from grader.diagnosis.naming import Evidence, Mistake
+from grader.diagnosis.rounding import stored
 from grader.quality import MISSING, Yardstick
 from grader.records import Finding
 from grader.sandbox.experience import Experience
-from reference.model import Bools, Floats, Ints, Model
+from reference.model import Bools, Ints, Model
 from reference.planning import Solution, solve
 
 _LEAST_STATES = 5
@@ -31,57 +23,22 @@ _NEARLY_ONE = 1 - 1e-6
 _FAINT = 1e-3
 """A goal that is discounted to this share at the start is lost in the noise of learning."""
 
-MISSING_STATES = Mistake(
-    "missing-states",
-    "The policy has no action for some states, so it moves at random there.",
-    "Give every free cell an action, also those that training never visited.",
-)
 _UPDATE_MISTAKES = (
-    Mistake(
-        "max-over-current-state",
-        "The update looks at the values of the state that it left, not the one that it reached.",
-        "Check which state the target is built from.",
+    common.MAX_OVER_CURRENT_STATE,
+    common.MIN_INSTEAD_OF_MAX,
+    common.SAME_ACTION_IN_TARGET,
+    common.OLD_VALUE_NOT_SUBTRACTED,
+    # While all values are negative, a maximum that is clipped at zero acts the same.
+    replace(
+        common.NO_BOOTSTRAP,
+        message="The early updates take no account of the next state's values.",
+        hint="Check that gamma is not 0, and that your search for a maximum does not start at 0.",
     ),
-    Mistake(
-        "min-instead-of-max",
-        "The update uses the next state's worst value.",
-        "The target should assume the best action from there on.",
-    ),
-    Mistake(
-        "same-action-in-next-state",
-        "The update uses the next state's value for the action just taken, not its best value.",
-        "The target should compare all of the next state's actions.",
-    ),
-    Mistake(
-        ACCUMULATES,
-        "The update adds to the old value, and never takes any of it away.",
-        "A value should move towards its target, and stay put once it is there.",
-    ),
-    Mistake(
-        NO_FUTURE,
-        "The early updates take no account of the next state's values.",
-        "Check that gamma is not 0, and that a search for the largest value does not start at 0.",
-    ),
-)
-_SIGN_ERROR = Mistake(
-    "sign-error",
-    "A term of the update has the wrong sign.",
-    "A higher reward, or a better next state, should raise the value.",
 )
 _GAMMA_TOO_SMALL = Mistake(
     "gamma-too-small",
     "It discounts so heavily that the goal hardly counts from far away.",
     "Use a gamma close to 1, and check that alpha and gamma have not changed places.",
-)
-_ENDING_SKIPPED = Mistake(
-    "terminal-update-skipped",
-    "The step that ends an episode is never learnt from, and it carries the large reward.",
-    "Update first, and leave the loop afterwards.",
-)
-_NOT_FINITE = Mistake(
-    "values-not-finite",
-    "Its table holds NaN or infinite values for actions that it took.",
-    "Check the starting values, and that the learning rate stays between 0 and 1.",
 )
 _TAKES_MINIMUM = Mistake(
     "policy-takes-minimum",
@@ -140,16 +97,20 @@ class Learner:
         lacking = visited & (self.policy == MISSING)
         if not (visited & (self.swapped == MISSING)).any():
             quality = yardstick.quality(self.swapped)
-            if quality >= GOOD or lacking.sum() >= 2:
+            if quality >= common.GOOD or lacking.sum() >= 2:
                 return SWAPPED.found(f"With the keys turned round, its quality is {quality:.2f}.")
         if not lacking.any():
             return None
         repaired = np.where(lacking, yardstick.solution.policy, self.policy)
-        return missing_states(self.policy)[0] if yardstick.quality(repaired) >= GOOD else None
+        return (
+            missing_states(self.policy)[0] if yardstick.quality(repaired) >= common.GOOD else None
+        )
 
     def _fault_of_update(self) -> Finding | None:
         if self.watched and not np.isfinite(self.watched.table[self._tried]).all():
-            return self._wrong_rule() or _NOT_FINITE.found(f"The table is `{self.watched.name}`.")
+            return self._wrong_rule() or common.VALUES_NOT_FINITE.found(
+                f"The table is `{self.watched.name}`."
+            )
         return self._wrong_rule()
 
     def _wrong_rule(self) -> Finding | None:
@@ -158,13 +119,15 @@ class Learner:
         mistake = next((one for one in _UPDATE_MISTAKES if one.code == rule.name), None)
         if mistake or (mistake := self._wrong_setting(rule)):
             return mistake.found(describe(rule), self._worked_step(rule))
-        return _ENDING_SKIPPED.found(describe(rule)) if self._skips_endings() else None
+        return (
+            common.TERMINAL_UPDATE_SKIPPED.found(describe(rule)) if self._skips_endings() else None
+        )
 
     def _wrong_setting(self, rule: Rule) -> Mistake | None:
         if min(rule.alpha, rule.gamma) < 0:
-            return _SIGN_ERROR
+            return common.SIGN_ERROR
         exact = optimum(self.experience.model, rule.gamma).policy
-        return _GAMMA_TOO_SMALL if self.yardstick.quality(exact) < GOOD else None
+        return _GAMMA_TOO_SMALL if self.yardstick.quality(exact) < common.GOOD else None
 
     def _skips_endings(self) -> bool:
         assert self.watched and self._updates
@@ -204,16 +167,11 @@ class Learner:
                 return None
         if known.sum() >= _LEAST_STATES and (chosen == table.min(axis=1))[known].all():
             return _TAKES_MINIMUM.found(where)
-        if (quality := self.yardstick.quality(table.argmax(axis=1))) >= GOOD:
+        if (quality := self.yardstick.quality(table.argmax(axis=1))) >= common.GOOD:
             return _NOT_FROM_TABLE.found(
                 f"{where} Its best actions have a quality of {quality:.2f}."
             )
         return None
-
-
-def missing_states(policy: Ints) -> list[Finding]:
-    missing = np.count_nonzero(policy == MISSING)
-    return [MISSING_STATES.found(f"States without an action: {missing}.")] if missing else []
 
 
 def describe(rule: Rule) -> str:
@@ -230,5 +188,4 @@ def optimum(model: Model, gamma: float) -> Solution:
 
 def kept_table(watched: Watched, experience: Experience) -> list[list[float | None]]:
     """The table for a record: rounded, and blank where the action was never tried."""
-    shown: Floats = np.where(experience.counts.any(axis=2), watched.table, np.nan)
-    return [[round(q, 3) if math.isfinite(q) else None for q in row] for row in shown.tolist()]
+    return list(stored(np.where(experience.counts.any(axis=2), watched.table, np.nan), digits=4))

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from grader.diagnosis.naming import Mistake
 from grader.quality import MISSING
-from grader.records import Frozen
+from grader.records import Finding, Frozen
 from reference.model import Bools, Ints
 
 Actions = list[Annotated[int, Field(ge=-2, le=3)]]
@@ -17,6 +17,11 @@ SWAPPED = Mistake(
     "swapped-coordinates",
     "The policy's keys have their two coordinates the wrong way round.",
     "`State(r, c)` is row, then column. In the older package, `(x, y)` is column, then row.",
+)
+_MISSING_STATES = Mistake(
+    "missing-states",
+    "The policy has no action for some states.",
+    "Give an action to every state that is not terminal, even one that was never visited.",
 )
 
 
@@ -37,3 +42,8 @@ class CellPolicy(Frozen):
         """With action 0 wherever no action matters."""
         actions = np.maximum(self.swapped if swapped else self.actions, MISSING)
         return np.where(decisions, actions, 0)
+
+
+def missing_states(policy: Ints) -> list[Finding]:
+    missing = np.count_nonzero(policy == MISSING)
+    return [_MISSING_STATES.found(f"States without an action: {missing}.")] if missing else []

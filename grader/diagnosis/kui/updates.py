@@ -11,12 +11,13 @@ from typing import NamedTuple, Self
 import numpy as np
 from pydantic import Field
 
+from grader.diagnosis import common
 from grader.records import Frozen
 from grader.sandbox.experience import Experience
 from reference.model import Bools, Floats, Ints
 
 Q_LEARNING, SARSA = "q-learning", "sarsa"
-NO_FUTURE, ACCUMULATES = "next-value-ignored", "old-value-not-subtracted"
+_NO_FUTURE = common.NO_BOOTSTRAP.code
 
 _ROUNDING = 2e-6
 """Of the largest value. A float32 table stays within a tenth of this."""
@@ -95,7 +96,7 @@ class Updates:
             return None
         for chosen, drifts in self._samples():
             if fits := list(self._fits(chosen, drifts)):
-                return fits[0] if fits[0].name in (Q_LEARNING, NO_FUTURE) or not fits[1:] else None
+                return fits[0] if fits[0].name in (Q_LEARNING, _NO_FUTURE) or not fits[1:] else None
         return None
 
     def skips_endings(self) -> bool:
@@ -122,16 +123,16 @@ class Updates:
         forms = {
             Q_LEARNING: (error, best),
             SARSA: (error, _pick(next_rows, self.next_actions[chosen])),
-            "max-over-current-state": (error, rows.max(axis=1)),
-            "min-instead-of-max": (error, next_rows.min(axis=1)),
-            "same-action-in-next-state": (error, _pick(next_rows, self.actions[chosen])),
-            ACCUMULATES: (self.rewards[chosen], best),
+            common.MAX_OVER_CURRENT_STATE.code: (error, rows.max(axis=1)),
+            common.MIN_INSTEAD_OF_MAX.code: (error, next_rows.min(axis=1)),
+            common.SAME_ACTION_IN_TARGET.code: (error, _pick(next_rows, self.actions[chosen])),
+            common.OLD_VALUE_NOT_SUBTRACTED.code: (self.rewards[chosen], best),
         }
         for name, terms in forms.items():
             if (weights := self._solve(np.stack(terms, axis=1), chosen, drifts)) is not None:
                 alpha, gamma = (round(one, _DIGITS) + 0.0 for one in weights)
                 constant = not drifts and chosen is self.ordinary
-                yield Rule(name if gamma else NO_FUTURE, alpha, gamma, constant)
+                yield Rule(name if gamma else _NO_FUTURE, alpha, gamma, constant)
                 if name == Q_LEARNING:
                     return
 

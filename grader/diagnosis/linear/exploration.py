@@ -2,35 +2,14 @@
 
 import numpy as np
 
+from grader.diagnosis import common
 from grader.diagnosis.chance import is_beyond_luck
 from grader.diagnosis.linear.replay import Lesson, Rule
-from grader.diagnosis.naming import Mistake
 from grader.records import Finding
 from reference.model import Bools
 
 _MARGIN = 1e-3
 """Of the largest weight: far more than rounding can move an action's value."""
-
-_NONE = Mistake(
-    "no-exploration",
-    "It always takes the action that looks best.",
-    "Where does your code use `epsilon`?",
-)
-_INVERTED = Mistake(
-    "epsilon-inverted",
-    "It explores with chance 1 - epsilon, not epsilon.",
-    "Look at the comparison that decides whether to explore.",
-)
-_RATE = Mistake(
-    "wrong-epsilon",
-    "It leaves the best action more or less often than epsilon-greedy does.",
-    "Keep epsilon as given. A random move is any action, the best one included.",
-)
-_BIASED = Mistake(
-    "biased-exploration",
-    "Its random moves favour some actions over others.",
-    "Check the range that you draw from: is its upper end included?",
-)
 
 
 def exploration_fault(lesson: Lesson, rule: Rule, epsilon: float) -> Finding | None:
@@ -40,7 +19,7 @@ def exploration_fault(lesson: Lesson, rule: Rule, epsilon: float) -> Finding | N
     explored, shares = (taken & worse).any(axis=1), worse.mean(axis=1)
     if _is_biased(taken[explored], worse[explored]):
         counts = taken[explored].sum(axis=0).tolist()
-        return _BIASED.found(f"Times that each action was explored: {counts}.")
+        return common.BIASED_EXPLORATION.found(f"Times that each action was explored: {counts}.")
     if not is_beyond_luck(explored, epsilon * shares):
         return None
     detail = (
@@ -48,8 +27,12 @@ def exploration_fault(lesson: Lesson, rule: Rule, epsilon: float) -> Finding | N
         f"epsilon {epsilon:g} gives about {epsilon * shares.sum():.0f}."
     )
     if not explored.any():
-        return _NONE.found(detail)
-    return (_RATE if is_beyond_luck(explored, (1 - epsilon) * shares) else _INVERTED).found(detail)
+        return common.NO_EXPLORATION.found(detail)
+    return (
+        common.WRONG_EPSILON
+        if is_beyond_luck(explored, (1 - epsilon) * shares)
+        else common.EPSILON_INVERTED
+    ).found(detail)
 
 
 def _surely_worse(lesson: Lesson, rule: Rule) -> Bools:

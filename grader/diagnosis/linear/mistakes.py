@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grader.diagnosis import common
 from grader.diagnosis.linear.replay import Descent, Moment, Rule, Target
 from grader.diagnosis.naming import Mistake
 from reference.linear import discounted_returns, sgd_step
 from reference.model import Floats
 
 _USUAL_ALPHAS = (0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
-_USUAL_GAMMAS = (0.5, 0.8, 0.9, 0.95, 0.99)
 
 
 class Suspect(NamedTuple):
@@ -61,26 +61,14 @@ def _first_visit_target(now: Moment) -> float | None:
 
 
 _DESCENTS: dict[Mistake, Descent] = {
-    Mistake(
-        "never-updated",
-        "The weights that it returns were never moved.",
-        "Is the array that you update the one that you return?",
-    ): lambda w, f, target, alpha: w,
-    Mistake(
-        "sign-error",
-        "The weights move away from the target instead of towards it.",
-        "When the estimate is too low, which way should the weight of a positive feature go?",
-    ): lambda w, f, target, alpha: sgd_step(w, f, target, -alpha),
+    common.NEVER_UPDATED: lambda w, f, target, alpha: w,
+    common.SIGN_ERROR: lambda w, f, target, alpha: sgd_step(w, f, target, -alpha),
     Mistake(
         "feature-factor-missing",
         "Every weight moves by the same amount, whatever its feature is.",
         "How much does the estimate depend on a weight whose feature is 0?",
     ): lambda w, f, target, alpha: w + alpha * (target - w @ f),
-    Mistake(
-        "old-value-not-subtracted",
-        "The weights move by the target, not by the error of the estimate.",
-        "An estimate that already equals its target should leave the weights alone.",
-    ): lambda w, f, target, alpha: w + alpha * target * f,
+    common.OLD_VALUE_NOT_SUBTRACTED: lambda w, f, target, alpha: w + alpha * target * f,
     Mistake(
         "error-recomputed-per-weight",
         "The error is computed again for each weight, after the earlier ones have moved.",
@@ -103,11 +91,6 @@ _DESCENTS: dict[Mistake, Descent] = {
     ): lambda w, f, target, alpha: np.trunc(sgd_step(w, f, target, alpha)),
 }
 
-_NO_FUTURE = Mistake(
-    "no-bootstrap",
-    "The target is the step's own reward, with nothing for what follows.",
-    "A value also counts the rewards that come later.",
-)
 
 _MONTE_CARLO_TARGETS: dict[Mistake, Target] = {
     Mistake(
@@ -138,91 +121,41 @@ _MONTE_CARLO_TARGETS: dict[Mistake, Target] = {
 }
 
 _Q_TARGETS: dict[Mistake, Target] = {
-    Mistake(
-        "max-over-current-state",
-        "The target takes the best value of the state that was left, not of the one reached.",
-        "Which state do the features inside the maximum belong to?",
-    ): lambda now: _bootstrapped(now, max(now.q(now.step.state))),
-    Mistake(
-        "min-instead-of-max",
-        "The target takes the next state's worst action.",
-        "The agent will choose its next action itself. Which would it choose?",
-    ): lambda now: _bootstrapped(now, min(now.q(now.step.next_state))),
-    Mistake(
-        "argmax-instead-of-max",
-        "The target holds the best next action's number where its value belongs.",
-        "Is what you multiply by gamma always a whole number?",
-    ): lambda now: _bootstrapped(now, int(np.argmax(now.q(now.step.next_state)))),
-    Mistake(
-        "misplaced-bracket",
-        "Gamma multiplies the old estimate as well as the next state's value.",
-        "Only what lies in the future is discounted.",
-    ): lambda now: q_target(now) + (1 - now.gamma) * now.q(now.step.state)[now.step.action],
-    Mistake(
-        "max-clipped-at-zero",
-        "The next state's best value is never taken to be below zero.",
-        "What does your search for the maximum give when every value is negative?",
-    ): lambda now: _bootstrapped(now, max(0.0, *now.q(now.step.next_state))),
-    Mistake(
-        "same-action-in-target",
-        "The target values the next state by the action just taken, not by its best one.",
-        "Look at the action inside the target: it should range over all of them.",
-    ): lambda now: _bootstrapped(now, now.q(now.step.next_state)[now.step.action]),
-    Mistake(
-        "reward-dropped",
-        "The reward is missing from the target.",
-        "Without it, nothing can move the weights from zero.",
-    ): lambda now: q_target(now) - now.step.reward,
+    common.MAX_OVER_CURRENT_STATE: lambda now: _bootstrapped(now, max(now.q(now.step.state))),
+    common.MIN_INSTEAD_OF_MAX: lambda now: _bootstrapped(now, min(now.q(now.step.next_state))),
+    common.ARGMAX_INSTEAD_OF_MAX: lambda now: _bootstrapped(
+        now, int(np.argmax(now.q(now.step.next_state)))
+    ),
+    common.MISPLACED_BRACKET: lambda now: (
+        q_target(now) + (1 - now.gamma) * now.q(now.step.state)[now.step.action]
+    ),
+    common.MAX_CLIPPED_AT_ZERO: lambda now: _bootstrapped(
+        now, max(0.0, *now.q(now.step.next_state))
+    ),
+    common.SAME_ACTION_IN_TARGET: lambda now: _bootstrapped(
+        now, now.q(now.step.next_state)[now.step.action]
+    ),
+    common.REWARD_DROPPED: lambda now: q_target(now) - now.step.reward,
     Mistake(
         "bootstraps-past-the-end",
         "The step that terminates an episode still adds the next state's value.",
         "Unlike a table, features give a value even to a state in which nothing follows.",
     ): lambda now: now.step.reward + now.gamma * max(now.q(now.step.next_state)),
-    Mistake(
-        "terminal-update-skipped",
-        "The step that terminates an episode makes no update.",
-        "Check whether the loop is left before the weights change.",
-    ): lambda now: None if now.step.terminated else q_target(now),
-    Mistake(
-        "truncation-as-terminal",
-        "A step that is only cut short is treated as the end of the world.",
-        "After `truncated`, the world would have gone on; after `terminated`, it would not.",
-    ): lambda now: now.step.reward if now.t + 1 == len(now.steps) else q_target(now),
+    common.TERMINAL_UPDATE_SKIPPED: lambda now: None if now.step.terminated else q_target(now),
+    common.TRUNCATION_AS_TERMINAL: lambda now: (
+        now.step.reward if now.t + 1 == len(now.steps) else q_target(now)
+    ),
 }
 
-_SARSA = Mistake(
-    "sarsa-instead-of-q",
-    "The target uses the action taken next, as SARSA does, not the best one.",
-    "Q-learning's target does not depend on how the agent explores.",
-)
-_STUCK = Mistake(
-    "state-not-advanced",
-    "Every update uses the features of the state in which the episode began.",
-    "Does your variable for the state ever change after `reset`?",
-)
 _FORGETS = Mistake(
     "weights-reset-each-episode",
     "The weights start from zero again in every episode.",
     "Look at where they are created.",
 )
-_NO_DISCOUNT = Mistake(
-    "no-discount", "Later rewards are not discounted.", "Where does your code use `gamma`?"
-)
-_WRONG_GAMMA = Mistake(
-    "wrong-gamma", "It discounts by another gamma than the one given.", "Use the argument."
-)
-_WRONG_ALPHA = Mistake(
-    "wrong-alpha", "It steps by another alpha than the one given.", "Use the argument."
-)
 _DOUBLED = Mistake(
     "gradient-doubled",
     "Each step is twice as long as it should be.",
     "The loss is half the squared error, so no factor of 2 remains.",
-)
-_SWAPPED = Mistake(
-    "alpha-gamma-swapped",
-    "Alpha and gamma have changed places.",
-    "Compare the order of your function's parameters with the task.",
 )
 
 
@@ -238,21 +171,23 @@ def q_suspects(right: Rule, n_actions: int, truncations: int) -> Iterator[Suspec
     for mistake, target in _Q_TARGETS.items():
         yield Suspect(mistake, replace(right, target=target))
     for guesses in product(range(n_actions), repeat=truncations):
-        yield Suspect(_SARSA, replace(right, target=partial(_sarsa_target, guesses)))
+        yield Suspect(
+            common.SARSA_INSTEAD_OF_Q, replace(right, target=partial(_sarsa_target, guesses))
+        )
 
 
 def _shared(right: Rule) -> Iterator[Suspect]:
     for mistake, descent in _DESCENTS.items():
         yield Suspect(mistake, replace(right, descend=descent))
-    yield Suspect(_STUCK, replace(right, stuck=True))
+    yield Suspect(common.STATE_NOT_ADVANCED, replace(right, stuck=True))
     yield Suspect(_FORGETS, replace(right, forgets=True))
-    yield Suspect(_NO_FUTURE, replace(right, gamma=0.0))
-    yield Suspect(_NO_DISCOUNT, replace(right, gamma=1.0))
+    yield Suspect(common.NO_BOOTSTRAP, replace(right, gamma=0.0))
+    yield Suspect(common.NO_DISCOUNT, replace(right, gamma=1.0))
     yield Suspect(_DOUBLED, replace(right, alpha=2 * right.alpha))
-    yield Suspect(_SWAPPED, replace(right, alpha=right.gamma, gamma=right.alpha))
+    yield Suspect(common.ALPHA_GAMMA_SWAPPED, replace(right, alpha=right.gamma, gamma=right.alpha))
     for alpha in _USUAL_ALPHAS:
-        detail = f"It used {alpha:g}, and was given {right.alpha:g}."
-        yield Suspect(_WRONG_ALPHA, replace(right, alpha=alpha), detail)
-    for gamma in _USUAL_GAMMAS:
-        detail = f"It used {gamma:g}, and was given {right.gamma:g}."
-        yield Suspect(_WRONG_GAMMA, replace(right, gamma=gamma), detail)
+        detail = common.used(alpha, right.alpha)
+        yield Suspect(common.WRONG_ALPHA, replace(right, alpha=alpha), detail)
+    for gamma in common.USUAL_GAMMAS:
+        detail = common.used(gamma, right.gamma)
+        yield Suspect(common.WRONG_GAMMA, replace(right, gamma=gamma), detail)

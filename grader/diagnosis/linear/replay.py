@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from grader.diagnosis.episodes import spans
 from grader.sandbox.experience import Experience
 from reference.linear import sgd_step
 from reference.model import Floats
@@ -86,8 +86,7 @@ class Lesson:
         seen = self.experience
         columns = (seen.states, seen.actions, seen.rewards, seen.next_states, seen.terminated)
         steps = list(map(Step, *(column.tolist() for column in columns)))
-        bounds = [*seen.episode_starts.tolist(), len(steps)]
-        return [steps[first:end] for first, end in pairwise(bounds)]
+        return [steps[first:end] for first, end in spans(seen)]
 
     def replay(self, rule: Rule) -> list[Update]:
         """An update for each step, in the order in which they are made."""

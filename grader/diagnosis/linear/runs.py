@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from grader.diagnosis import naming
-from grader.diagnosis.episode_ends import episode_fault
+from grader.diagnosis.episodes import episode_fault
 from grader.diagnosis.linear.mistakes import Suspect
 from grader.diagnosis.linear.replay import Lesson, Rule, Update, agree
 from grader.records import Finding, Frozen, Record

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from grader.diagnosis import common
 from grader.diagnosis.naming import Evidence, Mistake, name
 from grader.pictures import place
 from grader.records import Finding
@@ -142,11 +143,7 @@ CATALOGUE: dict[Mistake, Callable[[Tally], Estimate]] = {
         "It does not count the step that ends an episode.",
         "That step carries the reward that matters most. Look at where you leave the loop.",
     ): lambda tally: replace(tally, counted=~tally.experience.terminated).estimate,
-    Mistake(
-        "state-not-advanced",
-        "It counts every step as if it were taken from the start.",
-        "After a step, the next state becomes the current one.",
-    ): _never_advanced,
+    common.STATE_NOT_ADVANCED: _never_advanced,
     Mistake(
         "reset-state-ignored",
         "It counts an episode's first step from where the previous episode ended.",

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from grader.diagnosis import common
 from grader.diagnosis.model.counting import Estimate
 from grader.diagnosis.naming import Evidence, Mistake, name
 from grader.pictures import place
@@ -65,23 +66,12 @@ def _likeliest(problem: Problem, q: Floats) -> Floats:
     return problem.weighted(likeliest).backup(q.max(axis=1))
 
 
-_BEST_ACTION = "A state is worth as much as its best action."
 _EXPECTATION = "An action's value is a mean over its outcomes, each weighted by its probability."
 
 CATALOGUE: dict[Mistake, Callable[[Problem, Floats], Floats]] = {
-    Mistake(
-        "min-instead-of-max", "It values a state by its worst action.", _BEST_ACTION
-    ): lambda problem, q: problem.backup(q.min(axis=1)),
-    Mistake(
-        "mean-instead-of-max",
-        "It values a state by the mean of its actions, which evaluates the random policy.",
-        _BEST_ACTION,
-    ): lambda problem, q: problem.backup(q.mean(axis=1)),
-    Mistake(
-        "max-clipped-at-zero",
-        "It never lets the value of a state fall below zero.",
-        "Look at what your search for the best action starts from.",
-    ): lambda problem, q: problem.backup(q.max(axis=1).clip(min=0)),
+    common.MIN_INSTEAD_OF_MAX: lambda problem, q: problem.backup(q.min(axis=1)),
+    common.MEAN_INSTEAD_OF_MAX: lambda problem, q: problem.backup(q.mean(axis=1)),
+    common.MAX_CLIPPED_AT_ZERO: lambda problem, q: problem.backup(q.max(axis=1).clip(min=0)),
     Mistake(
         "reward-discounted",
         "It discounts the reward along with the value of the next state.",
@@ -94,12 +84,6 @@ CATALOGUE: dict[Mistake, Callable[[Problem, Floats], Floats]] = {
         "likeliest-outcome-only", "It plans with the likeliest outcome alone.", _EXPECTATION
     ): _likeliest,
 }
-_NO_DISCOUNT = Mistake(
-    "no-discount", "It does not discount the next state's value.", "Look at where gamma belongs."
-)
-_WRONG_GAMMA = Mistake(
-    "wrong-gamma", "It plans with another gamma than it was given.", "Use the argument `gamma`."
-)
 _UNTRIED = Mistake(
     "untried-action-has-value",
     "It gives a value to actions that it never tried, such as those of a goal.",
@@ -110,10 +94,9 @@ _FEW_SWEEPS = Mistake(
     "Its value iteration stops before the values have settled.",
     "Sweep until no value changes any more. Compare with a copy of the old values.",
 )
-_NOT_FINITE = Mistake(
-    "values-not-finite",
-    "Its action values hold NaN or infinity.",
-    "Some actions are never tried, such as those of a goal. Look at what you divide by there.",
+_NOT_FINITE = replace(
+    common.VALUES_NOT_FINITE,
+    hint="Some actions are never tried, such as those of a goal. Look at what you divide by there.",
 )
 
 
@@ -135,9 +118,9 @@ def _matches(problem: Problem, q: Floats) -> Iterator[Finding]:
     elif sweeps := _sweeps_made(problem, q):
         yield _FEW_SWEEPS.found(f"It stopped after sweep {sweeps}.")
     elif replace(problem, gamma=1.0).is_solved_by(q):
-        yield _NO_DISCOUNT.found()
+        yield common.NO_DISCOUNT.found()
     elif replace(problem, gamma=(gamma := _fitted_gamma(problem, q))).is_solved_by(q):
-        yield _WRONG_GAMMA.found(f"It used {gamma:.3g}, and was given {problem.gamma:g}.")
+        yield common.WRONG_GAMMA.found(common.used(round(gamma, 3), problem.gamma))
 
 
 def _fitted_gamma(problem: Problem, q: Floats) -> float:

@@ -12,11 +12,10 @@ import numpy as np
 from grader import pictures
 from grader.case import compiled
 from grader.diagnosis import naming
-from grader.diagnosis.kui.policy import SWAPPED, CellPolicy
+from grader.diagnosis.kui.policy import SWAPPED, CellPolicy, missing_states
 from grader.diagnosis.naming import Evidence, Mistake
 from grader.diagnosis.planning.mistakes import CATALOGUE
 from grader.diagnosis.planning.problem import Problem
-from grader.quality import MISSING
 from grader.records import Finding
 from reference.maze import ACTION_NAMES
 from reference.model import Bools, Ints
@@ -32,11 +31,6 @@ _UNKNOWN_HINT = (
     "Check that it does not stop too soon: sweep until the largest absolute change over all states "
     "is small, and improve a policy until no action changes."
 )
-_MISSING_STATES = Mistake(
-    "missing-states",
-    "The policy has no action for some states.",
-    "Give an action to every state that is not terminal.",
-)
 _CONSTANT = Mistake(
     "constant-policy",
     "The policy has the same action in every state.",
@@ -51,8 +45,8 @@ def explain(problem: Problem, answer: CellPolicy) -> Finding:
     detail = f"States without an optimal action: {len(wrong)} of {problem.decisions.sum()}."
     if problem.share(answer.policy(problem.decisions, swapped=True)) == 1:
         return SWAPPED.found(detail)
-    if (policy == MISSING).any():
-        return _MISSING_STATES.found(f"States without an action: {(policy == MISSING).sum()}.")
+    if missing := missing_states(policy):
+        return missing[0]
     if len(set(policy[problem.decisions])) == 1:
         return _CONSTANT.found(detail)
     matches = (mistake.found() for mistake in _likeliest(problem, policy, len(wrong)))

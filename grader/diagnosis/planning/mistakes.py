@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.diagnosis import common
 from grader.diagnosis.naming import Mistake
 from grader.diagnosis.planning.problem import Problem, greedy_actions
 from reference.evaluation import evaluate, q_from_values
@@ -19,7 +20,6 @@ Variants = Callable[[Problem], Iterable[Bools]]
 """For each way to make the mistake, the actions that it may return in each state."""
 
 _NEARLY_ONE = 1 - 1e-6
-_USUAL_GAMMAS = (0.5, 0.8, 0.9, 0.95, 0.99)
 _FEW_SWEEPS = 8
 _MAX_SWEEPS = 1000
 
@@ -28,6 +28,11 @@ CATALOGUE: dict[Mistake, Variants] = {}
 
 def _mistake(code: str, message: str, hint: str) -> Callable[[Variants], Variants]:
     return lambda variants: CATALOGUE.setdefault(Mistake(code, message, hint), variants)
+
+
+def _like(mistake: Mistake, message: str) -> Callable[[Variants], Variants]:
+    """A learner's mistake. Here only a policy shows it, so the message claims no more than that."""
+    return _mistake(mistake.code, message, mistake.hint)
 
 
 def _solved(problem: Problem, **changes: Any) -> Iterator[Bools]:
@@ -52,22 +57,14 @@ def _rewards(problem: Problem, ordinary: float = 1.0, terminal: float = 1.0) -> 
     return problem.model.reward * np.where(problem.model.terminated, terminal, ordinary)
 
 
-@_mistake(
-    "no-discount",
-    "The policy is the optimal one for no discount, or hardly any.",
-    "Check that the value of the next state is multiplied by the gamma that you are given.",
-)
+@_like(common.NO_DISCOUNT, "The policy is the optimal one for no discount, or hardly any.")
 def _no_discount(problem: Problem) -> Iterator[Bools]:
     yield from _solved(problem, gamma=_NEARLY_ONE)
 
 
-@_mistake(
-    "wrong-gamma",
-    "The policy is the optimal one for another gamma than the one given.",
-    "Use the gamma that you are passed, and apply it once.",
-)
+@_like(common.WRONG_GAMMA, "The policy is the optimal one for another gamma than the one given.")
 def _wrong_gamma(problem: Problem) -> Iterator[Bools]:
-    for gamma in sorted({*_USUAL_GAMMAS, problem.gamma**2} - {problem.gamma}):
+    for gamma in sorted({*common.USUAL_GAMMAS, problem.gamma**2} - {problem.gamma}):
         yield from _solved(problem, gamma=gamma)
 
 
@@ -98,11 +95,7 @@ def _repeats_lost(problem: Problem) -> Iterator[Bools]:
     yield _settled(problem, lambda values: reward + (weights * values[listed]).sum(2), no_floor)
 
 
-@_mistake(
-    "max-clipped-at-zero",
-    "The policy is what values that cannot fall below zero give.",
-    "Values can be negative, so a search for the largest must not start from 0.",
-)
+@_like(common.MAX_CLIPPED_AT_ZERO, "The policy is what values that cannot fall below zero give.")
 def _clipped(problem: Problem) -> Iterator[Bools]:
     reward = problem.model.expected_reward[:, 0]
     for floor in (np.where(problem.decisions, 0.0, reward), reward):

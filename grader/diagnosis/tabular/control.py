@@ -12,8 +12,9 @@ import numpy as np
 from grader import fairness, pictures
 from grader.assignment.config import Scoring
 from grader.case import Case
+from grader.diagnosis.rounding import stored
 from grader.diagnosis.tabular import exploration
-from grader.diagnosis.tabular.interface import TabularInterface, rms, stored
+from grader.diagnosis.tabular.interface import TabularInterface, rms
 from grader.diagnosis.tabular.observation import Observation
 from grader.diagnosis.tabular.updates import Verdict
 from grader.figures import Figure

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from grader.diagnosis import common
 from grader.diagnosis.chance import is_beyond_luck
 from grader.diagnosis.naming import Evidence, Mistake
 from grader.diagnosis.tabular.observation import Observation, Setting
@@ -19,30 +20,10 @@ from reference.model import Bools, Floats
 _FEWEST_CHANCES = 200
 """With fewer steps that could stray, passing the test would mean nothing."""
 
-_NONE = Mistake(
-    "no-exploration",
-    "It always takes an action that looks best, and never explores.",
-    "Where does your code use `epsilon`, and can that branch be reached?",
-)
-_INVERTED = Mistake(
-    "epsilon-inverted",
-    "It acts greedily with probability `epsilon`, and at random the rest of the time.",
-    "With a small epsilon, which of your two branches should be the rare one?",
-)
-_CONSTANT = Mistake(
-    "wrong-epsilon",
-    "It explores at a rate of its own, not at the `epsilon` that it is given.",
-    "The arguments differ from run to run. Look for a constant that hides this one.",
-)
 _DECAYING = Mistake(
     "epsilon-decays",
     "It explores less and less as a run goes on.",
     "That is often wise, but this task keeps epsilon constant.",
-)
-_BIASED = Mistake(
-    "biased-exploration",
-    "Its random moves are not spread evenly over all the actions.",
-    "Can your draw give every action, the first, the last and the greedy one included?",
 )
 _OTHER = Mistake(
     "not-epsilon-greedy",
@@ -136,17 +117,25 @@ def _explanations(judged: list[Choices]) -> Iterator[tuple[Mistake, str, bool]]:
         return all(one.fit(epsilon(one)) for one in (*judged, *halves))
 
     if not any(one.strayed.any() for one in judged):
-        yield _NONE, "", True
+        yield common.NO_EXPLORATION, "", True
         return
     rate = np.average([one.rate for one in judged], weights=[one.worse.sum() for one in judged])
-    yield _INVERTED, "", fits(lambda one: 1 - one.epsilon)
+    yield common.EPSILON_INVERTED, "", fits(lambda one: 1 - one.epsilon)
     constant = rate < 1.05 and fits(lambda one: float(rate))
-    yield _CONSTANT, f"It used an epsilon of about {min(1, rate):.2f}.", bool(constant)
-    yield _BIASED, "The greedy action is never the random one.", fits(_without_greedy)
+    yield common.WRONG_EPSILON, f"It used an epsilon of about {min(1, rate):.2f}.", bool(constant)
+    yield (
+        common.BIASED_EXPLORATION,
+        "The greedy action is never the random one.",
+        fits(_without_greedy),
+    )
     decays = any(_decays(one) for one in judged)
     yield _DECAYING, "", decays
     uneven = not all(one.fit(one.rate) for one in judged)
-    yield _BIASED, "", uneven and not decays and not any(map(_strays_too_often, judged))
+    yield (
+        common.BIASED_EXPLORATION,
+        "",
+        uneven and not decays and not any(map(_strays_too_often, judged)),
+    )
 
 
 def _without_greedy(choices: Choices) -> float:

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from grader.assignment.config import Scoring
 from grader.case import Case
+from grader.diagnosis.credit import by_method
 from grader.diagnosis.tabular import probes
 from grader.diagnosis.tabular.catalogue import Algorithm
 from grader.diagnosis.tabular.observation import Observation, Setting
@@ -31,10 +32,7 @@ class Parameters(Settings):
 
 
 class TabularInterface(Interface):
-    """Every check but `result` is passed or failed, and passing them all earns `result` too.
-
-    So a right learner never loses points to luck, and a wrong one gets what its result is worth.
-    """
+    """Every check but the last, `result`, is passed or failed."""
 
     Parameters = Parameters
     algorithm: ClassVar[Algorithm]
@@ -53,8 +51,7 @@ class TabularInterface(Interface):
         return examiner.summed_up(examiner.records[0], **self.assess(case, runs, verdict))
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
-        passed = {name: record.measures[name] for name in self.weights if name != "result"}
-        return passed | {"result": 1.0 if all(passed.values()) else scoring.ramp(record.quality)}
+        return by_method(record, self.weights, scoring.ramp(record.quality))
 
     def probes(self, case: Case) -> list[Setting]:
         return probes.settings(case)
@@ -66,12 +63,6 @@ class TabularInterface(Interface):
     @abstractmethod
     def assess(self, case: Case, runs: Sequence[Observation], verdict: Verdict) -> dict[str, Any]:
         """The record's fields. The last of the runs is the one on the case's own world."""
-
-
-def stored(table: Floats) -> Any:
-    """The table as a record keeps it: short numbers, and None for what is not finite."""
-    short = [float(f"{value:.6g}") if np.isfinite(value) else None for value in table.flat]
-    return np.array(short, object).reshape(table.shape).tolist()
 
 
 def rms(errors: Floats, weights: Floats) -> float:

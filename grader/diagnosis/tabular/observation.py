@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.diagnosis.episode_ends import episode_fault
+from grader.diagnosis.episodes import between, episode_fault, training_only
 from grader.diagnosis.tabular.replay import Arguments, Bounds, Replay, Rule, Steps, replay
 from grader.records import Finding
 from grader.sandbox.experience import Experience
@@ -37,7 +37,7 @@ class Observation:
     @cached_property
     def steps(self) -> Steps:
         given = self.setting.given
-        kept = _between(self.experience, 0, given.episodes * given.max_steps + _SPARE_STEPS)
+        kept = between(self.experience, 0, given.episodes * given.max_steps + _SPARE_STEPS)
         return Steps.of(kept, given.max_steps, self.table.shape[1])
 
     @property
@@ -58,25 +58,15 @@ class Observation:
         return episode_fault(experience, given.episodes, given.max_steps, experience.terminated)
 
     def training_only(self, rule: Rule) -> "Observation":
-        """Without a trial episode before the training or any after it, which do no harm."""
-        episodes, lengths = self.setting.given.episodes, self.experience.episode_lengths
-        if len(lengths) <= episodes:
-            return self
-        windows = [self._episodes(first, first + episodes) for first in (0, 1)]
-        for window in windows:
-            if window.fits(rule) and not window.episode_fault():
-                return window
-        # The update is wrong, or the count is. A lone first step is a trial in either case.
-        return windows[1] if len(lengths) == episodes + 1 and lengths[0] == 1 else self
+        def is_right(window: Experience) -> bool:
+            run = replace(self, experience=window)
+            return not run.episode_fault() and run.fits(rule)
 
-    def _episodes(self, first: int, end: int) -> "Observation":
-        edges = np.append(self.experience.episode_starts, len(self.experience))
-        return replace(self, experience=_between(self.experience, *edges[[first, end]].tolist()))
+        episodes = self.setting.given.episodes
+        return replace(self, experience=training_only(self.experience, episodes, is_right))
 
 
-def _between(experience: Experience, start: int, end: int) -> Experience:
-    """The steps from `start`, which begins an episode, up to `end`."""
-    if start == 0 and end >= len(experience):
-        return experience
-    resets = experience.resets[(start <= experience.resets) & (experience.resets < end)]
-    return replace(experience, outcomes=experience.outcomes[start:end], resets=resets - start)
+def starts_off_zero(experience: Experience, table: Floats) -> bool:
+    """Whether there are entries that no step updated, and none of them is zero."""
+    untouched = table[experience.counts.sum(axis=2) == 0]
+    return bool(untouched.size and untouched.all())

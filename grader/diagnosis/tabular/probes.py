@@ -53,7 +53,13 @@ class Failed(Exception):
     """A run gave no table."""
 
     def __init__(self, record: Record) -> None:
-        self.record = record
+        assert record.failure
+        self.record, self.failure = record, record.failure
+
+    def noting(self, where: str) -> "Failed":
+        """The same, with a sentence added to its reason."""
+        failure = self.failure.model_copy(update={"reason": self.failure.reason + where})
+        return Failed(self.record.model_copy(update={"failure": failure}))
 
 
 @dataclass
@@ -88,12 +94,9 @@ class Examiner:
         try:
             return self.observe(setting)
         except Failed as failed:
-            failure = failed.record.failure
-            assert failure
-            if failure.status == "error" and setting.given.episodes < usual_episodes:
+            if failed.failure.status == "error" and setting.given.episodes < usual_episodes:
                 return self.probe(setting.with_episodes(usual_episodes), usual_episodes)
-            failure = failure.model_copy(update={"reason": failure.reason + _ON_A_PROBE})
-            raise Failed(failed.record.model_copy(update={"failure": failure})) from None
+            raise failed.noting(_ON_A_PROBE) from None
 
     def summed_up(self, record: Record, **fields: Any) -> Record:
         """The record, with the time of all the runs and with these fields."""

@@ -9,17 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.case import Case
-from grader.diagnosis import naming, step_counts
+from grader.diagnosis import common, episodes, naming
 from grader.diagnosis.naming import Evidence, Mistake
-from grader.diagnosis.tabular.catalogue import NONZERO_START
+from grader.diagnosis.tabular.observation import starts_off_zero
 from grader.diagnosis.tabular.replay import Bounds
 from grader.pictures import place
 from grader.records import Finding
 from grader.sandbox.experience import Experience
 from reference.model import Bools, Floats
 
-GOOD = 0.9
-"""The quality below which a finding says why."""
 MOSTLY_GREEDY = 1 / 3
 """The most that a run's last tenth may explore. A final epsilon of 0.2 gives 0.15, give or take
 0.02 in 400 steps, and acting at random gives about 0.7."""
@@ -44,15 +42,9 @@ _SHIFTED = Mistake(
     "It lists each alpha after changing it, so the list is one step ahead of the updates.",
     "Append the very value that the update used.",
 )
-_GAMMA = Mistake(
-    "wrong-gamma",
-    "It discounts by a number of its own.",
-    "Use the argument `gamma`, even if it is 1.",
-)
-_GREEDY = Mistake(
-    "no-exploration",
-    "It always takes its best-known action, so it keeps to the first goal that it finds.",
-    "Take other actions on purpose, above all at first.",
+_GREEDY = replace(
+    common.NO_EXPLORATION,
+    hint="It keeps to the first goal that it finds. Try other actions on purpose, above all early.",
 )
 _EARLY = Mistake(
     "stopped-too-early",
@@ -137,31 +129,33 @@ def mismatch(case: Case, schedule: Schedule, q: Floats) -> Finding | None:
 
 def advice(case: Case, schedule: Schedule, quality: float) -> Iterator[Finding]:
     """For a run whose table is right."""
-    if quality < GOOD:
-        mistake = step_counts.missing_reset(schedule.experience)
+    if quality < common.GOOD:
+        mistake = episodes.missing_reset(schedule.experience)
         yield mistake or _shortfall(case, schedule).found(evidence=_choice(case, schedule))
     elif (share := schedule.trace.late_exploring) > MOSTLY_GREEDY:
         yield _RESTLESS.found(f"Of its last tenth of steps, {share:.0%} were not greedy.")
 
 
 def _matches(schedule: Schedule, q: Floats) -> Iterator[Finding]:
-    never_updated = schedule.experience.counts.sum(axis=2) == 0
-    if never_updated.any() and q[never_updated].all():
-        yield NONZERO_START.found()
+    if starts_off_zero(schedule.experience, q):
+        yield common.NONZERO_START.found()
     for first in (1.0, *schedule.alphas[:1]):
         earlier = np.concatenate([[first], schedule.alphas])[:-1]
         if replace(schedule, alphas=earlier).trace.gives(q):
             yield _SHIFTED.found()
     for gamma in _USUAL_GAMMAS:
         if replace(schedule, gamma=gamma).trace.gives(q):
-            yield _GAMMA.found(f"It used {gamma:g}, and was given {schedule.gamma:g}.")
+            yield common.WRONG_GAMMA.found(common.used(gamma, schedule.gamma))
 
 
 def _shortfall(case: Case, schedule: Schedule) -> Mistake:
     steps = schedule.experience
     if len(steps) and not schedule.trace.explored.any():
         return _GREEDY
-    if len(steps) and case.yardstick.quality(_with_sound_alphas(schedule).argmax(axis=1)) >= GOOD:
+    if (
+        len(steps)
+        and case.yardstick.quality(_with_sound_alphas(schedule).argmax(axis=1)) >= common.GOOD
+    ):
         slippery = (steps.model.probability.max(axis=2) < 1).any()
         return _NOISY if slippery and _last_tenth(schedule.alphas).mean() > _LARGE_ALPHA else _SLOW
     if len(steps) < case.parameters.budget / 2:

@@ -7,13 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grader.diagnosis import naming
+from grader.diagnosis import common, naming
 from grader.diagnosis.naming import Evidence, Mistake
 from grader.diagnosis.tabular import worked_steps
 from grader.diagnosis.tabular.catalogue import (
     ACTION_CHOSEN_TWICE,
-    NONZERO_START,
-    NOT_FINITE,
     Algorithm,
 )
 from grader.diagnosis.tabular.matching import Match, is_decided, matches
@@ -100,13 +98,17 @@ class UpdateCheck:
     def _unmatched(self, wrong: Observation) -> Finding:
         """Some mistakes leave nothing to replay, but show in the tables of shorter runs."""
         if not np.isfinite(wrong.table).all():
-            return NOT_FINITE.found(evidence=worked_steps.of_table(self.algorithm, wrong))
+            return common.VALUES_NOT_FINITE.found(
+                evidence=worked_steps.of_table(self.algorithm, wrong)
+            )
         rule, truncated = self.algorithm.rule, self.runs[1]
         if rule.future is not taken and not truncated.fits(rule):
             wrong = truncated  # Its episodes are the shortest, so they pin a step down best.
         prefixes = Prefixes(self.examiner, wrong)
         if (unstarted := prefixes.after(0)) and unstarted.table.any():
-            return NONZERO_START.found(evidence=worked_steps.of_table(self.algorithm, unstarted))
+            return common.NONZERO_START.found(
+                evidence=worked_steps.of_table(self.algorithm, unstarted)
+            )
         evidence = prefixes.first_wrong_step(self.algorithm) if self.public else ()
         if rule.future is taken and Prefixes(self.examiner, truncated).uses_other_actions(rule):
             return ACTION_CHOSEN_TWICE.found(evidence=evidence)

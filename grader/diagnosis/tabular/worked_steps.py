@@ -42,11 +42,14 @@ def of_episode(algorithm: Algorithm, earlier: Observation, run: Observation) -> 
 def of_table(algorithm: Algorithm, run: Observation) -> Evidence:
     """The entry that is furthest off, where no single step can be blamed."""
     right = run.replayed(algorithm.rule).table
+    return (("Run", described(run.setting)), *furthest_entry(run, right))
+
+
+def furthest_entry(run: Observation, right: Bounds) -> Evidence:
     gaps = np.nan_to_num(np.abs(right.excess(run.table)), nan=np.inf)
     state, action = divmod(int(gaps.argmax()), gaps.shape[1])
     return (
-        ("Run", described(run.setting)),
-        ("Entry", _entry(run, state, action)),
+        ("Entry", entry_name(run, state, action)),
         ("Expected", _shown(right, state, action)),
         ("Yours", f"{run.table[state, action]:.6g}"),
     )
@@ -63,19 +66,28 @@ def described(setting: Setting) -> str:
 def _worked(
     algorithm: Algorithm, run: Observation, index: int, before: Bounds, after: Bounds
 ) -> Evidence:
-    world, step = run.setting.world, run.steps.only(slice(index, index + 1))
-    state, action = int(step.state[0]), int(step.action[0])
-    right = replay(algorithm.rule, run.setting.given, step, before).table
+    step = run.steps.only(slice(index, index + 1))
     number = index - int(np.searchsorted(run.steps.episode, step.episode[0]))
-    ending = " (terminated)" if step.terminated[0] else " (truncated)" if step.truncated[0] else ""
     return (
         ("Run", described(run.setting)),
         ("Step", f"{number + 1} of episode {step.episode[0] + 1}"),
+        *of_update(algorithm.rule, run, step, run.experience.actions[index], before, after),
+    )
+
+
+def of_update(
+    rule: Rule, run: Observation, step: Steps, move: int, before: Bounds, after: Bounds
+) -> Evidence:
+    """One step by `rule`. `move` is the action taken, which a table of state values leaves out."""
+    world, state, action = run.setting.world, int(step.state[0]), int(step.action[0])
+    right = replay(rule, run.setting.given, step, before).table
+    ending = " (terminated)" if step.terminated[0] else " (truncated)" if step.truncated[0] else ""
+    return (
         ("State", place(world, state)),
-        ("Action", world.action_names[run.experience.actions[index]]),
+        ("Action", world.action_names[move]),
         ("Reward", f"{step.reward[0]:.6g}"),
         ("Next state", place(world, int(step.next_state[0])) + ending),
-        *_future(algorithm, run, step, before),
+        *_future(rule, run, step, before),
         ("Value before", _shown(before, state, action)),
         ("Expected", _shown(right, state, action)),
         ("Yours", _shown(after, state, action)),
@@ -83,7 +95,7 @@ def _worked(
     )
 
 
-def _future(algorithm: Algorithm, run: Observation, step: Steps, before: Bounds) -> Evidence:
+def _future(rule: Rule, run: Observation, step: Steps, before: Bounds) -> Evidence:
     if step.terminated[0]:
         return ()
     names, state = run.setting.world.action_names, int(step.next_state[0])
@@ -91,7 +103,7 @@ def _future(algorithm: Algorithm, run: Observation, step: Steps, before: Bounds)
     if len(values) == 1:
         return (("Its value", values[0]),)
     rows = (("Its values", ", ".join(map(" ".join, zip(names, values, strict=True)))),)
-    if algorithm.rule.future is not taken:
+    if rule.future is not taken:
         return rows
     action = step.next_action[0]
     return (*rows, ("Next action", "chosen, but not taken" if action == UNTAKEN else names[action]))
@@ -104,7 +116,7 @@ def _side_effect(run: Observation, own: tuple[int, int], right: Bounds, after: B
         return ()
     state, action = np.argwhere(wrong)[0].tolist()
     change = f"{_shown(right, state, action)} became {_shown(after, state, action)}"
-    return (("Also changed", f"{_entry(run, state, action)}: {change}"),)
+    return (("Also changed", f"{entry_name(run, state, action)}: {change}"),)
 
 
 def _apart(one: Bounds, other: Bounds) -> np.ndarray:
@@ -112,7 +124,7 @@ def _apart(one: Bounds, other: Bounds) -> np.ndarray:
     return other.refuses(np.clip(other.lower, one.lower, one.upper))
 
 
-def _entry(run: Observation, state: int, action: int) -> str:
+def entry_name(run: Observation, state: int, action: int) -> str:
     world = run.setting.world
     name = f", {world.action_names[action]}" if run.table.shape[1] > 1 else ""
     return place(world, state) + name
