@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from pydantic import Field, FiniteFloat, model_validator
 from grader.assignment.config import Scoring
 from grader.case import Case
 from grader.diagnosis.credit import by_method
-from grader.diagnosis.episodes import episode_fault
+from grader.diagnosis.episodes import episode_fault, training_only
 from grader.diagnosis.forager import values
 from grader.diagnosis.forager.habits import choice_fault, compression_fault
 from grader.diagnosis.forager.replay import Lives, Rule
@@ -19,6 +20,7 @@ from grader.figures import CurveFigure, Figure, GridFigure, Panel, Series, Table
 from grader.interfaces.base import Interface
 from grader.limits import Settings
 from grader.records import Finding, Frozen, Record
+from grader.sandbox.experience import Experience
 from grader.sandbox.failures import Expectations
 from grader.sandbox.trial import Stage, Trial
 from reference.forager import STARVED, Life, Meadow
@@ -70,6 +72,7 @@ class Forager(Interface):
         record, lives = _run(given, trial, given.lives, given.lifetime)
         if lives is None:
             return record
+        lives = _training_only(given, lives)
         compression = compression_fault(lives)
         learning, measures = _learning(given, trial, lives)
         measured: dict[str, Any] = {
@@ -134,12 +137,24 @@ def _run(given: Parameters, trial: Trial, lives: int, steps: int) -> tuple[Recor
     return run.record, Lives(meadow, run.experience, states, values)
 
 
+def _training_only(given: Parameters, lives: Lives) -> Lives:
+    def is_right(window: Experience) -> bool:
+        part = replace(lives, experience=window)
+        return not _life_fault(given, part) and part.fits(Rule(given.memory, given.decay))
+
+    return replace(lives, experience=training_only(lives.experience, given.lives, is_right))
+
+
+def _life_fault(given: Parameters, lives: Lives) -> Finding | None:
+    return episode_fault(lives.experience, given.lives, given.lifetime, lives.energies <= STARVED)
+
+
 def _learning(
     given: Parameters, trial: Trial, lives: Lives
 ) -> tuple[Finding | None, dict[str, float]]:
     """The learner is held to its own compression, so that one cause gives one failure."""
-    starved, right = lives.energies <= STARVED, Rule(given.memory, given.decay)
-    if fault := episode_fault(lives.experience, given.lives, given.lifetime, starved):
+    right = Rule(given.memory, given.decay)
+    if fault := _life_fault(given, lives):
         return fault, {}
     if lives.fits(right):
         fault = choice_fault(lives, right)

@@ -29,6 +29,10 @@ RIGHT = {
     "float32": {"len(features(0, 0)))": "len(features(0, 0)), np.float32)"},
     "last of ties": {GREEDY: "max(actions[::-1], key=lambda a: w @ features(state, a))"},
     "samples the space": {"random.choice(actions)": "env.action_space.sample()"},
+    "takes a trial step first": {"    w = np": "    env.reset(); env.step(0)\n    w = np"},
+    "is evaluated afterwards": {
+        "    return w": "    env.reset(); env.step(0); env.step(0)\n    return w"
+    },
 }
 WRONG = {
     "sign-error": {"w += alpha": "w -= alpha"},
@@ -49,6 +53,7 @@ WRONG = {
     "bootstraps-past-the-end": {"0 if terminated else ": ""},
     "terminal-update-skipped": {UPDATE: UPDATE + " * (not terminated)"},
     "truncation-as-terminal": {"0 if terminated else": "0 if terminated or truncated else"},
+    "wrong-episode-count": {"range(episodes)": "range(episodes + 1)"},
     "steps-past-the-end": {"not (terminated or truncated)": "not terminated"},
 }
 EXPLORING = {
@@ -71,7 +76,7 @@ def test_a_right_learner_earns_everything(style, case):
 def test_a_mistake_is_named_with_a_step_that_shows_it(code):
     view = edits.graded(NAME, "maze", WRONG[code])
     assert (edits.codes(view), edits.credits(view)["update"]) == ([code], 0)
-    if code != "steps-past-the-end":
+    if code not in ("wrong-episode-count", "steps-past-the-end"):
         assert edits.evidence(view)["Expected after"] != edits.evidence(view)["Yours"]
 
 

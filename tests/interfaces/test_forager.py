@@ -17,6 +17,7 @@ FLUSH = """\
     return values"""
 
 RIGHT = {
+    "is watched afterwards": {"return values": "env.reset(); env.step(0); return values"},
     "textbook": {},
     "other labels": {DISTANCE: f"10 - {DISTANCE} / 2"},
     "totals": {

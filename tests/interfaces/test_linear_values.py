@@ -16,6 +16,10 @@ RIGHT = {
     "dict": {"return w": "return dict(enumerate(w))"},
     "spoils its features": {UPDATE: "x *= alpha * (target - w @ x); w += x"},
     "resets once more": {"    return w": "    env.reset(seed=1)\n    return w"},
+    "takes a trial step first": {"    w = np": "    env.reset(); env.step(0)\n    w = np"},
+    "is evaluated afterwards": {
+        "    return w": "    env.reset(); env.step(0); env.step(0)\n    return w"
+    },
 }
 WRONG = {
     "sign-error": {"w += alpha": "w -= alpha"},

@@ -4,16 +4,17 @@ Weights that have converged hide mistakes, so a short probe run comes before the
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from grader.diagnosis import naming
-from grader.diagnosis.episodes import episode_fault
+from grader.diagnosis.episodes import episode_fault, training_only
 from grader.diagnosis.linear.mistakes import Suspect
 from grader.diagnosis.linear.replay import Lesson, Rule, Update, agree
 from grader.records import Finding, Frozen, Record
+from grader.sandbox.experience import Experience
 from grader.sandbox.trial import Stage, Trial
 from reference.model import Floats, World
 
@@ -72,7 +73,16 @@ class Exercise:
             return run.record, None
         if len(run.answer.weights) != len(self.feature_names):
             return trial.bad_answer(run, "It has the wrong number of weights."), None
-        return run.record, Lesson(run.experience, self.features, np.array(run.answer.weights))
+        lesson = Lesson(run.experience, self.features, np.array(run.answer.weights))
+        return run.record, self._training_only(lesson, changes)
+
+    def _training_only(self, lesson: Lesson, changes: Changes) -> Lesson:
+        def is_right(window: Experience) -> bool:
+            part = replace(lesson, experience=window)
+            return not self._episode_fault(part, changes) and self._is_right(part)
+
+        episodes = {**self.setup, **changes}["episodes"]
+        return replace(lesson, experience=training_only(lesson.experience, episodes, is_right))
 
     def _episode_fault(self, lesson: Lesson, changes: Changes) -> Finding | None:
         setup, seen = {**self.setup, **changes}, lesson.experience
