@@ -37,6 +37,26 @@ def numbers(value: Any, shape: Sequence[int]) -> Any:
         raise BadAnswer(f"Expected {wanted}, but {misfit}.") from None
 
 
+def action_values(value: Any, setup: dict[str, Any]) -> Any:
+    """`numbers`, by state and action of the setup's world."""
+    return numbers(value, (setup["world"]["n_states"], setup["world"]["n_actions"]))
+
+
+def split(returned: Any, *names: str) -> tuple[Any, ...]:
+    """One value for each name, or raise `BadAnswer`."""
+    if not isinstance(returned, tuple | list) or len(returned) != len(names):
+        raise BadAnswer(f"Expected {len(names)} values, as in `return {', '.join(names)}`.")
+    return tuple(returned)
+
+
+def listed(log: Any, name: str) -> list[Any]:
+    """What the submission noted step by step, or raise `BadAnswer`."""
+    try:
+        return list(log)
+    except TypeError:
+        raise BadAnswer(f"Expected `{name}` to be a list, not {type(log).__name__}.") from None
+
+
 def _read(value: Any, shape: tuple[int, ...], place: str) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         if value.ndim > 1 and value.shape != shape:

@@ -5,7 +5,7 @@ from types import ModuleType
 from typing import Any
 
 from grader.inside.crash import BadAnswer
-from grader.inside.drivers import answers, gym_env, learn, parts
+from grader.inside.drivers import answers, gym_env, learn
 from grader.inside.stepper import Stepper
 
 PACKAGES = gym_env.PACKAGES
@@ -13,12 +13,12 @@ form = learn.form
 
 
 def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) -> Any:
-    given = (setup[key] for key in ("budget", "planning_steps", "alpha", "gamma", "epsilon"))
-    q, planned = parts.split(module.learn(gym_env.make_env(setup, stepper), *given), "q", "planned")
+    given = ("budget", "planning_steps", "alpha", "gamma", "epsilon")
+    q, planned = answers.split(learn.call(module, setup, stepper, *given), "q", "planned")
     shape = setup["world"]["n_states"], setup["world"]["n_actions"]
     return {
-        "q": answers.numbers(q, shape),
-        "planned": [_pair(entry, *shape) for entry in parts.listed(planned, "planned")],
+        "q": answers.action_values(q, setup),
+        "planned": [_pair(entry, *shape) for entry in answers.listed(planned, "planned")],
     }
 
 

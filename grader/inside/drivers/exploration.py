@@ -3,7 +3,7 @@
 from types import ModuleType
 from typing import Any
 
-from grader.inside.drivers import answers, gym_env, learn, parts
+from grader.inside.drivers import answers, gym_env, learn
 from grader.inside.stepper import Stepper
 
 PACKAGES = gym_env.PACKAGES
@@ -11,10 +11,10 @@ form = learn.form
 
 
 def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) -> Any:
-    returned = module.learn(gym_env.make_env(setup, stepper), setup["budget"], setup["gamma"])
-    q, alphas = parts.split(returned, "q", "alphas")
-    alphas, world = parts.listed(alphas, "alphas"), setup["world"]
+    returned = learn.call(module, setup, stepper, "budget", "gamma")
+    q, alphas = answers.split(returned, "q", "alphas")
+    alphas = answers.listed(alphas, "alphas")
     return {
-        "q": answers.numbers(q, (world["n_states"], world["n_actions"])),
+        "q": answers.action_values(q, setup),
         "alphas": answers.numbers(alphas, (len(alphas),)),
     }

@@ -14,7 +14,11 @@ def form(module: ModuleType) -> str:
     return "learn"
 
 
+def call(module: ModuleType, setup: dict[str, Any], stepper: Stepper, *names: str) -> Any:
+    """What `learn` returns when given an environment, then these entries of the setup."""
+    return module.learn(gym_env.make_env(setup, stepper), *(setup[name] for name in names))
+
+
 def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) -> Any:
-    arguments = (setup[name] for name in ("episodes", "alpha", "gamma", "epsilon"))
-    table = module.learn(gym_env.make_env(setup, stepper), *arguments)
-    return answers.numbers(table, (setup["world"]["n_states"], setup["world"]["n_actions"]))
+    table = call(module, setup, stepper, "episodes", "alpha", "gamma", "epsilon")
+    return answers.action_values(table, setup)

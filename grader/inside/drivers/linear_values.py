@@ -5,22 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from grader.inside.drivers import answers, gym_env
+from grader.inside.drivers import answers, gym_env, learn
 from grader.inside.stepper import Stepper
 
 PACKAGES = gym_env.PACKAGES
-
-
-def form(module: ModuleType) -> str:
-    answers.entry(module, "learn")
-    return "learn"
+form = learn.form
 
 
 def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) -> Any:
     table = np.array(setup["features"])[:, 0]
-    weights = module.learn(
-        gym_env.make_env(setup, stepper),
-        lambda state: table[state].copy(),
-        *(setup[name] for name in ("episodes", "alpha", "gamma")),
-    )
+    given = setup | {"features": lambda state: table[state].copy()}
+    weights = learn.call(module, given, stepper, "features", "episodes", "alpha", "gamma")
     return {"weights": answers.numbers(weights, table.shape[1:])}
