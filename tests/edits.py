@@ -1,53 +1,101 @@
-"""Grades edited copies of a shipped assignment's `textbook` example, in this process."""
+"""Edits submissions and grades them on one case, in this process and the real sandbox."""
 
+import functools
 import json
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
 
-from harness import write
+from harness import SECRET, write
 
 from grader.assignment.cases import Cases
 from grader.assignment.loading import SHIPPED, load
-from grader.batch import single
+from grader.batch import single, task
+from grader.intake.submission import read_submission
 
 
-def edited(name, edits):
-    """The example's source, with each key of `edits` replaced by its value."""
-    source = (SHIPPED / name / "examples" / "textbook" / "agent.py").read_text(encoding="utf-8")
-    for old, new in edits.items():
-        assert old in source, old
+def edited(source, *changes, once=False):
+    """The source with each (old, new) applied. Every `old` must be there, or be there `once`."""
+    for old, new in changes:
+        assert source.count(old) == 1 if once else old in source, old
         source = source.replace(old, new)
     return source
 
 
-def graded(name, case, edits, secret=b"a secret for tests"):
-    """The student's view of one case, public or hidden."""
-    assignment = load(name)
+def solution(name, *changes):
+    """A shipped solution, with each change made in exactly one place."""
+    return edited(_source(name, "solution"), *changes, once=True)
+
+
+def _source(name, folder):
+    return (SHIPPED / name / folder / "agent.py").read_text(encoding="utf-8")
+
+
+@functools.cache
+def built(name, case, secret=SECRET):
+    """The assignment of this name or folder, and its case of this name."""
+    assignment = load(str(name))
     (table,) = (table for table in assignment.config.maze if table.name == case)
+    return assignment, Cases(assignment, secret.encode()).build(table)
+
+
+def _assignment(folder, interface, text):
+    toml = f'title = "Test"\ninterface = "{interface}"\n{text}'
+    return write(folder, {"assignment.toml": toml})
+
+
+def one_case(folder, interface, table, points=1):
+    """The folder of an assignment whose only case, `only`, is public."""
+    text = f'[[maze]]\nname = "only"\npoints = {points}\n{table}'
+    return _assignment(folder / "assignment", interface, text)
+
+
+def written(folder, interface, text):
+    """An assignment with this text after its first two lines, and its cases."""
+    assignment = load(str(_assignment(folder, interface, text)))
+    return assignment, Cases(assignment, SECRET.encode()).all()
+
+
+def with_parameters(folder, interface, parameters):
+    """Like `written`, for one hidden case with these TOML parameters."""
+    text = f'[[maze]]\nname = "one"\nhidden = true\nparameters = {{ {parameters} }}\n'
+    return written(folder, interface, text)
+
+
+def run(assignment, case, submission):
+    """The first attempt's record. `submission` is a path or source text."""
+    entry = assignment.interface.file
     with tempfile.TemporaryDirectory() as folder:
-        write(folder, {"agent.py": edited(name, edits)})
-        cases = [Cases(assignment, secret).build(table)]
-        return single.check(assignment, cases, Path(folder)).cases[0]
+        if not isinstance(submission, Path):
+            submission = write(folder, {entry: submission})
+        return task.run(task.Task(assignment, case, read_submission(submission, entry), 0, False))
 
 
-def codes(view):
-    return [finding.code for finding in view.result.findings]
+def graded(name, case, source, secret=SECRET):
+    """The student's view of one case, public or hidden."""
+    assignment, case = built(name, case, secret)
+    with tempfile.TemporaryDirectory() as folder:
+        return single.check(assignment, [case], write(folder, {"agent.py": source})).cases[0]
 
 
-def credits(view):
-    return {check.name: check.credit for check in view.result.checks}
+def graded_textbook(name, case, changes, secret=SECRET):
+    """Grades the `textbook` example, with each key of `changes` replaced by its value."""
+    source = edited(_source(name, "examples/textbook"), *changes.items())
+    return graded(name, case, source, secret)
+
+
+def codes(outcome):
+    """Of a view, a result or a record."""
+    return [finding.code for finding in getattr(outcome, "result", outcome).findings]
+
+
+def credits(outcome):
+    """Of a view or a result."""
+    return {check.name: check.credit for check in getattr(outcome, "result", outcome).checks}
 
 
 def evidence(view):
     return dict(view.result.findings[0].evidence)
-
-
-def with_parameters(folder, name, parameters):
-    """The cases of an assignment that has one hidden case, with these TOML parameters."""
-    text = f'title = "T"\ninterface = "{name}"\n[[maze]]\nname = "one"\nhidden = true\n'
-    write(folder, {"assignment.toml": f"{text}parameters = {{ {parameters} }}\n"})
-    return Cases(load(str(folder)), b"a secret for tests").all()
 
 
 def assert_curves_are_finite(view):

@@ -67,14 +67,14 @@ EXPLORING = {
 @pytest.mark.parametrize("case", ["hasty-robot", "new-maze"])
 @pytest.mark.parametrize("style", RIGHT)
 def test_a_right_learner_earns_everything(style, case):
-    view = edits.graded(NAME, case, RIGHT[style])
+    view = edits.graded_textbook(NAME, case, RIGHT[style])
     assert (view.result.points, edits.codes(view)) == (1, [])
     assert view.result.quality > 0.9
 
 
 @pytest.mark.parametrize("code", WRONG)
 def test_a_mistake_is_named_with_a_step_that_shows_it(code):
-    view = edits.graded(NAME, "maze", WRONG[code])
+    view = edits.graded_textbook(NAME, "maze", WRONG[code])
     assert (edits.codes(view), edits.credits(view)["update"]) == ([code], 0)
     if code not in ("wrong-episode-count", "steps-past-the-end"):
         assert edits.evidence(view)["Expected after"] != edits.evidence(view)["Yours"]
@@ -82,14 +82,14 @@ def test_a_mistake_is_named_with_a_step_that_shows_it(code):
 
 @pytest.mark.parametrize("code", EXPLORING)
 def test_wrong_exploration_keeps_the_update(code):
-    view = edits.graded(NAME, "careful-robot", EXPLORING[code])
+    view = edits.graded_textbook(NAME, "careful-robot", EXPLORING[code])
     credits = edits.credits(view)
     assert (edits.codes(view), credits["update"], credits["exploration"]) == ([code], 1, 0)
 
 
 def test_an_unknown_mistake_shows_its_first_wrong_step():
     changes = {"    w = np": "    n = 0\n    w = np", UPDATE: f"n += 1; {UPDATE} * (n != 4)"}
-    view = edits.graded(NAME, "robot", changes)
+    view = edits.graded_textbook(NAME, "robot", changes)
     rows = edits.evidence(view)
     assert (edits.codes(view), rows["Step"]) == (["unknown-mistake"], "4 of episode 1")
     assert rows["Yours"] == rows["Its weight before"] != rows["Expected after"]
@@ -97,25 +97,25 @@ def test_an_unknown_mistake_shows_its_first_wrong_step():
 
 def test_a_crash_in_the_full_run_is_still_diagnosed_from_the_probe():
     changes = WRONG["sign-error"] | {"    return w": "    assert episodes < 5\n    return w"}
-    view = edits.graded(NAME, "maze", changes)
+    view = edits.graded_textbook(NAME, "maze", changes)
     assert (view.result.status, edits.codes(view)) == ("error", ["sign-error"])
 
 
 @pytest.mark.parametrize("answer", ["w * np.nan", "np.full(len(w), 1e308)", "w[1:]"])
 def test_a_senseless_answer_earns_nothing_and_can_be_shown(answer):
-    view = edits.graded(NAME, "maze", {"return w": f"return {answer}"})
+    view = edits.graded_textbook(NAME, "maze", {"return w": f"return {answer}"})
     assert view.result.status in ("failed", "invalid")
     edits.assert_curves_are_finite(view)
 
 
 def test_public_weights_are_useless_on_a_hidden_case():
-    public = edits.graded(NAME, "robot", {})
+    public = edits.graded_textbook(NAME, "robot", {})
     changes = {"return w": f"return {public.record.data['weights']}"}
-    assert edits.graded(NAME, "careful-robot", changes).result.points == 0
+    assert edits.graded_textbook(NAME, "careful-robot", changes).result.points == 0
 
 
 def test_every_step_of_the_terrain_is_drawn_with_one_pose():
-    terrain, *poses = edits.graded(NAME, "robot", {}).figures[0].series
+    terrain, *poses = edits.graded_textbook(NAME, "robot", {}).figures[0].series
     assert sorted(x for pose in poses for x in pose.x) == [x + 0.5 for x in terrain.x[:-1]]
     assert all(pose.x for pose in poses)
 

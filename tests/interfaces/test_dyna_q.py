@@ -1,5 +1,5 @@
 import pytest
-from edited import built, codes, credits, graded, one_case, solution
+from edits import built, codes, credits, graded, one_case, solution
 
 from grader.errors import UsageError
 
@@ -70,25 +70,25 @@ def small(tmp_path_factory):
     return one_case(tmp_path_factory.mktemp("dyna"), NAME, table, points=0)
 
 
-def check(folder, assignment, *edits):
-    return graded(folder, assignment, "only", solution(NAME, *edits))
+def check(assignment, *edits):
+    return graded(assignment, "only", solution(NAME, *edits))
 
 
 @pytest.mark.parametrize("style", RIGHT)
-def test_right_solutions_pass_with_no_finding(tmp_path, small, style):
-    view = check(tmp_path, small, *RIGHT[style])
+def test_right_solutions_pass_with_no_finding(small, style):
+    view = check(small, *RIGHT[style])
     assert (view.result.status, codes(view)) == ("passed", [])
 
 
 @pytest.mark.parametrize("wrong", WRONG, ids=lambda wrong: wrong[0])
-def test_a_mistake_is_named(tmp_path, small, wrong):
+def test_a_mistake_is_named(small, wrong):
     code, *edits = wrong
-    view = check(tmp_path, small, *edits)
+    view = check(small, *edits)
     assert (codes(view), credits(view)["update"]) == ([code], 0)
 
 
-def test_the_worked_update_can_be_done_by_hand(tmp_path, small):
-    view = check(tmp_path, small, (PLAN, OWN_COPY.format("r + max(q[to])")))
+def test_the_worked_update_can_be_done_by_hand(small):
+    view = check(small, (PLAN, OWN_COPY.format("r + max(q[to])")))
     rows = dict(view.result.findings[0].evidence)
     alpha, gamma = (float(part.split()[1]) for part in rows["Run"].split(", ")[-2:])
     best = max(float(pair.split()[1]) for pair in rows["Its values"].split(", "))
@@ -99,49 +99,47 @@ def test_the_worked_update_can_be_done_by_hand(tmp_path, small):
         assert float(rows[label]) == pytest.approx(worked, rel=1e-4)
 
 
-def test_an_unknown_mistake_is_traced_to_its_first_step(tmp_path, small):
+def test_an_unknown_mistake_is_traced_to_its_first_step(small):
     slip = f"{LEARN}        q[state][action] += env.steps_left == steps - 17\n"
-    (finding,) = check(tmp_path, small, (LEARN, slip)).result.findings
+    (finding,) = check(small, (LEARN, slip)).result.findings
     rows = dict(finding.evidence)
     assert ": 17 steps" in rows["Run"]
     assert float(rows["Yours"]) - float(rows["Expected"]) == pytest.approx(1, abs=1e-3)
 
 
 @pytest.mark.parametrize("case", ["textbook", "small"])
-def test_dyna_q_passes_where_q_learning_earns_nothing(tmp_path, case):
-    assert graded(tmp_path, NAME, case, solution(NAME)).result.status == "passed"
+def test_dyna_q_passes_where_q_learning_earns_nothing(case):
+    assert graded(NAME, case, solution(NAME)).result.status == "passed"
     plain = solution(NAME, ("range(planning_steps)", "range(0)"), ("+= alpha", "+= 1"))
-    assert graded(tmp_path, NAME, case, plain).result.status == "failed"
+    assert graded(NAME, case, plain).result.status == "failed"
 
 
-def test_right_updates_on_poor_steps_earn_only_the_update(tmp_path, small):
-    view = check(tmp_path, small, ("action = choose(state)", "action = 0"))
+def test_right_updates_on_poor_steps_earn_only_the_update(small):
+    view = check(small, ("action = choose(state)", "action = 0"))
     assert (credits(view)["quality"], codes(view)[0]) == (0, "poor-experience")
 
 
-def test_peeking_at_outcomes_spends_the_budget(tmp_path, small):
+def test_peeking_at_outcomes_spends_the_budget(small):
     """It asks the parent what the other actions would do, without logging them as steps."""
     peek = "for other in actions: env._stepper._refill(other)\n        action = choose(state)"
-    view = check(tmp_path, small, ("action = choose(state)", peek))
+    view = check(small, ("action = choose(state)", peek))
     assert view.result.status == "invalid"
     assert "budget" in view.result.reason
 
 
 @pytest.mark.parametrize("answer", ["q", "q, 3", "q, [(0, 4)]", "q, [[(0, 1), (0, 2)]]", "[], []"])
-def test_other_answers_are_invalid(tmp_path, small, answer):
-    assert (
-        check(tmp_path, small, ("return q, planned", f"return {answer}")).result.status == "invalid"
-    )
+def test_other_answers_are_invalid(small, answer):
+    assert check(small, ("return q, planned", f"return {answer}")).result.status == "invalid"
 
 
-def test_a_table_of_nan_fails_and_is_still_drawn(tmp_path, small):
-    view = check(tmp_path, small, ("return q,", "return [[float('nan')] * 4] * len(q),"))
+def test_a_table_of_nan_fails_and_is_still_drawn(small):
+    view = check(small, ("return q,", "return [[float('nan')] * 4] * len(q),"))
     assert view.result.status == "failed"
     assert [figure.title for figure in view.figures][:3] == ["Policy", "State values", "Planning"]
 
 
-def test_a_crash_in_a_probe_says_so(tmp_path, small):
-    view = check(tmp_path, small, ("    actions = r", "    1 / planning_steps\n    actions = r"))
+def test_a_crash_in_a_probe_says_so(small):
+    view = check(small, ("    actions = r", "    1 / planning_steps\n    actions = r"))
     assert view.result.status == "error"
     assert "`planning_steps` was 0" in view.result.reason
 
@@ -153,6 +151,6 @@ def test_a_budget_that_q_learning_can_meet_is_refused(tmp_path):
 
 def test_a_gymnasium_world(tmp_path):
     table = 'world = "CliffWalking-v1"\nparameters = { steps = 500, gamma = 0.99 }'
-    view = check(tmp_path, one_case(tmp_path, NAME, table))
+    view = check(one_case(tmp_path, NAME, table))
     assert view.result.status == "passed"
     assert view.figures

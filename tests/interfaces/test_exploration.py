@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from edited import built, codes, credits, graded, one_case, solution
+from edits import built, codes, credits, graded, one_case, solution
 
 from grader.assignment.cases import Cases
 from grader.assignment.loading import SHIPPED, load
@@ -34,8 +34,8 @@ WRONG = {
 }
 
 
-def check(folder, *edits, case=PLAIN):
-    return graded(folder, NAME, case, solution(NAME, *edits))
+def check(*edits, case=PLAIN):
+    return graded(NAME, case, solution(NAME, *edits))
 
 
 def returns_after_50_episodes(epsilon, seeds):
@@ -56,16 +56,16 @@ def test_a_greedy_learner_settles_for_the_near_goal_and_an_exploring_one_does_no
 
 
 @pytest.mark.parametrize("case", [PLAIN, ICY, "small", "icy"])
-def test_the_solution_passes_and_the_starter_earns_nothing(tmp_path, case):
-    view = check(tmp_path, case=case)
+def test_the_solution_passes_and_the_starter_earns_nothing(case):
+    view = check(case=case)
     assert (view.result.status, codes(view)) == ("passed", [])
     starter = (SHIPPED / NAME / "starter" / "agent.py").read_text(encoding="utf-8")
-    view = graded(tmp_path, NAME, case, starter)
+    view = graded(NAME, case, starter)
     assert (view.result.status, codes(view)) == ("failed", ["no-exploration"])
 
 
-def test_the_report_shows_the_td_error_falling_and_an_early_stop(tmp_path):
-    view = check(tmp_path)
+def test_the_report_shows_the_td_error_falling_and_an_early_stop():
+    view = check()
     figures = {figure.title: figure for figure in view.figures}
     (errors,) = figures["TD error"].series
     assert errors.y[0] > 1 and errors.y[-1] < 0.01
@@ -75,25 +75,25 @@ def test_the_report_shows_the_td_error_falling_and_an_early_stop(tmp_path):
 
 
 @pytest.mark.parametrize("code", WRONG)
-def test_a_mistake_is_named_and_earns_nothing(tmp_path, code):
-    view = check(tmp_path, *WRONG[code])
+def test_a_mistake_is_named_and_earns_nothing(code):
+    view = check(*WRONG[code])
     assert (view.result.status, codes(view)) == ("failed", [code])
     assert view.figures
 
 
-def test_the_worked_choice_shows_what_was_missed(tmp_path):
-    rows = dict(check(tmp_path, *WRONG["no-exploration"]).result.findings[0].evidence)
+def test_the_worked_choice_shows_what_was_missed():
+    rows = dict(check(*WRONG["no-exploration"]).result.findings[0].evidence)
     assert rows["Arrivals at the best goal"] == "0 in 300 steps"
     assert rows["It takes"].startswith(("up", "left"))
     assert rows["Better is"].endswith("worth 16")
 
 
-def test_a_few_arrivals_are_too_few(tmp_path):
+def test_a_few_arrivals_are_too_few():
     """It walks to the far goal once, and is greedy ever after."""
     script = "action = (2, 2, 1, 1)[step] if step < 4 else int(q[state].argmax())"
     chosen = "action = env.action_space.sample() if explores else int(q[state].argmax())"
     late = f"{script} if step != 999 else int(q[state].argmin())"
-    assert codes(check(tmp_path, (chosen, late))) == ["explored-too-little"]
+    assert codes(check((chosen, late))) == ["explored-too-little"]
 
 
 def test_alpha_must_fall_on_ice(tmp_path):
@@ -102,23 +102,23 @@ def test_alpha_must_fall_on_ice(tmp_path):
         "rewards = { step = -1, goal = 20, danger = -10 }"
     )
     ice = one_case(tmp_path, NAME, table, points=0)
-    assert codes(graded(tmp_path, ice, "only", solution(NAME))) == []
-    assert codes(graded(tmp_path, ice, "only", solution(NAME, (ALPHA, "1")))) == ["alpha-too-large"]
+    assert codes(graded(ice, "only", solution(NAME))) == []
+    assert codes(graded(ice, "only", solution(NAME, (ALPHA, "1")))) == ["alpha-too-large"]
 
 
-def test_exploring_to_the_end_costs_only_the_exploitation(tmp_path):
-    view = check(tmp_path, (EPSILON, "1.0"))
+def test_exploring_to_the_end_costs_only_the_exploitation():
+    view = check((EPSILON, "1.0"))
     assert (credits(view), codes(view)) == ({"policy": 1, "exploitation": 0}, ["never-exploits"])
 
 
-def test_a_hard_coded_table_earns_nothing(tmp_path):
+def test_a_hard_coded_table_earns_nothing():
     table = built(NAME, PLAIN)[1].yardstick.solution.q.tolist()
     source = f"def learn(env, budget, gamma):\n    return {table}, []"
-    assert graded(tmp_path, NAME, PLAIN, source).result.status == "failed"
+    assert graded(NAME, PLAIN, source).result.status == "failed"
 
 
-def test_taking_no_step_earns_nothing(tmp_path):
-    view = check(tmp_path, ("range(budget)", "range(0)"))
+def test_taking_no_step_earns_nothing():
+    view = check(("range(budget)", "range(0)"))
     assert (view.result.status, codes(view)) == ("failed", ["stopped-too-early"])
     assert view.figures
 
@@ -131,8 +131,8 @@ def test_taking_no_step_earns_nothing(tmp_path):
         [("return q, alphas", "return q, 0.5"), SHORT],
     ],
 )
-def test_overspending_and_other_answers_are_invalid(tmp_path, edits):
-    assert check(tmp_path, *edits).result.status == "invalid"
+def test_overspending_and_other_answers_are_invalid(edits):
+    assert check(*edits).result.status == "invalid"
 
 
 def test_hidden_mazes_have_two_goals_also_when_recalled():
@@ -162,6 +162,6 @@ def test_a_maze_on_which_settling_pays_is_refused(tmp_path):
 
 def test_a_gymnasium_world(tmp_path):
     table = 'world = "CliffWalking-v1"\nparameters = { budget = 20000 }'
-    view = graded(tmp_path, one_case(tmp_path, NAME, table), "only", solution(NAME))
+    view = graded(one_case(tmp_path, NAME, table), "only", solution(NAME))
     assert view.result.status == "passed"
     assert view.figures

@@ -74,13 +74,13 @@ def lost(view):
 
 @pytest.mark.parametrize("style", RIGHT)
 def test_a_right_rabbit_earns_everything(style):
-    view = edits.graded(NAME, "long-memory", RIGHT[style])
+    view = edits.graded_textbook(NAME, "long-memory", RIGHT[style])
     assert (view.result.points, edits.codes(view)) == (1, [])
 
 
 @pytest.mark.parametrize("code", COMPRESSING)
 def test_a_wrong_compression_does_not_cost_the_learner(code):
-    view = edits.graded(NAME, "lecture", COMPRESSING[code])
+    view = edits.graded_textbook(NAME, "lecture", COMPRESSING[code])
     assert edits.codes(view) == [code]
     assert lost(view) in (["compression"], ["compression", "foraging"])
     assert edits.evidence(view)["Expected"] != edits.evidence(view)["Yours"]
@@ -88,7 +88,7 @@ def test_a_wrong_compression_does_not_cost_the_learner(code):
 
 @pytest.mark.parametrize("code", WRONG)
 def test_a_mistake_is_named_and_loses_the_update(code):
-    view = edits.graded(NAME, "small", WRONG[code])
+    view = edits.graded_textbook(NAME, "small", WRONG[code])
     assert edits.codes(view) == [code] and "update" in lost(view)
     if code not in ("wrong-episode-count", "steps-past-the-end"):
         assert edits.evidence(view)["Expected"] != edits.evidence(view)["Yours"]
@@ -96,24 +96,24 @@ def test_a_mistake_is_named_and_loses_the_update(code):
 
 @pytest.mark.parametrize("code", CHOOSING)
 def test_wrong_choices_keep_the_update(code):
-    view = edits.graded(NAME, "lean", CHOOSING[code])
+    view = edits.graded_textbook(NAME, "lean", CHOOSING[code])
     assert edits.codes(view) == [code] and lost(view)[0] == "choice"
 
 
 def test_an_unknown_mistake_shows_the_first_visit_that_counts():
-    view = edits.graded(NAME, "lecture", {"(worth -": "(worth + 1 -"})
+    view = edits.graded_textbook(NAME, "lecture", {"(worth -": "(worth + 1 -"})
     rows = edits.evidence(view)
     assert (edits.codes(view), rows["Shortest wrong run"]) == (["unknown-mistake"], "4 step(s)")
     assert float(rows["Yours"]) == pytest.approx(float(rows["Expected value"]) + 1)
 
 
 def test_guessed_values_forage_well_and_earn_only_the_compression():
-    view = edits.graded(NAME, "lean", {"return values": "return [4, 3, 2, 1]"})
+    view = edits.graded_textbook(NAME, "lean", {"return values": "return [4, 3, 2, 1]"})
     assert (view.result.quality, lost(view)) == (1, ["update", "choice", "foraging"])
 
 
 def test_the_report_compares_three_rabbits():
-    theirs, memoryless, best = edits.graded(NAME, "lecture", {}).figures[0].series
+    theirs, memoryless, best = edits.graded_textbook(NAME, "lecture", {}).figures[0].series
     assert theirs.y == pytest.approx(best.y, abs=1e-3)
     assert memoryless.y[0] == 5 and memoryless.y[-1] < 0.1 and best.y[-1] > 60
 
@@ -129,7 +129,7 @@ def test_the_report_compares_three_rabbits():
     ],
 )
 def test_a_senseless_answer_earns_nothing_for_learning(changes):
-    view = edits.graded(NAME, "small", changes)
+    view = edits.graded_textbook(NAME, "small", changes)
     assert view.result.status in ("partial", "invalid")
     assert lost(view)[-3:] == ["update", "choice", "foraging"]
     edits.assert_curves_are_finite(view)

@@ -6,7 +6,7 @@ import random
 import harness
 import numpy as np
 import pytest
-from fixtures.kui_runs import codes, edited, run, shipped, written
+from edits import built, codes, edited, run, written
 
 from grader import scoring
 from grader.assignment.config import Scoring
@@ -91,13 +91,13 @@ WITHOUT_POLICY_ITERATION = "\nPolicyIterationAgent = find_policy_via_policy_iter
 
 
 def on(maze, submission):
-    assignment, case = shipped("kui-mdp")
-    return run(assignment, case(maze), submission)
+    assignment, case = built("kui-mdp", maze)
+    return run(assignment, case, submission)
 
 
 def credits(maze, record):
-    assignment, case = shipped("kui-mdp")
-    return scoring.credits(assignment, case(maze), record)
+    assignment, case = built("kui-mdp", maze)
+    return scoring.credits(assignment, case, record)
 
 
 @pytest.mark.parametrize("maze", ["classic", "lopsided"])
@@ -181,10 +181,10 @@ def test_both_forms_see_cell_rewards_and_uneven_slips(tmp_path, source):
 
 
 def test_the_picture_marks_the_wrong_states():
-    assignment, case = shipped("kui-mdp")
+    assignment, case = built("kui-mdp", "classic")
     record = on("classic", FOLDER / "starter")
-    figure, *_ = assignment.interface.figures(case("classic"), record)
-    cells = case("classic").maze.cells
+    figure, *_ = assignment.interface.figures(case, record)
+    cells = case.maze.cells
     # Russell and Norvig's 4x3 world at gamma 0.9: up is wrong in the top row and in these two.
     wrong = {(0, 0), (0, 1), (0, 2), (2, 1), (2, 3)}
     assert {cells[state] for state in figure.panels[0].marked} == wrong
@@ -223,10 +223,10 @@ def test_every_policy_that_the_stopping_rule_can_give_is_accepted(gamma, epsilon
     ],
 )
 def test_both_rules_score_the_same_record(share, by_quality, course_points):
-    assignment, case = shipped("kui-mdp")
+    assignment, case = built("kui-mdp", "classic")
     record = Record(measures={"value-iteration": share})
     own, course = (
-        assignment.interface.credit(case("classic"), record, Scoring(rule=rule))
+        assignment.interface.credit(case, record, Scoring(rule=rule))
         for rule in ("quality", "matching-actions")
     )
     assert own["value-iteration"] == pytest.approx(by_quality)

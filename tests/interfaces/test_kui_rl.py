@@ -6,7 +6,7 @@ from pathlib import Path
 import harness
 import numpy as np
 import pytest
-from fixtures.kui_runs import codes, edited, run, shipped, written
+from edits import built, codes, edited, run, written
 
 import reference
 from grader import scoring
@@ -149,8 +149,8 @@ def learn_policy(env):
 
 
 def on(maze, submission):
-    assignment, case = shipped("kui-rl")
-    return run(assignment, case(maze), submission)
+    assignment, case = built("kui-rl", maze)
+    return run(assignment, case, submission)
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in FIXTURES.iterdir()))
@@ -227,8 +227,8 @@ def test_sarsa_is_told_from_q_learning_and_is_no_fault():
 
 
 def test_the_table_is_pictured_beside_the_optimal_one():
-    assignment, case = shipped("kui-rl")
-    figures = assignment.interface.figures(case("classic"), on("classic", NEW))
+    assignment, case = built("kui-rl", "classic")
+    figures = assignment.interface.figures(case, on("classic", NEW))
     theirs, exact, _ = next(one for one in figures if one.title == "State values").panels
     assert theirs.values[:4] == pytest.approx(exact.values[:4], abs=0.15)
     assert exact.values[3] == 1 and figures[-1].title == "Update rule"

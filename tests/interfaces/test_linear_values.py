@@ -52,7 +52,7 @@ WRONG = {
 
 @pytest.mark.parametrize("style", RIGHT)
 def test_a_right_learner_earns_everything(style):
-    view = edits.graded(NAME, "quadratic", RIGHT[style])
+    view = edits.graded_textbook(NAME, "quadratic", RIGHT[style])
     assert (view.result.points, edits.codes(view)) == (1, [])
 
 
@@ -60,39 +60,41 @@ def test_a_right_learner_earns_everything(style):
 @pytest.mark.parametrize("code", WRONG)
 def test_a_mistake_is_named_and_loses_the_update(code, order):
     changes = WRONG[code] if code == "steps-past-the-end" else WRONG[code] | order
-    view = edits.graded(NAME, "long", changes)
+    view = edits.graded_textbook(NAME, "long", changes)
     assert (edits.codes(view), edits.credits(view)["update"]) == ([code], 0)
     assert view.result.findings[0].evidence == ()
 
 
 def test_the_lecture_corridor_gives_the_lecture_weights():
-    view = edits.graded(NAME, "lecture", {})
+    view = edits.graded_textbook(NAME, "lecture", {})
     assert view.record.data["weights"] == pytest.approx([0.84, 0.04], abs=1e-3)
     assert view.result.quality > 0.999
 
 
 def test_the_line_is_drawn_beside_a_polynomial_that_strays():
-    *_, line, polynomial = edits.graded(NAME, "lecture", {}).figures[0].series
+    *_, line, polynomial = edits.graded_textbook(NAME, "lecture", {}).figures[0].series
     errors = [np.abs(np.array(s.y) - 0.84 - 0.04 * np.array(s.x)).max() for s in (line, polynomial)]
     assert errors[0] < 0.005 and errors[1] > 0.3
 
 
 def test_the_worked_step_can_be_checked_by_hand():
-    rows = edits.evidence(edits.graded(NAME, "lecture", WRONG["feature-factor-missing"]))
+    rows = edits.evidence(edits.graded_textbook(NAME, "lecture", WRONG["feature-factor-missing"]))
     assert rows["Step"] == "1 of episode 1" and rows["Target, estimate"] == "0.84, 0"
     assert (rows["Feature 1 (s)"], rows["Expected after"], rows["Yours"]) == ("0", "0", "0.0126")
 
 
 @pytest.mark.parametrize("answer", ["w * np.nan", "w * np.inf", "w * 1e308", "w[:1]", "None"])
 def test_a_senseless_answer_earns_nothing_and_can_be_shown(answer):
-    view = edits.graded(NAME, "lecture", {"return w": f"return {answer}"})
+    view = edits.graded_textbook(NAME, "lecture", {"return w": f"return {answer}"})
     assert view.result.status in ("failed", "invalid")
     edits.assert_curves_are_finite(view)
 
 
 def test_hidden_rewards_follow_the_secret():
     guess = {"return w": "return [1.5, 0.3]"}
-    qualities = {edits.graded(NAME, "short", guess, bytes([n])).result.quality for n in range(6)}
+    qualities = {
+        edits.graded_textbook(NAME, "short", guess, chr(n)).result.quality for n in range(6)
+    }
     assert len(qualities) > 1 and min(qualities) == 0
 
 

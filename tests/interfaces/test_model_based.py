@@ -1,5 +1,5 @@
 import pytest
-from edited import built, codes, credits, graded, one_case, solution
+from edits import built, codes, credits, graded, one_case, solution
 
 from grader.diagnosis.model import counting, solving
 from grader.errors import UsageError
@@ -92,8 +92,8 @@ RIGHT = {
 }
 
 
-def check(folder, *edits, case="crosswind"):
-    return graded(folder, NAME, case, solution(NAME, *edits))
+def check(*edits, case="crosswind"):
+    return graded(NAME, case, solution(NAME, *edits))
 
 
 def test_every_catalogued_mistake_is_tried():
@@ -102,27 +102,27 @@ def test_every_catalogued_mistake_is_tried():
 
 
 @pytest.mark.parametrize("style", RIGHT)
-def test_right_solutions_pass_with_no_finding(tmp_path, style):
-    view = check(tmp_path, *RIGHT[style])
+def test_right_solutions_pass_with_no_finding(style):
+    view = check(*RIGHT[style])
     assert (view.result.status, codes(view)) == ("passed", [])
 
 
 @pytest.mark.parametrize("code", MISCOUNTS)
-def test_a_miscount_is_named(tmp_path, code):
-    view = check(tmp_path, MISCOUNTS[code], *ALSO.get(code, []))
+def test_a_miscount_is_named(code):
+    view = check(MISCOUNTS[code], *ALSO.get(code, []))
     assert codes(view) == [code]
     assert credits(view)["model"] == 0
 
 
 @pytest.mark.parametrize("code", MISSOLVED)
-def test_a_mistake_in_solving_is_named(tmp_path, code):
-    view = check(tmp_path, MISSOLVED[code])
+def test_a_mistake_in_solving_is_named(code):
+    view = check(MISSOLVED[code])
     assert codes(view) == [code]
     assert (credits(view)["model"], credits(view)["planning"]) == (1, 0)
 
 
-def test_a_miscount_is_charged_once_and_worked(tmp_path):
-    view = check(tmp_path, MISCOUNTS["normalised-by-state"])
+def test_a_miscount_is_charged_once_and_worked():
+    view = check(MISCOUNTS["normalised-by-state"])
     assert credits(view)["planning"] == 1
     rows = dict(view.result.findings[0].evidence)
     seen, _, tries, _, share = rows["Expected probability"].split()
@@ -138,8 +138,8 @@ def test_a_miscount_is_charged_once_and_worked(tmp_path):
         ((BOTH, "pass"), "unknown-mistake"),
     ],
 )
-def test_empty_tables_earn_nothing(tmp_path, edit, code):
-    view = check(tmp_path, edit)
+def test_empty_tables_earn_nothing(edit, code):
+    view = check(edit)
     assert (view.result.status, codes(view)) == ("failed", [code])
 
 
@@ -150,28 +150,26 @@ def test_empty_tables_earn_nothing(tmp_path, edit, code):
         ((MOVE_ON, "state = next_state"), "steps-past-the-end"),
     ],
 )
-def test_the_result_is_not_given_for_a_poor_experience(tmp_path, edit, code):
-    view = check(tmp_path, edit)
+def test_the_result_is_not_given_for_a_poor_experience(edit, code):
+    view = check(edit)
     assert codes(view) == [code]
     assert credits(view) == {"model": 1, "planning": 1, "result": 0}
 
 
 @pytest.mark.parametrize("answer", ["None", "rewards, rewards", "rewards, rewards, rewards"])
-def test_other_answers_are_invalid(tmp_path, answer):
-    assert check(tmp_path, (RETURN, f"return {answer}")).result.status == "invalid"
+def test_other_answers_are_invalid(answer):
+    assert check((RETURN, f"return {answer}")).result.status == "invalid"
 
 
-def test_infinite_tables_fail_without_a_fault_of_the_grader(tmp_path):
-    view = check(
-        tmp_path, (RETURN, "return rewards + np.inf, rewards * 1e308, rewards[..., 0] + 1e308")
-    )
+def test_infinite_tables_fail_without_a_fault_of_the_grader():
+    view = check((RETURN, "return rewards + np.inf, rewards * 1e308, rewards[..., 0] + 1e308"))
     assert view.result.status == "failed"
     assert view.figures
 
 
-def test_a_hidden_maze_names_the_mistake_without_particulars(tmp_path):
-    assert check(tmp_path, case="small").result.status == "passed"
-    (finding,) = check(tmp_path, MISSOLVED["wrong-gamma"], case="small").result.findings
+def test_a_hidden_maze_names_the_mistake_without_particulars():
+    assert check(case="small").result.status == "passed"
+    (finding,) = check(MISSOLVED["wrong-gamma"], case="small").result.findings
     assert (finding.code, finding.detail, finding.evidence) == ("wrong-gamma", "", ())
 
 
@@ -184,7 +182,7 @@ def test_a_hidden_maze_names_the_mistake_without_particulars(tmp_path):
     ],
 )
 def test_other_worlds(tmp_path, table):
-    view = graded(tmp_path, one_case(tmp_path, NAME, table), "only", solution(NAME))
+    view = graded(one_case(tmp_path, NAME, table), "only", solution(NAME))
     assert view.result.status == "passed"
     assert view.figures
 

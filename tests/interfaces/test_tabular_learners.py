@@ -7,6 +7,7 @@ import harness
 import numpy as np
 import pytest
 from diagnosis import grade, hidden_case, outcome
+from edits import codes, credits
 from right_learners import UNUSUAL
 from wrong_learners import RIGHT, WRONG, edited
 
@@ -46,14 +47,6 @@ def learn(env, episodes, alpha, gamma, epsilon):
 
 def on_classic(interface, source):
     return grade(interface, source, Cases(load(interface)).named("classic"))
-
-
-def codes(result):
-    return [finding.code for finding in result.findings]
-
-
-def credits(result):
-    return {check.name: check.credit for check in result.checks}
 
 
 def record_of(assignment, case, source):
