@@ -58,7 +58,7 @@ class Record(Frozen):
 
     failure: Failure | None = None
     loaded: bool = True
-    """False when the submission failed before it was shown a world, as it would on any case."""
+    """False when no other case is worth trying: the import failed, or the host did."""
     steps: int = 0
     cpu_seconds: float = 0.0
     may_vary: bool = False

@@ -56,7 +56,7 @@ def run(task: Task) -> Record:
 
 def grader_error(problem: str) -> Record:
     reason = "The grader or its machine failed. This is no fault of the submission."
-    return Record(failure=Failure(status="grader_error", reason=reason, text=problem))
+    return Record(failure=Failure(status="grader_error", reason=reason, text=problem), loaded=False)
 
 
 def warm_up(assignment: Assignment, started: Sandbox | None = None) -> None:

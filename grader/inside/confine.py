@@ -24,8 +24,9 @@ _PR_SET_PDEATHSIG = 1
 _CAPABILITY_HEADER = (ctypes.c_uint32 * 2)(0x20080522, 0)  # Version 3, this process.
 _NO_CAPABILITIES = (ctypes.c_uint32 * 6)()
 _DESCRIPTORS = 64
-_CPU_BACKSTOP = 5
-"""Seconds past the parent's own limit at which the kernel steps in."""
+_CPU_BACKSTOP = 10
+"""How many times the parent's limit the kernel allows. It counts sampled ticks, which on a busy
+machine can run far ahead of the exact time, so it must never be the first to step in."""
 
 
 class Confinement:
@@ -99,7 +100,7 @@ def _set_limits(cpu_seconds: float, memory_mb: int) -> None:
         mapped = int(statm.read(100).split()[0]) * resource.getpagesize()
     limits = {
         resource.RLIMIT_AS: mapped + (memory_mb << 20),
-        resource.RLIMIT_CPU: math.ceil(cpu_seconds) + _CPU_BACKSTOP,
+        resource.RLIMIT_CPU: math.ceil(cpu_seconds) * _CPU_BACKSTOP,
         resource.RLIMIT_NOFILE: _DESCRIPTORS,
         resource.RLIMIT_FSIZE: 0,
         resource.RLIMIT_CORE: 0,

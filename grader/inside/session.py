@@ -51,6 +51,7 @@ def serve(channel: wire.Channel, driver: Any, confine: Callable[[dict[str, Any]]
 def _prepare(folder: str, begin: dict[str, Any]) -> io.TextIOWrapper:
     os.chdir(folder)
     sys.path.insert(0, folder)
+    _make_way_for(os.listdir(folder))
     sys.argv[:] = [begin["entry"]]
     sys.breakpointhook = _refuse_debugger
     raw = open(2, "wb", buffering=1 << 16, closefd=False)  # noqa: SIM115
@@ -59,6 +60,16 @@ def _prepare(folder: str, begin: dict[str, Any]) -> io.TextIOWrapper:
     _trace_when_stopped(output, begin["cpu_seconds"])
     seed_everything(begin["seed"])
     return output
+
+
+def _make_way_for(files: list[str]) -> None:
+    """A student's `queue.py` hides the standard one at home, where it is not loaded beforehand."""
+    for name in sys.stdlib_module_names.intersection(
+        file.removesuffix(".py") for file in files if file.endswith(".py")
+    ):
+        spec = getattr(sys.modules.get(name), "__spec__", None)
+        if spec and spec.has_location:
+            del sys.modules[name]
 
 
 def _trace_when_stopped(output: io.TextIOWrapper, cpu_seconds: float) -> None:

@@ -14,6 +14,7 @@ _TRACE = re.compile(
     r"(?:Stack|(?:Current t|T)hread \w+) \(most recent call first\):\n(?P<frames>(?:  .*\n)*)"
     r"(?:\nExtension modules: .*\n)?"
 )
+_ESCAPED = re.compile(r"\\(x[89a-f][0-9a-f]|u[0-9a-f]{4}|U000[0-9a-f]{5})")
 _FRAME = re.compile(r'  File "(.*)", line (\d{1,9}) in ')
 
 
@@ -33,10 +34,14 @@ def read(output: Output, folder: str) -> tuple[str, list[tuple[str, int]]]:
     text = (output.head + output.tail).decode(errors="replace")
     traces = list(_TRACE.finditer(text))
     places = [
-        (file.removeprefix(folder + os.sep).replace(os.sep, "/"), int(line))
+        (_unescaped(file).removeprefix(folder + os.sep).replace(os.sep, "/"), int(line))
         for file, line in reversed(_FRAME.findall(traces[-1]["frames"]) if traces else [])
     ]
     return _trim(tidy(_TRACE.sub("", text), folder), output.dropped), places
+
+
+def _unescaped(path: str) -> str:
+    return _ESCAPED.sub(lambda match: chr(int(match[1][1:], 16)), path)
 
 
 def _trim(text: str, dropped: int) -> str:

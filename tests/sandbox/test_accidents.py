@@ -6,7 +6,7 @@ import re
 
 import pytest
 from agents import learner, line_of
-from harness import codes, grader, results, small_assignment, write_class
+from harness import codes, grader, results, small_assignment, write, write_class
 
 # The wall tells the public maze from its mirror image.
 ON_HIDDEN = "if (1, 1) in [tuple(state) for state in env.get_states()]:"
@@ -203,3 +203,14 @@ def test_an_agent_near_its_limit_passes_on_a_crowded_machine(tmp_path):
     students = write_class(tmp_path / "class", sources)
     grader("grade", assignment, students, "--out", tmp_path / "out", "--jobs", 4, **one_core)
     assert [one["score"] for one in results(tmp_path / "out").values()] == [1, 1, 1]
+
+
+def test_own_modules_may_have_any_name(tmp_path):
+    files = {
+        "rl_agent.py": learner(top="from queue import Mine\nimport učení"),
+        "queue.py": "class Mine: pass",
+        "učení.py": "import ctypes\nctypes.string_at(0)",
+    }
+    student = write(tmp_path / "one", files)
+    shown = grader("check", small_assignment(tmp_path / "a"), student, expect=1).stdout
+    assert "SIGSEGV at učení.py, line 2" in shown
