@@ -1,5 +1,7 @@
 """The one result model. The terminal, HTML, CSV, JSON and JUnit are views of it."""
 
+import hashlib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
@@ -9,6 +11,7 @@ from pydantic import ValidationError
 from grader.errors import UsageError
 from grader.intake.student import Student
 from grader.records import FailureStatus, Finding, Frozen
+from grader.saving import save
 
 Status = Literal["passed", "partial", "failed", "skipped"] | FailureStatus
 
@@ -65,6 +68,19 @@ class SubmissionResult(Frozen):
     """What intake did to the files, such as grading one under another name."""
 
 
+class Applied(Frozen):
+    """A sheet as it was when the scores were made. Its path starts from the output folder."""
+
+    path: str
+    digest: str
+
+    @classmethod
+    def of(cls, sheet: Path, folder: Path) -> Self:
+        content = sheet.read_bytes() if sheet.is_file() else b""
+        path = os.path.relpath(sheet.resolve(), folder.resolve())
+        return cls(path=path, digest=hashlib.sha256(content).hexdigest())
+
+
 class Results(Frozen):
     format: Literal[1] = 1
     title: str
@@ -77,6 +93,19 @@ class Results(Frozen):
     """On the roster, with no submission."""
     unmatched: tuple[str, ...] = ()
     """Submitted, but not on the roster."""
+    adjustments: Applied | None = None
+
+    def write(self, folder: Path, *, private: bool = False) -> None:
+        save(folder / "results.json", self.model_dump_json(indent=1) + "\n", private=private)
+
+    @classmethod
+    def read_current(cls, folder: Path) -> Self:
+        """Like `read`, but refuses scores that an edit of the adjustments has outdated."""
+        results = cls.read(folder)
+        sheet = (folder / results.adjustments.path).resolve() if results.adjustments else None
+        if sheet and sheet.is_file() and Applied.of(sheet, folder) != results.adjustments:
+            raise UsageError(f"{sheet} has changed. Run `grader grade` again to apply it.")
+        return results
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -101,3 +130,5 @@ class Outcome:
     """How many scores a regrade changed; None the first time."""
     faults: tuple[str, ...]
     """What went wrong with the host, each problem once."""
+    sheets: tuple[Path, ...] = ()
+    """Those of staff's that were read."""

@@ -57,7 +57,7 @@ def score_cases(
 ) -> tuple[ScoredCase, ...]:
     """Score one submission's cases, given each one's attempts."""
     pairs = list(zip(cases, attempts, strict=True))
-    counted = [records[-1] for case, records in pairs if case.points]
+    counted = [records[-1] for case, records in pairs if case.points and records]
     joint = (
         assignment.interface.joint_credit(counted, assignment.config.scoring) if counted else None
     )
@@ -78,9 +78,9 @@ def score_case(
             name=case.name,
             hidden=case.hidden,
             status="skipped",
-            points=0.0,
-            max_points=0.0,
-            reason="This case was voided, and counts for nobody.",
+            points=case.points,
+            max_points=case.points,
+            reason="This case was voided, so everyone gets its points.",
         )
         return ScoredCase(case, void, ())
     results = (_result(assignment, case, records, number, joint) for number in range(len(records)))
@@ -184,7 +184,7 @@ def _is_near_threshold(assignment: Assignment, case: Case, record: Record) -> bo
 
 
 def _rank(result: CaseResult) -> tuple[bool, bool, float, float]:
-    """An attempt that the host spoilt might have been the better one, so it voids the case."""
+    """An attempt that the host spoilt might have been the better one, so nothing is scored."""
     credit = sum(check.credit for check in result.checks) if not result.points else result.points
     quality = -math.inf if result.quality is None else result.quality
     return result.points is None, result.status == "passed", credit, quality

@@ -53,7 +53,7 @@ class MazeTable(Settings):
     name: str = Field(pattern=r"^\w[\w .+-]{0,63}$")
     hidden: bool = False
     points: float | None = Field(None, ge=0, description="By default 1 if hidden, else 0.")
-    void: bool = Field(False, description="Leave it out of every score and of the maximum.")
+    void: bool = Field(False, description="Run it no more, and give everyone its points.")
     layout: str | None = Field(None, description="Rows of . # S G D.")
     file: str | None = Field(None, description="A text, PNG or BMP map, relative to this file.")
     goal_colour: Literal["green", "red"] | None = Field(
@@ -86,7 +86,7 @@ class MazeTable(Settings):
     @property
     def worth(self) -> float:
         """The points that it gives."""
-        return 0.0 if self.void else float(self.hidden) if self.points is None else self.points
+        return float(self.hidden) if self.points is None else self.points
 
     def _has(self, key: str) -> bool:
         return getattr(self, key) not in (None, ())

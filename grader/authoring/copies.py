@@ -51,7 +51,7 @@ def _stand_in(table: MazeTable, practice: MazeTable | None) -> dict[str, Any]:
 
 def _inlined(table: MazeTable, cases: Cases) -> dict[str, Any]:
     if table.void:
-        return {"name": table.name, "hidden": table.hidden, "void": True}
+        return {"name": table.name, "hidden": table.hidden, "points": table.worth, "void": True}
     case = cases.build(table)  # Whatever would fail on the other machine fails here.
     if table.layout or table.file:
         drawn = {"layout": f"{case.maze}\n", "file": None, "goal_colour": None}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.assignment.loading import Assignment, load, suggest
+from grader.assignment.loading import SHIPPED, Assignment, load, suggest
 from grader.batch import store as stores
 from grader.batch import task
 from grader.batch.mazes import open_cases
@@ -54,7 +54,7 @@ def review(
     if not (out / stores.FILE).exists():
         raise UsageError(f"{out} has no {stores.FILE}, so its runs cannot be shown.")
     with Store(out) as store:
-        assignment = load(moved_to or str(store.path("assignment")))
+        assignment = load(moved_to or _recorded_assignment(store))
         built = open_cases(assignment, store)
         tables = [table for table in assignment.config.maze if table.name in (names or graded)]
         cases = tuple(map(built.build, tables))
@@ -65,6 +65,13 @@ def review(
         kept = kept[:1]  # It failed on import, and that run stood for every case.
     attempts = (Attempt(one, record, _repeat(one) if rerun else None) for one, record in kept)
     return Appeal(results, result, files, cases, tuple(attempts))
+
+
+def _recorded_assignment(store: Store) -> str:
+    folder = store.path("assignment") or SHIPPED / str(store.setting("shipped"))
+    if not folder.exists():
+        raise UsageError(f"The assignment is no longer in {folder}. Name it with --assignment.")
+    return str(folder)
 
 
 def _find(results: Results, student: str) -> SubmissionResult:

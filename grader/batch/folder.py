@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import BrokenExecutor, Executor, Future
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -10,14 +11,17 @@ from grader import disclosure
 from grader.assignment import secret
 from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment
-from grader.batch import store
+from grader.batch import history, store
 from grader.batch.schedule import Examined
 from grader.case import Case
+from grader.course.sheet import csv_text
+from grader.errors import UsageError
 from grader.exports.grades import grades_csv
 from grader.results import Results
 from grader.saving import save
 
 FEEDBACK, STAFF = "feedback", "staff"
+_OURS = ("grades.csv", "index.html", "results.json", "changes.csv", FEEDBACK, STAFF)
 
 
 class PageWriter:
@@ -58,20 +62,41 @@ def _write_pages(
         save(out / folder / f"{result.id}.html", feedback_page(view))
 
 
-def write_results(out: Path, results: Results) -> None:
-    save(out / "results.json", results.model_dump_json(indent=1) + "\n")
-
-
 def write_summaries(out: Path, results: Results) -> None:
     from grader.reports.pages import index_page
 
-    write_results(out, results)
+    results.write(out, private=True)
     save(out / "grades.csv", grades_csv(results))
     save(out / "index.html", index_page(results))
 
 
-def keep_from_git(out: Path) -> None:
-    """So that `git add .` in a course's repository commits no secret and no hidden maze."""
+def write_changes(out: Path, rows: list[list[str]]) -> None:
+    """This regrade's changes, and a log of every regrade's."""
+    save(out / "changes.csv", csv_text([history.COLUMNS, *rows]))
+    log, now = out / "all-changes.csv", datetime.now(UTC).isoformat(timespec="seconds")
+    if rows:
+        earlier = (
+            log.read_bytes() if log.exists() else csv_text([("when", *history.COLUMNS)]).encode()
+        )
+        save(log, earlier + csv_text([now, *row] for row in rows).encode())
+
+
+def refuse_if_in_use(out: Path, submissions: Path) -> None:
+    """Never write over what is not this grader's own."""
+    if out.resolve() == submissions.resolve():
+        raise UsageError(f"{out} holds the submissions. Give --out a folder of its own.")
+    taken = [name for name in _OURS if (out / name).exists()]
+    if taken and not (out / store.FILE).exists():
+        try:
+            Results.read(out)
+        except UsageError:
+            problem = f"{out / taken[0]} would be overwritten. Give --out a folder of its own."
+            raise UsageError(problem) from None
+
+
+def prepare(out: Path) -> None:
+    """Keep the hidden mazes from other users, and from `git add .` in a course's repository."""
+    (out / STAFF).mkdir(mode=0o700, exist_ok=True)
     if not (out / ".gitignore").exists():
         save(out / ".gitignore", f"{secret.FILE}\n{store.FILE}*\nresults.json\n{STAFF}/\n")
 

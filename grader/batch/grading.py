@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader import scoring
-from grader.assignment.loading import Assignment
+from grader.assignment.loading import SHIPPED, Assignment
 from grader.batch import folder, history, task, workers
 from grader.batch.history import Entry
 from grader.batch.inline import T
@@ -20,9 +20,8 @@ from grader.course.course import Course, load_course
 from grader.errors import HostError, UsageError
 from grader.intake.collect import collect
 from grader.intake.handin import Handin
-from grader.results import Outcome, Results, SubmissionResult
+from grader.results import Applied, Outcome, Results, SubmissionResult
 from grader.sandbox.host import Protection
-from grader.saving import save
 from grader.versions import versions
 
 _SUBMISSIONS_FOR_EACH_JOB = 4
@@ -39,6 +38,7 @@ def grade(
         # The workers come first: they warm up meanwhile, and are forked before any thread starts.
         local = stack.enter_context(workers.local(assignment, options.jobs))
         handins = collect(submissions, assignment.interface.file)
+        folder.refuse_if_in_use(out, submissions)
         store = stack.enter_context(Store(out))
         batch = _Batch(assignment, out, store, options.recalled(store), local)
         return batch.grade(handins, on_progress)
@@ -53,14 +53,20 @@ class _Batch:
     local: Executor
 
     def grade(self, handins: list[Handin], on_progress: Callable[[int, int], None]) -> Outcome:
+        adjustments = self.options.adjustments or self.out / ADJUSTMENTS
+        if not self.options.adjustments:
+            write_blank_sheet(adjustments, [handin.student for handin in handins])
+        applied = Applied.of(adjustments, self.out)
         course = self._course(handins)
-        folder.keep_from_git(self.out)
+        folder.prepare(self.out)
         cases = open_cases(
             self.assignment, self.store, self.local if self.options.jobs > 1 else None
         )
         graded = cases.all()
         self.options.remember(self.store)
-        self.store.set_path("assignment", self.assignment.folder)
+        shipped = self.assignment.folder.parent == SHIPPED
+        self.store.set("shipped", self.assignment.folder.name if shipped else "")
+        self.store.set_path("assignment", None if shipped else self.assignment.folder)
         pages = folder.PageWriter(self.local, self.out, self.assignment, cases)
         before = {id: Entry.model_validate_json(one) for id, one in self.store.published().items()}
         after: dict[str, Entry] = {}
@@ -92,9 +98,12 @@ class _Batch:
             submissions=tuple(results[student.id] for student in course.students),
             missing=course.missing,
             unmatched=course.unmatched,
+            adjustments=applied,
         )
         changed = self._publish(summary, before, after)
-        return Outcome(summary, scheduler.ran, scheduler.reused, changed, tuple(faults))
+        return Outcome(
+            summary, scheduler.ran, scheduler.reused, changed, tuple(faults), self.options.sheets
+        )
 
     @contextlib.contextmanager
     def _executor(self) -> Iterator[tuple[Executor, int]]:
@@ -130,29 +139,28 @@ class _Batch:
     def _adjust(
         self, result: SubmissionResult, course: Course, before: Entry | None
     ) -> SubmissionResult:
-        manual_points = self.assignment.config.manual_points
-        changes = course.adjust(result.id, result.earned, result.max_score)
-        if self.options.never_lower:
-            kept = history.kept_from_falling(
-                scoring.adjusted(result, changes, manual_points), before
-            )
-            changes = (*changes, *kept)
-        return scoring.adjusted(result, changes, manual_points)
+        """Staff's adjustments go on top of the points that stand, so any can be taken back."""
+        kept = history.kept_from_falling(result, before) if self.options.never_lower else ()
+        earned = scoring.adjusted(result, kept, 0).score
+        changes = (*kept, *course.adjust(result.id, earned, result.max_score))
+        return scoring.adjusted(result, changes, self.assignment.config.manual_points)
 
     def _publish(
         self, results: Results, before: dict[str, Entry], after: dict[str, Entry]
     ) -> int | None:
         """The store learns of it last, so that a resumed regrade lists the same changes."""
         folder.write_summaries(self.out, results)
-        if not self.options.adjustments:
-            write_blank_sheet(self.out / ADJUSTMENTS, [one.student for one in results.submissions])
-        folder.remove_pages(self.out, before.keys() - after.keys())
-        changed = None
-        if before:
-            text, changed = history.changes_csv(before, after)
-            save(self.out / "changes.csv", text)
-        self.store.publish({id: entry.model_dump_json() for id, entry in after.items()})
-        return changed
+        gone = {
+            id: one.model_copy(update={"present": False})
+            for id, one in before.items()
+            if id not in after
+        }
+        folder.remove_pages(self.out, gone)
+        changes = history.changes(before, after) if before else None
+        if changes is not None:
+            folder.write_changes(self.out, changes)
+        self.store.publish({id: entry.model_dump_json() for id, entry in (gone | after).items()})
+        return None if changes is None else len(changes)
 
 
 def _insist(executor: Executor, work: Callable[[Assignment], T], assignment: Assignment) -> T:

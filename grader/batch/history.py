@@ -6,9 +6,12 @@ from typing import Self
 
 from grader.assignment.loading import Assignment
 from grader.batch.schedule import Examined
-from grader.course.sheet import as_text, csv_text, format_number
+from grader.course.sheet import as_text, format_number
 from grader.records import RUN_FORMAT, Frozen
 from grader.results import Adjustment, SubmissionResult
+from grader.scoring import to_cents
+
+COLUMNS = ("id", "old_score", "new_score", "cause")
 
 
 class CaseEntry(Frozen):
@@ -22,15 +25,20 @@ class Entry(Frozen):
     """One student's published score, with enough of its grounds to explain a later change."""
 
     score: float | None
-    best_known: float | None
-    """The last score that was not null."""
+    earned: tuple[float, float] | None
+    """The last points before staff's adjustments that were not null, and their maximum."""
+    present: bool = True
+    """False once the submission has left the class. Its entry stays, in case it comes back."""
     digest: str
     cases: dict[str, CaseEntry]
     adjustments: tuple[Adjustment, ...]
 
     @classmethod
     def of(cls, assignment: Assignment, examined: Examined, before: Self | None) -> Self:
-        result = examined.result
+        result, earned = examined.result, before.earned if before else None
+        if result.earned is not None:
+            kept = sum(change.points for change in result.adjustments if change.kind == "kept")
+            earned = result.earned + kept, result.max_score - assignment.config.manual_points
         cases = {
             scored.case.name: CaseEntry(
                 run=_digest(RUN_FORMAT, assignment.run_rules, scored.case.identity),
@@ -41,7 +49,7 @@ class Entry(Frozen):
         }
         return cls(
             score=result.score,
-            best_known=before.best_known if before and result.score is None else result.score,
+            earned=earned,
             digest=result.digest,
             cases=cases,
             adjustments=result.adjustments,
@@ -49,17 +57,20 @@ class Entry(Frozen):
 
 
 def kept_from_falling(result: SubmissionResult, before: Entry | None) -> Sequence[Adjustment]:
-    """What restores the last published score. Staff's own override is left to stand."""
-    overridden = any(change.kind == "override" for change in result.adjustments)
-    old = before.best_known if before else None
-    if overridden or old is None or result.score is None or result.score >= old:
+    """What restores the points last earned, or their share of a maximum that has shrunk."""
+    if result.earned is None or before is None or before.earned is None:
+        return ()
+    points, most = before.earned
+    floor = to_cents(points * result.max_score / most if result.max_score < most else points)
+    if result.earned >= floor:
         return ()
     comment = "A regrade would have lowered your score, so the earlier one stands."
-    return (Adjustment(kind="kept", points=round(old - result.score, 2), comment=comment),)
+    return (Adjustment(kind="kept", points=to_cents(floor - result.earned), comment=comment),)
 
 
-def changes_csv(before: Mapping[str, Entry], after: Mapping[str, Entry]) -> tuple[str, int]:
-    """A row for each student whose score changed, and how many there are."""
+def changes(before: Mapping[str, Entry], after: Mapping[str, Entry]) -> list[list[str]]:
+    """A row of `COLUMNS` for each student whose score changed."""
+    before = {student: entry for student, entry in before.items() if entry.present}
     rows = []
     for student in sorted(before.keys() | after.keys()):
         old, new = before.get(student), after.get(student)
@@ -68,7 +79,7 @@ def changes_csv(before: Mapping[str, Entry], after: Mapping[str, Entry]) -> tupl
         scores = [format_number(e.score) if e and e.score is not None else "" for e in (old, new)]
         causes = "; ".join(dict.fromkeys(_causes(old, new))) or "the scoring changed"
         rows.append([as_text(student), *scores, as_text(causes)])
-    return csv_text([["id", "old_score", "new_score", "cause"], *rows]), len(rows)
+    return rows
 
 
 def _causes(old: Entry | None, new: Entry | None) -> Iterator[str]:

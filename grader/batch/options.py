@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from grader.batch.store import Store
+from grader.course.adjustments import is_blank
 from grader.errors import UsageError
 
 ADJUSTMENTS = "adjustments.csv"
@@ -24,13 +25,25 @@ class Options:
     scheduler: str | None = None
     """The address of a Dask scheduler."""
 
+    @property
+    def sheets(self) -> tuple[Path, ...]:
+        return tuple(path for name in _SHEETS if (path := getattr(self, name)))
+
     def recalled(self, store: Store) -> Self:
         """With what was given at earlier gradings, so that nobody's extension is dropped."""
         chosen: dict[str, Any] = {
             name: getattr(self, name) or _sheet(store, name) for name in _SHEETS
         }
-        if not chosen["adjustments"] and (store.folder / ADJUSTMENTS).exists():
-            chosen["adjustments"] = store.folder / ADJUSTMENTS
+        own = store.folder / ADJUSTMENTS
+        if own.exists() and not chosen["adjustments"]:
+            chosen["adjustments"] = own
+        elif own.exists() and not own.samefile(chosen["adjustments"]):
+            if not is_blank(own):
+                raise UsageError(
+                    f"There are adjustments in {own} as well as in {chosen['adjustments']}. "
+                    "Move them all into one, and name it with --adjustments."
+                )
+            own.unlink()  # It would invite edits that nothing reads.
         if self.never_lower is None:
             chosen["never_lower"] = store.setting("never_lower") == "True"
         return replace(self, **chosen)

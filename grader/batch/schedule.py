@@ -15,7 +15,7 @@ from grader.assignment.loading import Assignment
 from grader.batch import task
 from grader.batch.task import Task
 from grader.case import Case
-from grader.errors import HostError, Refusal
+from grader.errors import HostError, Refusal, UsageError
 from grader.intake.files import Files
 from grader.intake.student import Student
 from grader.records import Failure, Record
@@ -165,7 +165,10 @@ class Scheduler:
         return list(dict.fromkeys(progress for progress, _ in flight.waiting))
 
     def _score(self, progress: _Progress) -> Examined:
-        cases = scoring.score_cases(self.assignment, self.cases, progress.records)
+        try:
+            cases = scoring.score_cases(self.assignment, self.cases, progress.records)
+        except UsageError as error:  # From a check of the instructor's own.
+            raise UsageError(f"While scoring {progress.student.id}: {error}") from error
         files = progress.files
         digest, notes = (files.digest, files.notes) if files else ("", ())
         return Examined(scoring.score_submission(progress.student, cases, digest, notes), cases)

@@ -12,6 +12,7 @@ from grader.batch.inline import Inline
 from grader.batch.schedule import Scheduler
 from grader.case import Case
 from grader.disclosure import View
+from grader.errors import UsageError
 from grader.intake.files import Files
 from grader.intake.names import printable
 from grader.intake.student import Student
@@ -56,10 +57,12 @@ def results_of(view: View) -> Results:
 
 def write(view: View, out: Path | None) -> Path:
     """Write the results and the page to `out`, or to a new temporary folder; return the page."""
-    from grader.batch.folder import write_results
+    from grader.batch.store import FILE
     from grader.reports.pages import feedback_page
 
+    if out and (out / FILE).exists():
+        raise UsageError(f"{out} holds a graded class. Give --out another folder.")
     page = (out or Path(tempfile.mkdtemp(prefix="feedback-"))) / "feedback.html"
-    write_results(page.parent, results_of(view))
+    results_of(view).write(page.parent)
     save(page, feedback_page(view))
     return page

@@ -51,13 +51,11 @@ class Store:
         self._change("REPLACE INTO settings VALUES (?, ?)", [(name, value)])
 
     def path(self, name: str) -> Path | None:
-        return self.folder / kept if (kept := self.setting(name)) else None
+        return (self.folder / kept).resolve() if (kept := self.setting(name)) else None
 
     def set_path(self, name: str, path: Path | None) -> None:
-        """One inside the output folder is kept relative to it, so that the folder can move."""
-        if path and (path := path.resolve()).is_relative_to(folder := self.folder.resolve()):
-            path = path.relative_to(folder)
-        self.set(name, str(path or ""))
+        """Kept relative to the output folder, so that a copy of a course reads its own files."""
+        self.set(name, os.path.relpath(path.resolve(), self.folder.resolve()) if path else "")
 
     def mazes(self) -> dict[str, str]:
         """The generated mazes, which stay the same in every regrade."""

@@ -84,7 +84,7 @@ def _test(view: View, case: Case, seen: CaseView | None) -> dict[str, Any]:
         "name": case.name,
         "score": (seen.result.points or 0.0) if seen else 0.0,
         "max_score": case.points,
-        "status": "passed" if seen and seen.result.status == "passed" else "failed",
+        "status": "passed" if seen and seen.result.status in ("passed", "skipped") else "failed",
         "output": account(view, seen) if seen else _NOT_RUN,
         "visibility": "after_published" if case.hidden else "visible",
     }

@@ -57,7 +57,7 @@ def _results(root: Path) -> Iterator[str]:
     assignment = load(str(root / "source" / gradescope.FOLDER))
     mazes = json.loads((root / "source" / gradescope.MAZES).read_bytes())
     made = Cases(assignment, secret.find(assignment.folder), lambda k, make: mazes.get(k) or make())
-    cases = [case for case in made.all() if not case.void]
+    cases = made.all()
     for examined in _examine(assignment, cases, root / "submission"):
         result = _with_lateness(assignment, examined.result, root / "submission_metadata.json")
         view = disclosure.for_student(assignment, result, examined.cases, {})
@@ -66,8 +66,8 @@ def _results(root: Path) -> Iterator[str]:
 
 def _examine(assignment: Assignment, cases: Sequence[Case], folder: Path) -> Iterator[Examined]:
     """One public case, which gives feedback, and then those with points, in case time runs out."""
-    first = min(cases, key=lambda case: case.hidden)
-    order = sorted(cases, key=lambda case: (case is not first, not case.points))
+    first = min(cases, key=lambda case: (case.void, case.hidden))
+    order = sorted(cases, key=lambda case: (not case.void, case is not first, not case.points))
     submission, memory = OnDisk(folder, assignment.interface.file), _Memory()
     most = scoring.to_cents(math.fsum(case.points for case in cases))
     with Inline(assignment) as executor:

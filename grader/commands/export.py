@@ -35,7 +35,7 @@ def canvas(folder: Path, gradebook: Path, column: str | None, scale: bool | None
     from grader.exports.canvas import export_canvas
     from grader.results import Results
 
-    made = export_canvas(Results.read(folder), gradebook, column=column, scale=scale)
+    made = export_canvas(Results.read_current(folder), gradebook, column=column, scale=scale)
     _deliver(made, folder, gradebook)
 
 
@@ -51,7 +51,9 @@ def moodle(folder: Path, worksheet: Path, scale: bool | None) -> None:
     from grader.exports.moodle import export_moodle
     from grader.results import Results
 
-    made = export_moodle(Results.read(folder), worksheet, partial(read_page, folder), scale=scale)
+    made = export_moodle(
+        Results.read_current(folder), worksheet, partial(read_page, folder), scale=scale
+    )
     _deliver(made, folder, worksheet)
 
 
@@ -66,7 +68,7 @@ def mail(folder: Path, roster: Path | None, sender: str | None) -> None:
     from grader.results import Results
 
     pages = partial(read_page, folder)
-    made = export_mail(Results.read(folder), pages, roster=roster, sender=sender)
+    made = export_mail(Results.read_current(folder), pages, roster=roster, sender=sender)
     clear_mail(folder)
     _deliver(made, folder, roster)
 
@@ -79,7 +81,7 @@ def junit(folder: Path) -> None:
     from grader.exports.export import Export
     from grader.results import Results
 
-    results = Results.read(folder)
+    results = Results.read_current(folder)
     _deliver(Export([("junit.xml", of_class(results))], len(results.submissions), []), folder, None)
 
 

@@ -73,6 +73,11 @@ def write_blank_sheet(path: Path, students: Sequence[Student]) -> None:
         save(path, csv_text([[student, "name", *decided], *rows]).encode("utf-8-sig"))
 
 
+def is_blank(path: Path) -> bool:
+    _, *decided = _COLUMNS
+    return not any(row.text(name) for row in read_sheet(path, _COLUMNS).rows for name in decided)
+
+
 def _check_columns(sheet: Sheet) -> None:
     """A mistyped heading must not quietly drop everyone's points."""
     student, *decided = _COLUMNS

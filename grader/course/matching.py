@@ -41,8 +41,13 @@ def match(students: Sequence[Student], roster: Roster) -> Matching:
         for claim in index.claims(student):
             rivals[claim.position].append(claim)
     owners = {claim.position: claim for claim in map(_surest, rivals.values()) if claim}
+    # Moodle names a team's work after the team, so a person's own is never shared.
+    personal = {student.id for student in students if student.system == "moodle"}
     for group in index.groups.values():
-        _share(group, owners, roster)
+        if not any(
+            owners[p].signed and owners[p].student_id in personal for p in group if p in owners
+        ):
+            _share(group, owners, roster)
     authors = defaultdict(list)
     for position, claim in sorted(owners.items()):
         authors[claim.student_id].append(Author(roster.enrolled[position], claim.signed))

@@ -123,6 +123,11 @@ _REASONS_TO_LOOK: list[tuple[str, str, Callable[[SubmissionResult], bool]]] = [
         lambda one: any(case.status == "grader_error" for case in one.cases),
     ),
     (
+        "Above the maximum",
+        "An override gives more than the assignment is worth.",
+        lambda one: (one.score or 0) > one.max_score,
+    ),
+    (
         "Flagged for staff",
         "They have a finding that the student is not shown.",
         lambda one: any(finding.staff_only for case in one.cases for finding in case.findings),

@@ -41,6 +41,9 @@ def print_summary(outcome: Outcome, out: Path) -> None:
     say()
     runs = f"{words.counted(outcome.ran, 'run')} made, {outcome.reused:,} reused."
     paragraph(f"{runs} Protection: {results.sandbox}.")
+    systems = sorted({one.student.system.title() for one in results.submissions} - {""})
+    paragraph(", ".join(systems), lead="Read as a download from: ")
+    paragraph(", ".join(map(str, outcome.sheets)), lead="Sheets applied: ")
     if outcome.changed is not None:
         changes = f"{words.counted(outcome.changed, 'score')} changed: see {out / 'changes.csv'}"
         say(changes if outcome.changed else "No score changed.")

@@ -83,7 +83,7 @@ def test_check_there_agrees_with_the_instructors_copy(course, out, tmp_path):
     done = grader("check", out, solution, *cases, "--out", tmp_path / "theirs")
     grader("check", course, solution, *cases, "--out", tmp_path / "ours")
     assert results(tmp_path / "theirs") == results(tmp_path / "ours")
-    assert "4.5 points" in done.stdout
+    assert "5.5 points" in done.stdout
 
 
 @pytest.mark.parametrize("name", shipped_names())

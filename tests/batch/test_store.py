@@ -126,26 +126,54 @@ def test_a_late_student_is_added_and_a_leaver_removed(course):
     assert pages == ["broken", "fair", "good", "late"]
 
 
-def test_a_void_maze_counts_for_nobody_unless_scores_may_not_fall(course):
+def test_a_void_maze_gives_everyone_its_points(course):
     course.edit("hidden = true", "hidden = true\nvoid = true")
-    course.edit('name = "classic"', 'name = "classic"\npoints = 0.5')
-    assert course.grade("--never-lower") == 0
-    assert course.scores()["good"] == 1
+    assert course.grade() == 0
+    assert set(course.scores().values()) == {1}
+    assert results(course.out)["fair"]["cases"]["mirror"]["status"] == "skipped"
+    assert course.changes()["broken"] == ("0", "1", "mirror was voided")
+    course.grade()
+    assert course.changes() == {}
+    assert "broken,0,1,mirror was voided" in (course.out / "all-changes.csv").read_text()
+
+
+def test_never_lower_holds_until_it_is_lifted_even_for_a_student_who_was_away(course):
+    shutil.rmtree(course.students / "good")
+    course.grade("--never-lower")
+    write_class(course.students, {"good": "def ("})
     course.grade()
     assert course.scores()["good"] == 1
+    course.edit("hidden = true", "hidden = true\npoints = 0.5")
+    course.grade()
+    assert course.scores()["good"] == 0.5
     course.grade("--allow-lower")
-    good = results(course.out)["good"]
-    assert (good["score"], good["max_score"], good["cases"]["mirror"]["status"]) == (
-        0.5,
-        0.5,
-        "skipped",
-    )
+    assert course.scores()["good"] == 0
 
 
-def test_voiding_is_named_as_the_cause(course):
-    course.edit("hidden = true", "hidden = true\nvoid = true")
+def test_never_lower_does_not_keep_an_override_that_is_taken_back(course):
+    write(course.out, {"adjustments.csv": "student,override,comment\ngood,20,A slip\n"})
+    assert "has changed" in grader("export", "junit", course.out, expect=2).stderr
+    course.grade("--never-lower")
+    assert "Above the maximum (1): good" in course.done.stdout
+    (course.out / "adjustments.csv").unlink()
     course.grade()
-    assert course.changes()["good"] == ("1", "0", "mirror was voided")
+    assert course.scores()["good"] == 1
+
+
+def test_a_second_adjustments_sheet_is_never_ignored(course, tmp_path):
+    sheet = "student,override,comment\nbroken,0.5,Shown in person\n"
+    write(tmp_path, {"sheet.csv": sheet, "out/adjustments.csv": sheet})
+    course.grade("--adjustments", tmp_path / "sheet.csv", expect=2)
+    assert "as well as" in course.done.stderr
+
+
+def test_no_output_goes_over_other_work(course, tmp_path):
+    write(tmp_path, {"mine/grades.csv": "mine"})
+    for out in (tmp_path / "mine", course.students):
+        assert "of its own" in grader(*course.arguments[:-1], out, expect=2).stderr
+    grader("check", course.assignment, course.students / "good", "--out", course.out, expect=2)
+    assert (tmp_path / "mine/grades.csv").read_text() == "mine"
+    assert len(course.scores()) == 4
 
 
 def test_adjustments_rerun_nothing_and_outlast_their_option(course, tmp_path):

@@ -216,3 +216,10 @@ def test_groups(load, submitted_as):
 def test_a_group_has_one_submission(load):
     with pytest.raises(UsageError, match="`Red` has several submissions: `a`, `b`"):
         load(roster=TEAMS)
+
+
+def test_work_that_moodle_lists_under_a_person_is_not_shared_with_their_group(load):
+    own = Student("student-one-11", "Student One", system="moodle")
+    course = load([own], None, roster=TEAMS)
+    assert course.students[0].members == ()
+    assert course.missing == ("Student Two (b)", "Student Three (c)")

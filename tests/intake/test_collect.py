@@ -174,3 +174,10 @@ def test_a_large_class_loads_from_several_threads(tmp_path):
         loaded = list(pool.map(lambda handin: handin.load().contents[ENTRY].decode(), handins))
     assert len(loaded) == 500
     assert loaded == [handin.student.lms_id for handin in handins]
+
+
+def test_a_courses_own_naming_scheme_is_no_canvas_download(tmp_path):
+    names = ["hw_3_1001_one", "hw_3_1002_two"]
+    for name in names:
+        (tmp_path / f"{name}.py").write_text(name)
+    assert [handin.student.id for handin in collect(tmp_path, ENTRY)] == names

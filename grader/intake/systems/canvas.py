@@ -19,10 +19,19 @@ def read(entries: list[Node], entry: str) -> Reading:
     parts = uploads(_ANONYMOUS, files)
     anonymous = names(parts)
     parts += uploads(_NAMED, (node for node in files if node.name not in anonymous))
+    if _is_a_naming_scheme(parts, entry):
+        return Reading([], set())
     by_user = defaultdict(list)
     for part in parts:
         by_user[part.match["user"]].append(part)
     return Reading([_submission(own, entry) for own in by_user.values()], names(parts))
+
+
+def _is_a_naming_scheme(parts: list[Upload], entry: str) -> bool:
+    """In `hw_3_1001_one.py` and `hw_3_1002_two.py`, the first part is the task, not a student."""
+    prefixes = {part.match["name"] for part in parts}
+    has_entry = any(is_named(part.match["file"], entry) for part in parts)
+    return len(parts) > 1 and len(prefixes) == 1 and prefixes != {"anon"} and not has_entry
 
 
 def _submission(parts: list[Upload], entry: str) -> Found:
