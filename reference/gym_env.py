@@ -23,7 +23,7 @@ class MazeEnv(gymnasium.Env[int, int]):
     A maze is played in the "arrive" convention and truncated at its horizon.
     """
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012 (Gymnasium's own form)
+    metadata = {"render_modes": ["ansi"], "render_fps": 4}
 
     def __init__(
         self, world: Maze | World | Model = _CLASSIC, render_mode: str | None = None
