@@ -61,7 +61,7 @@ class ApproximateQ(Interface):
             return verdict.record
         findings = verdict.record.findings
         if verdict.right:
-            fault = exploration_fault(verdict.lesson, exercise.rules[0], case.parameters.epsilon)
+            fault = exploration_fault(exercise, trial, verdict.lesson, case.parameters.epsilon)
             findings = (fault,) if fault else ()
         qualities = [unseen.quality(weights) for unseen in _family(case).unseen]
         measured = {

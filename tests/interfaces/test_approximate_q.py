@@ -24,6 +24,9 @@ CHOOSES_FIRST = {
 }
 
 RIGHT = {
+    "reports its progress": {
+        "for _ in range(episodes):": "for n in range(episodes):\n        n % (episodes // 10)"
+    },
     "textbook": {},
     "chooses before updating": CHOOSES_FIRST,
     "float32": {"len(features(0, 0)))": "len(features(0, 0)), np.float32)"},
@@ -60,6 +63,9 @@ EXPLORING = {
     "no-exploration": {"< epsilon": "< 0"},
     "epsilon-inverted": {"< epsilon": "> epsilon"},
     "wrong-epsilon": {"< epsilon": "< 0.1"},
+    "epsilon-decays": {
+        "    for _ in range(episodes):": "    for _ in range(episodes):\n        epsilon *= 0.98"
+    },
     "biased-exploration": {"random.choice(actions)": "random.choice(actions[:-1])"},
 }
 
@@ -85,6 +91,18 @@ def test_wrong_exploration_keeps_the_update(code):
     view = edits.graded_textbook(NAME, "careful-robot", EXPLORING[code])
     credits = edits.credits(view)
     assert (edits.codes(view), credits["update"], credits["exploration"]) == ([code], 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("draw", "code"), [("< 0.4", "wrong-epsilon"), ("> epsilon", "epsilon-inverted")]
+)
+def test_a_constant_is_told_from_an_inverted_epsilon_of_the_same_size(draw, code):
+    assert edits.codes(edits.graded_textbook(NAME, "hasty-robot", {"< epsilon": draw})) == [code]
+
+
+def test_a_constant_between_the_hidden_epsilons_shows_on_a_public_case():
+    view = edits.graded_textbook(NAME, "robot", {"< epsilon": "< 0.35"})
+    assert edits.codes(view) == ["wrong-epsilon"]
 
 
 def test_an_unknown_mistake_shows_its_first_wrong_step():

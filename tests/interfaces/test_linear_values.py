@@ -10,6 +10,9 @@ RETURN = "sum(gamma**k * reward for k, reward in enumerate(rewards[t:]))"
 BACKWARD = {"in enumerate(states)": "in list(enumerate(states))[::-1]"}
 
 RIGHT = {
+    "reports its progress": {
+        "for _ in range(episodes):": "for n in range(episodes):\n        n % (episodes // 10)"
+    },
     "textbook": {},
     "backward": BACKWARD,
     "float32": {"len(features(0)))": "len(features(0)), np.float32)"},

@@ -2,37 +2,46 @@
 
 import numpy as np
 
-from grader.diagnosis import common
 from grader.diagnosis.chance import is_beyond_luck
+from grader.diagnosis.choices import Choices, explain
 from grader.diagnosis.linear.replay import Lesson, Rule
+from grader.diagnosis.linear.runs import Exercise
 from grader.records import Finding
+from grader.sandbox.trial import Trial
 from reference.model import Bools
 
+_LOW_EPSILON, _HIGH_EPSILON = 0.15, 0.85
 _MARGIN = 1e-3
 """Of the largest weight: far more than rounding can move an action's value."""
 
 
-def exploration_fault(lesson: Lesson, rule: Rule, epsilon: float) -> Finding | None:
-    """An action that is surely not greedy has chance epsilon / n_actions, however ties break."""
+def exploration_fault(
+    exercise: Exercise, trial: Trial, lesson: Lesson, epsilon: float
+) -> Finding | None:
+    """An action that is surely not greedy has chance epsilon / n_actions, however ties break.
+
+    The lesson alone decides. A run with a very different epsilon only helps to name the fault.
+    """
+    rule = exercise.rules[0]
+    own = _choices(lesson, rule, epsilon)
+    if own.fit(epsilon) and not _is_biased(own):
+        return None
+    other = _HIGH_EPSILON if epsilon < 0.5 else _LOW_EPSILON
+    contrast = exercise.right_lesson(trial, {"epsilon": other})
+    mistake, detail = explain([own, _choices(contrast, rule, other)] if contrast else [own])
+    expected = epsilon * own.worse.mean(axis=1).sum()
+    evidence = (
+        ("Steps, epsilon", f"{len(own.worse)}, {epsilon:g}"),
+        ("Actions that were not the best", f"{own.explored.sum()}; expected about {expected:.0f}"),
+        ("By action", ", ".join(map(str, own.strayed.sum(axis=0)))),
+    )
+    return mistake.found(detail, evidence)
+
+
+def _choices(lesson: Lesson, rule: Rule, epsilon: float) -> Choices:
     worse = _surely_worse(lesson, rule)
     taken = lesson.experience.actions[:, None] == np.arange(worse.shape[1])
-    explored, shares = (taken & worse).any(axis=1), worse.mean(axis=1)
-    if _is_biased(taken[explored], worse[explored]):
-        counts = taken[explored].sum(axis=0).tolist()
-        return common.BIASED_EXPLORATION.found(f"Times that each action was explored: {counts}.")
-    if not is_beyond_luck(explored, epsilon * shares):
-        return None
-    detail = (
-        f"It took an action that was not the best in {explored.sum()} of {len(explored)} steps; "
-        f"epsilon {epsilon:g} gives about {epsilon * shares.sum():.0f}."
-    )
-    if not explored.any():
-        return common.NO_EXPLORATION.found(detail)
-    return (
-        common.WRONG_EPSILON
-        if is_beyond_luck(explored, (1 - epsilon) * shares)
-        else common.EPSILON_INVERTED
-    ).found(detail)
+    return Choices(epsilon, worse, taken & worse)
 
 
 def _surely_worse(lesson: Lesson, rule: Rule) -> Bools:
@@ -47,7 +56,8 @@ def _surely_worse(lesson: Lesson, rule: Rule) -> Bools:
     return worse
 
 
-def _is_biased(taken: Bools, worse: Bools) -> bool:
+def _is_biased(choices: Choices) -> bool:
     """Given that it explored, each of the worse actions is as likely as the others."""
+    taken, worse = choices.strayed[choices.explored], choices.worse[choices.explored]
     chances = worse / worse.sum(axis=1, keepdims=True)
     return any(map(is_beyond_luck, taken.T, chances.T))

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from grader.diagnosis import naming
-from grader.diagnosis.episodes import episode_fault, training_only
+from grader.diagnosis.episodes import deserves_more, episode_fault, training_only
 from grader.diagnosis.linear.mistakes import Suspect
 from grader.diagnosis.linear.replay import Lesson, Rule, Update, agree
 from grader.records import Finding, Frozen, Record
@@ -57,6 +57,9 @@ class Exercise:
 
     def examine(self, trial: Trial) -> Verdict:
         record, probe = self._run(trial, self.probe, "probe")
+        usual = self.setup["episodes"]
+        if deserves_more(record.failure, self.probe["episodes"], usual):
+            return replace(self, probe={**self.probe, "episodes": usual}).examine(trial)
         if probe is None:
             return Verdict(record)
         record, full = self._run(trial, {}, "full")
@@ -65,6 +68,13 @@ class Exercise:
         finding = next(filter(None, faults), None) or self._diagnose(trial, [r[0] for r in runs])
         findings = (finding,) if finding else ()
         return Verdict(record.model_copy(update={"findings": findings}), full, not findings)
+
+    def right_lesson(self, trial: Trial, changes: Changes) -> Lesson | None:
+        """One more run, if it is whole and its weights are right."""
+        _, lesson = self._run(trial, changes, "extra")
+        if lesson and not self._episode_fault(lesson, changes) and self._is_right(lesson):
+            return lesson
+        return None
 
     def _run(self, trial: Trial, changes: Changes, label: str) -> tuple[Record, Lesson | None]:
         setup = {**self.setup, **changes, "features": self.features.tolist()}

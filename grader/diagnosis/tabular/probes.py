@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from grader.case import Case, compiled
+from grader.diagnosis.episodes import deserves_more
 from grader.diagnosis.tabular.observation import Observation, Setting
 from grader.diagnosis.tabular.replay import Arguments, Rule
 from grader.records import Record
@@ -87,14 +88,11 @@ class Examiner:
         return Observation(setting, run.experience, np.array(run.answer)).training_only(self.rule)
 
     def probe(self, setting: Setting, usual_episodes: int) -> Observation:
-        """Like `observe`, but forgives a crash that comes only of being given few episodes.
-
-        Right code does that when it reports its progress every `episodes // 100` episodes.
-        """
+        """Like `observe`, but forgives a crash that comes only of being given few episodes."""
         try:
             return self.observe(setting)
         except Failed as failed:
-            if failed.failure.status == "error" and setting.given.episodes < usual_episodes:
+            if deserves_more(failed.failure, setting.given.episodes, usual_episodes):
                 return self.probe(setting.with_episodes(usual_episodes), usual_episodes)
             raise failed.noting(_ON_A_PROBE) from None
 
