@@ -2,33 +2,26 @@
 
 import functools
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
-from pydantic import Field, FiniteFloat, model_validator
+from pydantic import Field, model_validator
 
 from grader.assignment.config import Scoring
 from grader.case import Case
 from grader.diagnosis.credit import by_method
-from grader.diagnosis.episodes import episode_fault, training_only
-from grader.diagnosis.forager import values
-from grader.diagnosis.forager.habits import choice_fault, compression_fault
 from grader.diagnosis.forager.replay import Lives, Rule
+from grader.diagnosis.forager.runs import Examiner, shared
 from grader.figures import CurveFigure, Figure, GridFigure, Panel, Series, TableFigure
 from grader.interfaces.base import Interface
 from grader.limits import Settings
-from grader.records import Finding, Frozen, Record
-from grader.sandbox.experience import Experience
+from grader.records import Record
 from grader.sandbox.failures import Expectations
-from grader.sandbox.trial import Stage, Trial
-from reference.forager import STARVED, Life, Meadow
+from grader.sandbox.trial import Trial
+from reference.forager import Life, Meadow
 from reference.model import Model, World
 from reference.policies import uniform_policy
-
-_PREFIXES = 8
-"""How many ever longer first lives are run in search of the first wrong value."""
 
 
 class Parameters(Settings):
@@ -49,13 +42,6 @@ class Parameters(Settings):
         return self
 
 
-class Answer(Frozen):
-    """For each position."""
-
-    states: list[FiniteFloat]
-    values: list[float]
-
-
 class Forager(Interface):
     name = "forager"
     driver = "forager"
@@ -69,22 +55,14 @@ class Forager(Interface):
 
     def measure(self, case: Case, trial: Trial) -> Record:
         given: Parameters = case.parameters
-        record, lives = _run(given, trial, given.lives, given.lifetime)
-        if lives is None:
-            return record
-        lives = _training_only(given, lives)
-        compression = compression_fault(lives)
-        learning, measures = _learning(given, trial, lives)
-        measured: dict[str, Any] = {
-            "findings": tuple(filter(None, (compression, learning))),
-            "measures": {"compression": float(not compression), **measures},
-        }
-        if np.isfinite(lives.position_values).all():
-            measured |= _foraging(lives)
-        return record.model_copy(update=measured)
+        examiner = Examiner(trial, _meadow(given), given.lives, Rule(given.memory, given.decay))
+        record, lives = examiner.examine()
+        if lives and np.isfinite(lives.position_values).all():
+            return record.model_copy(update=_foraging(lives))
+        return record
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
-        """Anyone can guess that nearer is better, so only values that were learnt may forage."""
+        """Anyone can guess that nearer is better, so values forage only if learnt and acted on."""
         foraging = record.measures.get("learnt", 0.0) * scoring.ramp(record.quality)
         return by_method(record, self.weights, foraging)
 
@@ -105,10 +83,9 @@ class Forager(Interface):
 
 def _meadow(given: Parameters) -> Meadow:
     bites = round(given.grass / given.bite)
-    return _shared(given.size, given.energy, given.step_cost, given.bite, bites, given.lifetime)
-
-
-_shared = functools.lru_cache(maxsize=16)(Meadow)
+    return shared(
+        Meadow(given.size, given.energy, given.step_cost, given.bite, bites, given.lifetime)
+    )
 
 
 @functools.lru_cache(maxsize=16)
@@ -118,58 +95,6 @@ def _yardsticks(meadow: Meadow) -> dict[str, Life]:
         "Without memory": meadow.life(uniform_policy(meadow.model)),
         "Optimum": meadow.life(meadow.optimal_policy()),
     }
-
-
-def _run(given: Parameters, trial: Trial, lives: int, steps: int) -> tuple[Record, Lives | None]:
-    meadow = _meadow(given)
-    setup = given.model_dump(include={"size", "energy", "memory", "decay"}) | {
-        "lives": lives,
-        "max_steps": steps,
-        "starved": STARVED,
-        "destinations": meadow.destinations.tolist(),
-    }
-    run = trial.run(Stage(setup, meadow.model), Answer)
-    if run.answer is None or run.experience is None:
-        return run.record, None
-    states, values = np.array(run.answer.states), np.array(run.answer.values)
-    if not len(states) == len(values) == len(meadow.positions):
-        return trial.bad_answer(run, "It has the wrong number of positions."), None
-    return run.record, Lives(meadow, run.experience, states, values)
-
-
-def _training_only(given: Parameters, lives: Lives) -> Lives:
-    def is_right(window: Experience) -> bool:
-        part = replace(lives, experience=window)
-        return not _life_fault(given, part) and part.fits(Rule(given.memory, given.decay))
-
-    return replace(lives, experience=training_only(lives.experience, given.lives, is_right))
-
-
-def _life_fault(given: Parameters, lives: Lives) -> Finding | None:
-    return episode_fault(lives.experience, given.lives, given.lifetime, lives.energies <= STARVED)
-
-
-def _learning(
-    given: Parameters, trial: Trial, lives: Lives
-) -> tuple[Finding | None, dict[str, float]]:
-    """The learner is held to its own compression, so that one cause gives one failure."""
-    right = Rule(given.memory, given.decay)
-    if fault := _life_fault(given, lives):
-        return fault, {}
-    if lives.fits(right):
-        fault = choice_fault(lives, right)
-        return fault, {"learnt": 1.0, "update": 1.0, "choice": float(not fault)}
-    found = values.matches(lives, right)
-    fault = values.diagnose(found, right, _growing_runs(given, trial, lives))
-    return fault, {"learnt": float(bool(found))}
-
-
-def _growing_runs(given: Parameters, trial: Trial, whole: Lives) -> Iterator[Lives]:
-    for steps in range(given.memory, given.memory + _PREFIXES):
-        _, lives = _run(given, trial, 1, steps)
-        if lives and len(lives.experience) == steps:
-            yield lives
-    yield whole
 
 
 def _foraging(lives: Lives) -> dict[str, Any]:

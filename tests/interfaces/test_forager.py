@@ -8,6 +8,8 @@ DOWN, RIGHTWARD = "abs(rabbit[0] - grass[0])", "abs(rabbit[1] - grass[1])"
 DISTANCE = f"max({DOWN}, {RIGHTWARD})"
 FOLD = "values[state] += (worth - values[state]) / visits[state]"
 BEST = "[m for m in range(9) if values[results[m]] == best]"
+NEAREST = "[m for m in range(9) if results[m] == min(results)]"
+IN_A_LIST = {"defaultdict(float), defaultdict(int)": "[0.0] * env.size, [0] * env.size"}
 BIRTH = "        (rabbit, grass), _ = env.reset()\n"
 FLUSH = """\
         for start in range(1 - memory, 0):
@@ -18,8 +20,12 @@ FLUSH = """\
 
 RIGHT = {
     "is watched afterwards": {"return values": "env.reset(); env.step(0); return values"},
+    "reports its progress": {
+        "for _ in range(lives):": "for n in range(lives):\n        n % (lives // 10)"
+    },
     "textbook": {},
     "other labels": {DISTANCE: f"10 - {DISTANCE} / 2"},
+    "negative indices": IN_A_LIST | {DISTANCE: f"-{DISTANCE}"},
     "totals": {
         "    for _ in range(lives)": "    totals = defaultdict(float)\n    for _ in range(lives)",
         FOLD: "totals[state] += worth; values[state] = totals[state] / visits[state]",
@@ -34,7 +40,6 @@ COMPRESSING = {
     "shorter-axis": {"return max(": "return min("},
     "signed-distance": {"abs(": "("},
     "one-axis-only": {DISTANCE: DOWN},
-    "one-state-only": {DISTANCE: "0"},
     "unknown-mistake": {DISTANCE: f"min(2, {DISTANCE})"},
 }
 WRONG = {
@@ -62,6 +67,7 @@ WRONG = {
     "steps-past-the-end": {"not (terminated or truncated)": "len(changes) < 61"},
 }
 CHOOSING = {
+    "values-ignored": {BEST: NEAREST},
     "worst-move-taken": {"best = max(": "best = min("},
     "not-greedy": {"== best]": "== best or random.random() < 0.05]"},
     "ties-not-random": {f"random.choice({BEST})": f"{BEST}[-1]"},
@@ -98,6 +104,50 @@ def test_a_mistake_is_named_and_loses_the_update(code):
 def test_wrong_choices_keep_the_update(code):
     view = edits.graded_textbook(NAME, "lean", CHOOSING[code])
     assert edits.codes(view) == [code] and lost(view)[0] == "choice"
+
+
+@pytest.mark.parametrize("case", ["lecture", "long-memory", "lean", "hungry"])
+@pytest.mark.parametrize("moves", [NEAREST, "range(9)"], ids=["straight", "random"])
+def test_values_that_are_never_consulted_earn_neither_choice_nor_foraging(moves, case):
+    assert lost(edits.graded_textbook(NAME, case, {BEST: moves})) == ["choice", "foraging"]
+
+
+def test_a_rabbit_that_looks_right_on_good_grass_is_caught_on_sour():
+    changes = {BEST: f"{NEAREST} if env.energy > 100 else {BEST}"}
+    view = edits.graded_textbook(NAME, "lecture", changes)
+    assert lost(view) == ["choice", "foraging"]
+    assert "grass costs energy" in view.result.findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("state", "code"),
+    [
+        ("0", "one-state-only"),
+        ("grass[0]", "unknown-mistake"),
+        ("int(rabbit == grass == (0, 0))", "unknown-mistake"),
+    ],
+)
+def test_a_compression_that_leaves_nothing_to_choose_earns_nothing(state, code):
+    view = edits.graded_textbook(NAME, "lean", {DISTANCE: state})
+    assert (view.result.points, edits.codes(view)) == (0, [code])
+    assert "the learner earns nothing" in view.result.findings[0].hint
+
+
+@pytest.mark.parametrize("change", [{"abs(": "("}, {RIGHTWARD: "rabbit[1] - grass[1]"}])
+def test_a_missing_abs_is_the_only_finding_with_a_list_of_values(change):
+    view = edits.graded_textbook(NAME, "lecture", IN_A_LIST | change)
+    assert (edits.codes(view), edits.credits(view)["update"]) == (["signed-distance"], 1)
+
+
+@pytest.mark.parametrize("code", ["manhattan-distance", "euclidean-distance"])
+def test_a_compression_that_crashes_the_learner_is_still_named(code):
+    view = edits.graded_textbook(NAME, "lecture", IN_A_LIST | COMPRESSING[code])
+    assert (view.result.status, edits.codes(view)) == ("error", [code])
+
+
+def test_a_hard_coded_bite_shows_on_a_public_case():
+    changes = {"append(change)": "append(2 if change > 0 else change)"}
+    assert "update" in lost(edits.graded_textbook(NAME, "small", changes))
 
 
 def test_an_unknown_mistake_shows_the_first_visit_that_counts():

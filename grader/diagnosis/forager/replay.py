@@ -54,7 +54,7 @@ class Lives:
     meadow: Meadow
     experience: Experience
     labels: Floats
-    """As `compress` gave them."""
+    """As `compress` gave them, but one label for those that share a place among the values."""
     position_values: Floats
 
     @cached_property

@@ -28,8 +28,20 @@ def form(module: ModuleType) -> str:
 def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) -> Any:
     env = MeadowEnv(setup, stepper)
     states = [_compressed(module.compress(*position)) for position in env.positions]
+    if setup.get("compress_only"):
+        return states
     values = module.learn(env, setup["lives"], setup["memory"], setup["decay"])
-    return {"states": states, "values": [_value_of(state, values) for state in states]}
+    if isinstance(values, np.ndarray):
+        values = values.tolist()
+    slots = [_slot(state, values) for state in states]
+    worths = [
+        values.get(slot, 0.0) if isinstance(values, Mapping) else values[slot] for slot in slots
+    ]
+    return {
+        "states": states,
+        "slots": slots,
+        "values": [answers.numbers(one, ()) for one in worths],
+    }
 
 
 class MeadowEnv:
@@ -73,13 +85,12 @@ def _compressed(state: Any) -> float:
     return float(state)
 
 
-def _value_of(state: float, values: Any) -> Any:
-    if isinstance(values, np.ndarray):
-        values = values.tolist()
+def _slot(state: float, values: Any) -> Any:
+    """Where the state's value is kept. As in Python, a negative index counts from the end."""
     if isinstance(values, Mapping):
-        return answers.numbers(values.get(state, 0.0), ())
+        return state
     if not isinstance(values, Sequence):
         raise BadAnswer(f"`learn` must return a list or a dict, but it gave {values!r:.40}.")
-    if not (state.is_integer() and 0 <= state < len(values)):
+    if not (state.is_integer() and -len(values) <= state < len(values)):
         raise BadAnswer(f"`compress` gives {state:g}, which is no index of {len(values)} values.")
-    return answers.numbers(values[int(state)], ())
+    return int(state) % len(values)
