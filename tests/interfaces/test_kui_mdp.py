@@ -122,6 +122,22 @@ def test_a_typical_bug_loses_points_and_is_named(code, source):
         assert codes(record) == [code, "no-policy"]
 
 
+USUAL_SLIP = "zip(sorted(outcomes, key=lambda one: -one[1]), (0.8, 0.1, 0.1))"
+HARD_CODED = {
+    "gamma": ("self.gamma * future", "0.9 * future"),
+    "slip": (NEW_MEAN, f"sum(p * self.values[to] for (to, _), p in {USUAL_SLIP})"),
+    "step": ("self.env.get_reward(state) + self.gamma", "-4 + self.gamma"),
+    "ends": (NEW_START, "{s: 100 if env.get_reward(s) > 0 else -100 for s in env.get_states()}"),
+}
+
+
+@pytest.mark.parametrize("constant", HARD_CODED)
+def test_a_hard_coded_constant_shows_on_a_public_maze(constant):
+    source = edited(NEW, HARD_CODED[constant])
+    assert credits("classic", on("classic", source)) == BOTH
+    assert max(credits("crosswind", on("crosswind", source)).values()) <= 0.5
+
+
 def test_one_improvement_is_named_and_costs_policy_iteration_alone():
     record = on("ledge", edited(NEW, ("if not self.improve(policy):", "if self.improve(policy):")))
     assert codes(record) == ["stopped-after-one-improvement"]
