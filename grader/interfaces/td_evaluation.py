@@ -10,6 +10,7 @@ import numpy as np
 from grader import fairness, pictures
 from grader.assignment.config import Scoring
 from grader.case import Case
+from grader.diagnosis.chance import is_beyond_luck
 from grader.diagnosis.naming import Mistake
 from grader.diagnosis.rounding import stored
 from grader.diagnosis.tabular import catalogue
@@ -30,6 +31,11 @@ _OWN_ACTIONS = Mistake(
     "policy-not-followed",
     "It takes actions that the policy did not choose, so its values are another policy's.",
     "Ask the policy anew at each step, about the state that the agent is in.",
+)
+_CACHED = Mistake(
+    "policy-cached",
+    "It always takes the same action in a state, although the policy sometimes moves at random.",
+    "Call `policy` anew at each step. A stored answer is another policy, with other values.",
 )
 
 
@@ -65,7 +71,7 @@ class TdEvaluation(TabularInterface):
         values, findings = own.table[:, 0], verdict.findings
         # Whoever has lost track of the state asks the policy wrongly too: one cause, one finding.
         if not verdict.rule or verdict.rule.written is self.algorithm.rule.written:
-            findings += _other_action(runs[0]) or _other_action(runs[1])
+            findings += _other_action(runs[0]) or _other_action(runs[1]) or _stale_actions(own)
         error = rms(values - truth.values, truth.visits)
         usable = bool(np.isfinite(values).all()) and len(own.experience) > 0
         replay = own.replayed(self.algorithm.rule).table.lower[:, 0]
@@ -124,6 +130,26 @@ def _other_action(run: Observation) -> tuple[Finding, ...]:
             ("Yours", world.action_names[experience.actions[index]]),
         )
         return (_OWN_ACTIONS.found(evidence=evidence),)
+    return ()
+
+
+def _stale_actions(run: Observation) -> tuple[Finding, ...]:
+    """A fresh draw repeats the last action in its state only as often as the policy takes that."""
+    world, seen = run.setting.world, run.experience
+    order = np.argsort(seen.states, kind="stable")
+    states, actions = seen.states[order], seen.actions[order]
+    again = np.flatnonzero(states[1:] == states[:-1])
+    states, last, repeated = states[again], actions[again], actions[again] == actions[again + 1]
+    usual = _usual_actions(world)
+    chances = epsilon_greedy(world.model, usual, run.setting.given.epsilon)[states, last]
+    # Counted apart, since the many usual actions would drown the few random ones.
+    for kind in (last == usual[states], last != usual[states]):
+        if is_beyond_luck(repeated[kind], chances[kind]):
+            detail = (
+                f"In {kind.sum()} returns to a state it repeated its last action there "
+                f"{repeated[kind].sum()} times; the policy would about {chances[kind].sum():.0f}."
+            )
+            return ((_CACHED if repeated.all() else _OWN_ACTIONS).found(detail),)
     return ()
 
 
