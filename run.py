@@ -12,6 +12,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+_ALL = "installed[dev]"
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
@@ -20,7 +21,7 @@ def install(extras: str) -> None:
     """Install the project, unless that was done for these very requirements."""
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
     stamp = ENVIRONMENT / f"installed{extras}"
-    if stamp.exists() and stamp.read_text() == wanted:
+    if any(one.exists() and one.read_text() == wanted for one in (stamp, stamp.with_name(_ALL))):
         return
     print(f"Installing into {ENVIRONMENT} ...", flush=True)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")

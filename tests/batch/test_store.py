@@ -274,7 +274,8 @@ def test_a_lasting_host_fault_is_null_and_never_kept(tmp_path):
     with course.start(jobs=1) as running:
         while running.poll() is None:
             for pid in filter(is_training, runs_under(running, 2)):
-                os.kill(pid, signal.SIGKILL)
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
             time.sleep(0.01)
     assert running.returncode == 3
     assert course.scores() == {"good": 1, "slow": None}

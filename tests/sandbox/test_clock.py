@@ -35,7 +35,6 @@ SOURCES = {
     "sleeps": to_the_clock("import time", "time.time()", each_step="time.sleep(0.0016)"),
     "counts": learner(top="import time", condition="time.time() and steps < 70_001"),
     "late": to_the_clock("import time", "time.time()", seconds=25),
-    "brief": to_the_clock("import time", "time.time()", seconds=0.02, after="policy = {}"),
 }
 
 

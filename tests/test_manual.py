@@ -1,0 +1,42 @@
+"""The manual's commands and links. The tutorial has a test of its own, and CI runs `run.py test`."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from harness import KUI_SOLUTION, grader, write
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def commands(page):
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+    lines = (shlex.split(line, comments=True) for line in "".join(blocks).splitlines())
+    return [words[1:] for words in lines if words[:1] == ["grader"]]
+
+
+def test_the_commands_run(tmp_path):
+    write(tmp_path, dict.fromkeys(("rl_agent.py", "submissions/student-a.py"), KUI_SOLUTION))
+    for page in ("README.md", "docs/students.md", "docs/grading.md"):
+        assert commands(page)
+        for arguments in commands(page):
+            grader(*arguments, cwd=tmp_path)
+    for made in ("results/feedback/student-a.html", "feedback/feedback.html", "maze/task.md"):
+        assert (tmp_path / made).exists()
+
+
+@pytest.mark.skipif(Path(sys.prefix) != ROOT / ".venv", reason="not run through run.py")
+def test_run_py_reaches_the_demo(tmp_path):
+    command = [sys.executable, ROOT / "run.py", "demo", "--help"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "example class" in done.stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_to_a_file(page):
+    targets = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)"#]+)', page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
