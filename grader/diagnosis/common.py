@@ -108,6 +108,11 @@ STATE_NOT_ADVANCED = Mistake(
     "It learns from every step as if it were taken where the episode began.",
     "After a step, which state is the agent in? Does your variable say so?",
 )
+RESET_STATE_IGNORED = Mistake(
+    "reset-state-ignored",
+    "It takes an episode's first step to start where the previous episode ended.",
+    "`reset` returns the state that you are now in.",
+)
 
 # What is returned.
 NEVER_UPDATED = Mistake(

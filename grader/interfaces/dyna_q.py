@@ -2,7 +2,7 @@
 
 import functools
 import random
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Self
 
 import numpy as np
@@ -41,7 +41,7 @@ a quality of 0.9 in none of 432 first attempts."""
 _POOR_ACTIONS = Mistake(
     "poor-experience",
     "Its updates are right, but its steps did not teach it a good way to the goal.",
-    "Look at how it chooses actions: mostly the greedy one, and at random with chance `epsilon`.",
+    "Does every episode run to its end, and can planning pick every pair that you have tried?",
 )
 
 
@@ -126,15 +126,22 @@ class DynaQ(Interface):
                 f"Q-learning without planning would earn points here (quality {plain:.2f}); "
                 "give fewer steps or a larger world"
             )
+        qualities = _with_planning(case, 2 * _RUNS) if case.points else ()
+        poor = next((quality for quality in qualities if scoring.ramp(quality) < 1), None)
+        # A generated maze has met a test of its own, and must not be refused by chance.
+        if poor is not None and not self.suits(case):
+            slips = (case.world.model.probability.max(axis=2) < 1).any()
+            return (
+                f"a right Dyna-Q loses points here (quality {poor:.2f}); raise parameters.steps"
+                + (", or take a world that does not slip" if slips else " or parameters.gamma")
+            )
         return None
 
     def suits(self, case: Case) -> bool:
-        steps = round(_MARGIN * case.parameters.steps)
-        runs = (_learned(case, random.Random(seed), steps=steps) for seed in range(_RUNS))
         return (
             fairness.is_testing(case.yardstick)
             and _best_without_planning(case) < _POOR
-            and all(case.yardstick.quality(run.policy) >= common.GOOD for run in runs)
+            and all(quality >= common.GOOD for quality in _with_planning(case, _RUNS))
         )
 
 
@@ -144,6 +151,13 @@ def _learned(case: Case, rng: random.Random, **changes: float) -> Learned:
 
 def _on_budget(case: Case, rng: random.Random, steps: int) -> Learned:
     return _learned(case, rng, steps=min(steps, case.parameters.steps))
+
+
+def _with_planning(case: Case, runs: int) -> Iterator[float]:
+    """The quality of each run of Dyna-Q, with a margin of steps to spare."""
+    steps = round(_MARGIN * case.parameters.steps)
+    for seed in range(runs):
+        yield case.yardstick.quality(_learned(case, random.Random(seed), steps=steps).policy)
 
 
 def _best_without_planning(case: Case) -> float:

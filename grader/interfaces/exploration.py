@@ -10,19 +10,22 @@ from pydantic import Field
 
 from grader import fairness, pictures
 from grader.assignment.config import Generate, Scoring
-from grader.case import Case
+from grader.case import Case, compiled
 from grader.diagnosis import common
+from grader.diagnosis.naming import UNKNOWN
 from grader.diagnosis.rounding import stored
-from grader.diagnosis.tabular import schedules
+from grader.diagnosis.tabular import probes, schedules
+from grader.diagnosis.tabular.observation import starts_off_zero
 from grader.diagnosis.tabular.schedules import Schedule
 from grader.figures import CurveFigure, Figure, Series
 from grader.interfaces.base import Interface
 from grader.limits import Settings
-from grader.records import Frozen, Record
+from grader.records import Finding, Frozen, Record
 from grader.sandbox.failures import Expectations
-from grader.sandbox.trial import Stage, Trial
+from grader.sandbox.trial import Run, Stage, Trial
 from reference.exploring import scheduled_q_learning, with_two_goals
 from reference.maze import Maze
+from reference.model import Floats, World
 from reference.planning import solve
 from reference.policies import greedy_policy
 from reference.training import Learned
@@ -30,6 +33,12 @@ from reference.training import Learned
 _SPANS = 40
 _MOSTLY_EXPLORING = 0.5
 """The share of late exploring from which `exploitation` earns nothing."""
+
+_PROBE_GAMMA, _PROBE_EPISODE = 0.87, 3
+_IN_A_PROBE = f"probe: episodes of at most {_PROBE_EPISODE} steps, gamma {_PROBE_GAMMA}"
+
+_FALLING = 0.75
+"""The share of the budget after which a thorough explorer has turned greedy, and may stop."""
 
 # What a generated maze must meet, whatever the scoring.
 _SETTLING_AT_MOST = 0.83
@@ -61,30 +70,36 @@ class Exploration(Interface):
     weights = {"policy": 0.75, "exploitation": 0.25}
 
     def measure(self, case: Case, trial: Trial) -> Record:
-        model = case.world.model
-        setup = case.parameters.model_dump() | {"gamma": model.gamma}
-        run = trial.run(Stage(setup, model, budget=case.parameters.budget), Answer)
+        model, given = case.world.model, case.parameters
+        run = _run(trial, case.world, given, model.gamma)
         if run.answer is None or run.experience is None:
             return run.record
-        if list(map(len, run.answer.q)) != [model.n_actions] * model.n_states:
+        if (seen := _read(run, model.gamma)) is None:
             return trial.bad_answer(run, "Its table has the wrong shape.")
-        q = np.array(run.answer.q)
-        schedule = Schedule(run.experience, np.array(run.answer.alphas), model.gamma)
+        schedule, q = seen
         data = pictures.experience_data(run.experience)
-        if fault := schedule.fault_in_alphas() or schedules.mismatch(case, schedule, q):
+        fault = schedules.mismatch(case.world, given.max_steps, schedule, q)
+        if fault and fault.code == UNKNOWN and _starts_off_zero(case, trial):
+            fault = common.NONZERO_START.found(evidence=fault.evidence)
+        if fault := fault or _fault_in_probe(case, trial):
             return run.measured(findings=(fault,), data=data)
         # From the replay: differences too small to be refused must not be able to steer the policy.
         policy = greedy_policy(model, schedule.trace.q)
         quality = case.yardstick.quality(policy)
         return run.measured(
             quality=quality,
-            measures={"late_exploring": schedule.trace.late_exploring},
+            measures={
+                "explored": float(schedule.trace.explored.any()),
+                "late_exploring": schedule.trace.late_exploring,
+            },
             findings=tuple(schedules.advice(case, schedule, quality)),
             data=data | {"policy": policy.tolist(), "spans": _spans(schedule)},
         )
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
-        policy, late = scoring.ramp(record.quality), record.measures.get("late_exploring", 1.0)
+        """Where every step costs, zeros lure a greedy learner everywhere. That earns nothing."""
+        policy = scoring.ramp(record.quality) if record.measures.get("explored") else 0.0
+        late = record.measures.get("late_exploring", 1.0)
         calm = float(np.interp(late, (schedules.MOSTLY_GREEDY, _MOSTLY_EXPLORING), (1, 0)))
         return {"policy": policy, "exploitation": policy * calm}
 
@@ -103,6 +118,13 @@ class Exploration(Interface):
                 f"settling for a lesser goal would earn points here (quality {settling:.2f}); "
                 "raise scoring.none_at above that"
             )
+        # A generated maze has met a test of its own, and must not be refused by chance.
+        poor = _sound_miss(case, scoring) if case.points else None
+        if poor is not None and not self.suits(case):
+            return (
+                f"sound schedules lose points here (quality {poor:.2f}); raise parameters.budget"
+                + ("" if case.world.model.gamma < 1 else ", or set a discount below 1")
+            )
         return None
 
     def draw(self, wish: Generate, settings: Mapping[str, Any], rng: random.Random) -> Maze:
@@ -119,6 +141,53 @@ class Exploration(Interface):
             and all(yardstick.quality(run.policy) >= common.GOOD for run in hasty)
             and all(yardstick.quality(run.policy) <= _SETTLING_AT_MOST for run in timid)
         )
+
+
+def _run(
+    trial: Trial, world: World, given: Parameters, gamma: float, label: str = ""
+) -> Run[Answer]:
+    setup = given.model_dump() | {"gamma": gamma}
+    return trial.run(Stage(setup, world.model, budget=given.budget), Answer, label)
+
+
+def _read(run: Run[Answer], gamma: float) -> tuple[Schedule, Floats] | None:
+    """The steps with their alphas, and the table; None unless it gave one of the right shape."""
+    if run.answer is None or run.experience is None:
+        return None
+    model = run.experience.model
+    if list(map(len, run.answer.q)) != [model.n_actions] * model.n_states:
+        return None
+    return Schedule(run.experience, np.array(run.answer.alphas), gamma), np.array(run.answer.q)
+
+
+def _starts_off_zero(case: Case, trial: Trial) -> bool:
+    gamma, given = case.world.model.gamma, case.parameters.model_copy(update={"budget": 1})
+    seen = _read(_run(trial, case.world, given, gamma, "one step"), gamma)
+    return seen is not None and starts_off_zero(seen[1])
+
+
+def _fault_in_probe(case: Case, trial: Trial) -> Finding | None:
+    """A case may never truncate or discount. The probe does both, on the case's own budget.
+
+    One that gives no table is passed over: a schedule may count on longer episodes.
+    """
+    world = compiled(probes.MAZE, "arrive")
+    given = case.parameters.model_copy(update={"max_steps": _PROBE_EPISODE})
+    seen = _read(_run(trial, world, given, _PROBE_GAMMA, "probe"), _PROBE_GAMMA)
+    if not (seen and (fault := schedules.mismatch(world, _PROBE_EPISODE, *seen))):
+        return None
+    return fault.model_copy(update={"evidence": (("Run", _IN_A_PROBE), *fault.evidence)})
+
+
+def _sound_miss(case: Case, scoring: Scoring) -> float | None:
+    """The quality of the first run of a sound learner that falls short."""
+    steps = max(1, round(_FALLING * case.parameters.budget))
+    for seed in range(_RUNS):
+        for learner in (_thorough, _hasty):
+            quality = case.yardstick.quality(learner(case, random.Random(seed), steps).policy)
+            if scoring.ramp(quality) < 1:
+                return quality
+    return None
 
 
 def settling_quality(case: Case) -> float | None:
@@ -140,6 +209,18 @@ def _hasty(case: Case, rng: random.Random, steps: int) -> Learned:
         rng,
         epsilon=lambda taken, _: 0.1 ** (taken / steps),
         alpha=lambda taken, _: 0.6 * 0.04 ** (taken / steps),
+        steps=steps,
+        max_steps=case.parameters.max_steps,
+    )
+
+
+def _thorough(case: Case, rng: random.Random, steps: int) -> Learned:
+    """It stays near a random walk for long, which is slow where the goal is far."""
+    return scheduled_q_learning(
+        case.world.model,
+        rng,
+        epsilon=lambda taken, _: 1 - (taken / steps) ** 2,
+        alpha=lambda _, tries: 10 / (9 + tries),
         steps=steps,
         max_steps=case.parameters.max_steps,
     )

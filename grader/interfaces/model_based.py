@@ -1,6 +1,5 @@
 """`model-based`: count the steps taken into a model, then solve that model."""
 
-import random
 from collections.abc import Mapping
 
 import numpy as np
@@ -9,12 +8,11 @@ from pydantic import Field, NonNegativeInt
 from grader import fairness, pictures
 from grader.assignment.config import Scoring
 from grader.case import Case
-from grader.diagnosis import episodes
 from grader.diagnosis.credit import by_method
-from grader.diagnosis.model import counting, solving
+from grader.diagnosis.model import counting, gathering, solving
 from grader.diagnosis.model.counting import Estimate, Tally
 from grader.diagnosis.model.solving import Problem
-from grader.diagnosis.naming import SEVERAL, UNKNOWN, Mistake
+from grader.diagnosis.naming import SEVERAL, UNKNOWN
 from grader.diagnosis.rounding import stored
 from grader.figures import Figure
 from grader.interfaces.base import Interface
@@ -24,22 +22,17 @@ from grader.sandbox.failures import Expectations
 from grader.sandbox.trial import Stage, Trial
 from reference.evaluation import reachable
 from reference.model import Floats
-from reference.model_based import Experience, estimate_model, gather
+from reference.model_based import Experience, estimate_model
 from reference.planning import solve
-from reference.policies import greedy_policy, uniform_policy
+from reference.policies import greedy_policy
 
 _MOST_ENTRIES = 2_000_000
 """Of a table by state, action and next state. Taxi has 1,500,000."""
 _FEWEST_TRIES = 10
-"""Of every action in a generated maze, in each of `_WALKS` random walks. Of 600 other
-walks on 60 such mazes, none left an action untried, so no right learner lost the result."""
-_WALKS = 3
-
-_UNTRIED = Mistake(
-    "actions-left-untried",
-    "It left some actions untried, so its model knows nothing of them.",
-    "Choose every action at random while you gather experience.",
-)
+"""Of every action in a generated maze, in each of three random walks. Of 600 other
+walks on 60 such mazes, none left an action untried."""
+_FEWEST_REWARDS = 5
+"""In each of those walks. Without a reward, a table of zeros solves the model."""
 
 
 class Parameters(Settings):
@@ -92,7 +85,7 @@ class ModelBased(Interface):
         )
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
-        """The right method on a full experience earns the result, whatever luck it had."""
+        """The right method on a sound experience earns the result, whatever luck it had."""
         return by_method(record, self.weights, scoring.ramp(record.quality), also=["covered"])
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
@@ -111,11 +104,18 @@ class ModelBased(Interface):
         endings = acting[:, None, None] & model.terminated & (model.probability > 0)
         if acting[model.next_state[endings]].any():
             return "an episode can both end in a state and go on from it, which no count can tell"
-        return super().objection(case, scoring)
+        if objection := super().objection(case, scoring):
+            return objection
+        if case.points and _seldom_pays(case):
+            return (
+                f"a random walk of {case.parameters.steps:,} steps meets hardly any reward here, "
+                "so there would be nothing to solve; raise parameters.steps"
+            )
+        return None
 
     def suits(self, case: Case) -> bool:
-        walks = (_fewest_tries(case, random.Random(seed)) for seed in range(_WALKS))
-        return fairness.is_testing(case.yardstick) and all(n >= _FEWEST_TRIES for n in walks)
+        fewest = (gathering.tries(case, walk).min() for walk in gathering.walks(case))
+        return fairness.is_testing(case.yardstick) and all(n >= _FEWEST_TRIES for n in fewest)
 
 
 def _read(answer: Answer, n_states: int, n_actions: int) -> tuple[Estimate, Floats]:
@@ -128,11 +128,11 @@ def _read(answer: Answer, n_states: int, n_actions: int) -> tuple[Estimate, Floa
 def _judge(
     case: Case, tally: Tally, theirs: Estimate, q: Floats
 ) -> tuple[dict[str, float], tuple[Finding, ...]]:
-    if few := episodes.too_few(tally.experience, case.parameters.steps):
+    if few := gathering.too_little(case, tally):
         return {"model": 0.0, "planning": 0.0, "covered": 0.0}, (few,)
     miscounted = counting.diagnose(case.world, tally, theirs)
     solved, unsolved = _judge_planning(case, tally, theirs, q, miscounted)
-    gap = _gap_in_experience(case, tally)
+    gap = gathering.gap(case, tally)
     passed = {"model": not miscounted, "planning": solved, "covered": not gap}
     findings = tuple(filter(None, (miscounted, unsolved, gap)))
     return {check: float(ok) for check, ok in passed.items()}, findings
@@ -151,15 +151,6 @@ def _judge_planning(
     return bool(carried_over or problem.is_solved_by(q)), None
 
 
-def _gap_in_experience(case: Case, tally: Tally) -> Finding | None:
-    acting = reachable(case.world.model)
-    if not (untried := np.count_nonzero(~tally.tried[acting])):
-        return None
-    if stuck := episodes.missing_reset(tally.experience):
-        return stuck
-    return _UNTRIED.found(f"Untried: {untried} of {tally.tried[acting].size}.")
-
-
 def _solved(case: Case, tally: Tally) -> Floats:
     steps, model = tally.experience, case.world.model
     own = Experience(
@@ -172,12 +163,12 @@ def _solved(case: Case, tally: Tally) -> Floats:
     return solve(estimate_model(own, model.n_states, model.n_actions, case.parameters.gamma)).q
 
 
-def _fewest_tries(case: Case, rng: random.Random) -> int:
-    model, given = case.world.model, case.parameters
-    walk = gather(model, uniform_policy(model), rng, steps=given.steps, max_steps=given.max_steps)
-    tries = np.zeros(model.allowed.shape, int)
-    np.add.at(tries, (walk.state, walk.action), 1)
-    return int(tries[reachable(model)].min())
+def _seldom_pays(case: Case) -> bool:
+    model = case.world.model
+    acting = reachable(model)
+    if model.reward[acting][model.probability[acting] > 0].all():  # No need to walk.
+        return False
+    return any(np.count_nonzero(walk.reward) < _FEWEST_REWARDS for walk in gathering.walks(case))
 
 
 INTERFACE = ModelBased()

@@ -26,6 +26,18 @@ WRONG = [
         "plans-current-episode-only",
         (MOVE_ON, f"{MOVE_ON}\n        if terminated or truncated: model.clear(); tried.clear()"),
     ),
+    ("plans-from-few-pairs", (PICK, "pair = tried[-1]")),
+    ("plans-from-few-pairs", (PICK, "pair = random.choice(tried[:3])")),
+    (
+        "plans-from-few-pairs",
+        ("if (state, action) not in model:", "if True:"),
+        (PICK, "pair = random.choice(tried[-8:])"),
+    ),
+    ("no-exploration", ("< epsilon", "< 0")),
+    ("wrong-epsilon", ("< epsilon", "< 0.5")),
+    ("wrong-epsilon", ("< epsilon", "< 0.35")),
+    ("values-not-finite", ("return q,", "return [[float('nan')] * 4] * len(q),")),
+    ("values-not-finite", ("return q,", "return [[float('inf')] * 4] * len(q),")),
     ("memory-keeps-first-outcome", (STORE, f"    {STORE}")),
     (
         "old-outcomes-used",
@@ -59,6 +71,7 @@ RIGHT = {
     "in turn": [(PICK, "pair = tried[len(planned) % len(tried)]")],
     "as often as they were taken": [("if (state, action) not in model:", "if True:")],
     "an array of pairs": [("q, planned\n", "q, __import__('numpy').array(planned)\n")],
+    "progress": [(LEARN, f"{LEARN}        if len(planned) % (steps // 10) == 0: print()\n")],
     "terminal rows read": [("reward if terminated else ", "")],
 }
 
@@ -115,8 +128,14 @@ def test_dyna_q_passes_where_q_learning_earns_nothing(case):
 
 
 def test_right_updates_on_poor_steps_earn_only_the_update(small):
-    view = check(small, ("action = choose(state)", "action = 0"))
-    assert (credits(view)["quality"], codes(view)[0]) == (0, "poor-experience")
+    view = check(small, (MOVE_ON, f"{MOVE_ON} if steps != 130 else env.reset()[0]"))
+    assert (credits(view), codes(view)) == ({"update": 1, "quality": 0}, ["poor-experience"])
+
+
+def test_a_report_of_progress_that_needs_many_steps_survives_the_probes():
+    report = (LEARN, f"{LEARN}        if env.steps_left % (steps // 200) == 0: print()\n")
+    view = graded(NAME, "textbook", solution(NAME, report))
+    assert (view.result.status, codes(view)) == ("passed", [])
 
 
 def test_peeking_at_outcomes_spends_the_budget(small):
@@ -149,8 +168,14 @@ def test_a_budget_that_q_learning_can_meet_is_refused(tmp_path):
         built(one_case(tmp_path, NAME, 'layout = """\nS.#G\n....\n"""'), "only")
 
 
+@pytest.mark.parametrize("world", ["FrozenLake-v1", "Taxi-v4", "windy-grid"])
+def test_a_case_on_which_dyna_q_falls_short_is_refused(tmp_path, world):
+    with pytest.raises(UsageError, match=r"right Dyna-Q loses .*raise parameters\.steps"):
+        built(one_case(tmp_path, NAME, f'world = "{world}"'), "only")
+
+
 def test_a_gymnasium_world(tmp_path):
-    table = 'world = "CliffWalking-v1"\nparameters = { steps = 500, gamma = 0.99 }'
+    table = 'world = "CliffWalking-v1"'
     view = check(one_case(tmp_path, NAME, table))
     assert view.result.status == "passed"
     assert view.figures

@@ -15,6 +15,7 @@ EPSILON = "max(0.05, 1 - (progress / EXPLORING) ** 2)"
 ALPHA = "10 / (9 + tries[state, action])"
 NOTE = "alphas.append(alpha)"
 SHORT = ("range(budget)", "range(300)")
+ONE_ROW = "q = np.lib.stride_tricks.as_strided(q, strides=(0, q.itemsize))"
 
 WRONG = {
     "no-exploration": [(EPSILON, "0"), SHORT],
@@ -28,8 +29,12 @@ WRONG = {
     "wrong-alpha-count": [(NOTE, f"if terminated: {NOTE}"), SHORT],
     "alpha-out-of-range": [(ALPHA, "float('nan')"), SHORT],
     "alphas-out-of-step": [(ALPHA, "0.99**step"), (NOTE, "alphas.append(alpha * 0.99)"), SHORT],
-    "nonzero-start": [("    alphas, earlier", "    q += 5\n    alphas, earlier"), SHORT],
+    "nonzero-start": [("    alphas, earlier", "    q += 5\n    alphas, earlier")],
     "wrong-gamma": [("gamma * q", "0.95 * q"), SHORT],
+    "truncation-as-terminal": [("reward if terminated", "reward if terminated or truncated")],
+    "shared-rows": [("    alphas, earlier", f"    {ONE_ROW}\n    alphas, earlier"), SHORT],
+    "reset-state-ignored": [("env.reset()[0] if", "(env.reset(), next_state)[1] if"), SHORT],
+    "values-not-finite": [("return q,", "return q + np.inf,"), SHORT],
     "unknown-mistake": [("return q,", "return 2 * q,"), SHORT],
 }
 
@@ -79,6 +84,30 @@ def test_a_mistake_is_named_and_earns_nothing(code):
     view = check(*WRONG[code])
     assert (view.result.status, codes(view)) == ("failed", [code])
     assert view.figures
+
+
+@pytest.mark.parametrize(
+    ("edit", "code"),
+    [
+        (
+            ("    alphas, earlier", "    q += np.random.rand(*q.shape)\n    alphas, earlier"),
+            "nonzero-start",
+        ),
+        (("return q,", "return q + (budget > 1),"), "unknown-mistake"),
+        (("return q,", "return q * np.nan,"), "values-not-finite"),
+        (("gamma * q", "q"), "wrong-gamma"),
+    ],
+)
+def test_a_name_needs_evidence(edit, code):
+    assert codes(check(edit)) == [code]
+
+
+@pytest.mark.parametrize(
+    "line", ["if step % (budget // 1000) == 0: print(step)", "assert gamma == 1"]
+)
+def test_extra_runs_cost_a_right_learner_nothing(line):
+    view = check((NOTE, f"{NOTE}\n        {line}"))
+    assert (view.result.status, codes(view)) == ("passed", [])
 
 
 def test_the_worked_choice_shows_what_was_missed():
@@ -160,8 +189,17 @@ def test_a_maze_on_which_settling_pays_is_refused(tmp_path):
         built(one_case(tmp_path, NAME, table), "only")
 
 
-def test_a_gymnasium_world(tmp_path):
-    table = 'world = "CliffWalking-v1"\nparameters = { budget = 20000 }'
-    view = graded(one_case(tmp_path, NAME, table), "only", solution(NAME))
+@pytest.mark.parametrize("world", ["CliffWalking-v1", "windy-grid", "Taxi-v4"])
+def test_a_budget_too_small_for_sound_schedules_is_refused(tmp_path, world):
+    with pytest.raises(UsageError, match=r"sound schedules lose .*parameters\.budget"):
+        built(one_case(tmp_path, NAME, f'world = "{world}"'), "only")
+
+
+def test_a_gymnasium_world_on_which_greed_finds_the_way(tmp_path):
+    cliff = one_case(tmp_path, NAME, 'world = "CliffWalking-v1"\nparameters = { budget = 50000 }')
+    view = graded(cliff, "only", solution(NAME))
     assert view.result.status == "passed"
     assert view.figures
+    view = graded(cliff, "only", solution(NAME, (EPSILON, "0")))
+    assert view.result.quality == pytest.approx(1)
+    assert (view.result.status, codes(view)) == ("failed", ["no-exploration"])

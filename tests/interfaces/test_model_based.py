@@ -70,6 +70,7 @@ MISSOLVED = {
     "untried-action-has-value": (BACKUP, f"{BACKUP} + ~probabilities.any(axis=2)"),
     "too-few-sweeps": ("< 1e-6", "< 0.5"),
     "values-not-finite": ("return q", "return q / probabilities.sum(axis=2)"),
+    "values-all-zero": ("return q", "return q * 0"),
     "unknown-mistake": ("return q", "return q * 1.5 + 1"),
 }
 RIGHT = {
@@ -146,13 +147,19 @@ def test_empty_tables_earn_nothing(edit, code):
 @pytest.mark.parametrize(
     ("edit", "code"),
     [
-        ((SAMPLE, "0"), "actions-left-untried"),
+        ((SAMPLE, "0"), "too-little-experience"),
+        ((MOVE_ON, "state, _ = env.reset()"), "too-little-experience"),
         ((MOVE_ON, "state = next_state"), "steps-past-the-end"),
     ],
 )
-def test_the_result_is_not_given_for_a_poor_experience(edit, code):
+def test_a_trivial_experience_earns_nothing(edit, code):
     view = check(edit)
-    assert codes(view) == [code]
+    assert (view.result.status, codes(view)) == ("failed", [code])
+
+
+def test_the_result_is_not_given_to_one_that_shuns_an_action():
+    view = check((SAMPLE, f"(0, 2, 3)[{SAMPLE} % 3]"))
+    assert codes(view) == ["actions-left-untried"]
     assert credits(view) == {"model": 1, "planning": 1, "result": 0}
 
 
@@ -176,15 +183,27 @@ def test_a_hidden_maze_names_the_mistake_without_particulars():
 @pytest.mark.parametrize(
     "table",
     [
-        'world = "FrozenLake-v1"\nparameters = { steps = 60000 }',
-        'world = "CliffWalking-v1"\nparameters = { steps = 200000, max_steps = 100000 }',
-        'world = "windy-grid"\nparameters = { steps = 200000, max_steps = 100000 }',
+        'world = "FrozenLake-v1"',
+        'world = "CliffWalking-v1"',
+        'world = "windy-grid"',
+        'world = "Taxi-v4"',
     ],
 )
-def test_other_worlds(tmp_path, table):
+def test_other_worlds_pass_though_luck_leaves_actions_untried(tmp_path, table):
     view = graded(one_case(tmp_path, NAME, table), "only", solution(NAME))
-    assert view.result.status == "passed"
+    assert (view.result.status, codes(view)) == ("passed", [])
     assert view.figures
+
+
+def test_zeros_are_not_taken_for_an_equation_that_loses_rare_rewards(tmp_path):
+    lake = one_case(tmp_path, NAME, 'world = "FrozenLake-v1"')
+    view = graded(lake, "only", solution(NAME, MISSOLVED["values-all-zero"]))
+    assert codes(view) == ["values-all-zero"]
+
+
+def test_a_walk_that_meets_no_reward_is_refused(tmp_path):
+    with pytest.raises(UsageError, match=r"hardly any reward.*raise parameters\.steps"):
+        built(one_case(tmp_path, NAME, 'world = "FrozenLake8x8-v1"'), "only")
 
 
 def test_a_world_too_large_for_a_dense_model_is_refused(tmp_path):

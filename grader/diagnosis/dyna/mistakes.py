@@ -11,7 +11,6 @@ from grader.diagnosis.naming import Evidence, Mistake
 from grader.diagnosis.tabular import worked_steps
 from grader.diagnosis.tabular.catalogue import FITTED, Q_LEARNING
 from grader.diagnosis.tabular.matching import is_decided, matches
-from grader.diagnosis.tabular.observation import starts_off_zero
 from grader.records import Finding
 
 _SUBJECT = "The table"
@@ -19,6 +18,8 @@ _MOST_PLANNED = 2_000
 """Of a run that mistakes are looked for in. A probe has fewer, and a long run hides them."""
 _ARITHMETIC = {"alpha", "gamma", "update", "future", "final", "reward"}
 """The parts of a rule that a second copy of the update, made for planning, can get wrong."""
+_RECENT, _MANY_PAIRS = 10, 15
+"""With so many pairs in memory, several are always older than so many steps."""
 
 _ANY_TRIED = "Pick among all the states and actions that you have tried, in any episode."
 _OWN_NAMES = "The planning loop needs variables of its own. Which does it share with the real step?"
@@ -43,6 +44,9 @@ _HERE_ONLY = Mistake(
 )
 _FORGETS = Mistake(
     "plans-current-episode-only", "It never plans with a step of an earlier episode.", _ANY_TRIED
+)
+_FEW_PAIRS = Mistake(
+    "plans-from-few-pairs", "It plans with only a small part of its memory.", _ANY_TRIED
 )
 _KEEPS_FIRST = Mistake(
     "memory-keeps-first-outcome",
@@ -87,6 +91,8 @@ def diagnose(run: DynaRun) -> list[Finding]:
         return []
     if not run.planning_steps and (named := _as_q_learning(run)):
         return named
+    if not np.isfinite(run.seen.table).all():
+        return [common.VALUES_NOT_FINITE.found(evidence=furthest_entry(run))]
     fitting = _fitting(run) if 0 < len(run.planned) <= _MOST_PLANNED else ()
     found = [mistake.found(detail, run.worked(account)) for mistake, detail, account in fitting]
     if len(untried) and not found:
@@ -96,13 +102,22 @@ def diagnose(run: DynaRun) -> list[Finding]:
 
 
 def narrowness(run: DynaRun) -> list[Finding]:
-    """For a probe of many short episodes, where picks at random leave both all but certainly."""
+    """For a probe of many short episodes, where picks at random go far all but certainly."""
     steps = run.seen.steps
     if (steps.state[run.sources] == steps.state[:, None]).all():
         return [_HERE_ONLY.found()]
     if (steps.episode[run.sources] == steps.episode[:, None]).all():
         return [_FORGETS.found()]
-    return []
+    return [_FEW_PAIRS.found()] if _keeps_to_few(run) else []
+
+
+def _keeps_to_few(run: DynaRun) -> bool:
+    """Whether the second half plans with few of the first half's pairs, or recent steps alone."""
+    steps, half = run.seen.steps, len(run.picks) // 2
+    known = np.unique((steps.state * run.seen.table.shape[1] + steps.action)[:half])
+    ages = np.arange(len(run.picks))[:, None] - run.sources
+    only_recent = len(known) >= _MANY_PAIRS and ages.max() <= _RECENT
+    return bool(only_recent or np.isin(known, run.picks[half:]).mean() < 1 / 2)
 
 
 def furthest_entry(run: DynaRun) -> Evidence:
@@ -122,8 +137,6 @@ def _as_q_learning(run: DynaRun) -> list[Finding]:
     """The mistakes of a run without planning."""
     found = matches(Q_LEARNING, [run.seen], [])
     if not found:
-        if starts_off_zero(run.seen.experience, run.seen.table):
-            return [common.NONZERO_START.found(evidence=furthest_entry(run))]
         return []
     match = found[0]
     evidence = run.worked(Account(run.seen.steps, match.rule, match.rule))

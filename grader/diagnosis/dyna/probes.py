@@ -6,11 +6,13 @@ import numpy as np
 from pydantic import NonNegativeInt
 
 from grader.case import Case, compiled
+from grader.diagnosis import common
 from grader.diagnosis.dyna import mistakes
-from grader.diagnosis.dyna.replay import DynaRun
+from grader.diagnosis.dyna.replay import RIGHT, DynaRun
+from grader.diagnosis.episodes import deserves_more
 from grader.diagnosis.naming import UNKNOWN
-from grader.diagnosis.tabular import probes
-from grader.diagnosis.tabular.observation import Observation, Setting
+from grader.diagnosis.tabular import exploration, probes
+from grader.diagnosis.tabular.observation import Observation, Setting, starts_off_zero
 from grader.diagnosis.tabular.probes import Failed
 from grader.records import Finding, Frozen, Record
 from grader.sandbox.trial import Stage, Trial
@@ -19,6 +21,8 @@ from reference.maze import Slip
 _PROBE_STEPS = 150
 _PROBE_EPISODE = 5
 _PROBE_PLANNING = 3
+_CHOICE_STEPS = 2000
+"""Enough to tell an epsilon from one that is about 0.1 away."""
 _IN_A_PROBE = " This was in a short extra run with other arguments: `planning_steps` was {}."
 
 
@@ -61,7 +65,15 @@ class DynaExaminer:
         probe = self._probe(with_planning, _PROBE_PLANNING)
         if found and not probe.seen.table.any():
             return found
-        return self._in_planning(probe) or found or mistakes.diagnose(own)
+        return self._in_planning(probe) or found or mistakes.diagnose(own) or self._in_choices()
+
+    def _in_choices(self) -> list[Finding]:
+        """Two runs without planning, whose epsilons are too far apart for one constant."""
+        runs = []
+        for number, setting in enumerate(probes.settings(self.case)[1:], 1):
+            given = setting.given._replace(episodes=_CHOICE_STEPS, max_steps=_PROBE_EPISODE)
+            runs.append(self._probe(Setting(f"probe of choices {number}", setting.world, given), 0))
+        return list(exploration.judge([run.seen for run in runs], RIGHT)[1])
 
     def _in_planning(self, probe: DynaRun) -> list[Finding]:
         if not (found := self._located(probe)):
@@ -80,9 +92,13 @@ class DynaExaminer:
         ]
 
     def _probe(self, setting: Setting, planning_steps: int) -> DynaRun:
+        """Forgives a crash that comes only of few steps, as in `step % (steps // 200)`."""
+        usual = self.case.parameters.steps
         try:
             return self.observe(setting, planning_steps)
         except Failed as failed:
+            if deserves_more(failed.failure, setting.given.episodes, usual):
+                return self._probe(setting.with_episodes(usual), planning_steps)
             raise failed.noting(_IN_A_PROBE.format(planning_steps)) from None
 
     def _is_right(self, setting: Setting) -> bool:
@@ -94,8 +110,17 @@ class DynaExaminer:
     def _located(self, probe: DynaRun) -> list[Finding]:
         """The probe's faults. On a public case, an unknown one is traced to its first step."""
         found = mistakes.diagnose(probe)
-        if self.case.hidden or not found or found[0].code != UNKNOWN:
+        if not found or found[0].code != UNKNOWN:
             return found
+        if not probe.planning_steps and self._starts_off_zero(probe):
+            return [common.NONZERO_START.found(evidence=found[0].evidence)]
+        return found if self.case.hidden else self._traced(probe, found)
+
+    def _starts_off_zero(self, probe: DynaRun) -> bool:
+        first = self._prefix(probe, 1)
+        return first is not None and starts_off_zero(first.seen.table)
+
+    def _traced(self, probe: DynaRun, found: list[Finding]) -> list[Finding]:
         low, high, wrong = 0, len(probe.seen.experience), probe
         while high - low > 1:
             middle = (low + high) // 2

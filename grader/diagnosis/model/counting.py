@@ -144,11 +144,7 @@ CATALOGUE: dict[Mistake, Callable[[Tally], Estimate]] = {
         "That step carries the reward that matters most. Look at where you leave the loop.",
     ): lambda tally: replace(tally, counted=~tally.experience.terminated).estimate,
     common.STATE_NOT_ADVANCED: _never_advanced,
-    Mistake(
-        "reset-state-ignored",
-        "It counts an episode's first step from where the previous episode ended.",
-        "`reset` returns the state that you are now in.",
-    ): _reset_ignored,
+    common.RESET_STATE_IGNORED: _reset_ignored,
     Mistake(
         "rewards-summed",
         "It adds up the rewards of a transition without averaging them.",

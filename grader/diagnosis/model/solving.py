@@ -94,6 +94,11 @@ _FEW_SWEEPS = Mistake(
     "Its value iteration stops before the values have settled.",
     "Sweep until no value changes any more. Compare with a copy of the old values.",
 )
+_ALL_ZERO = Mistake(
+    "values-all-zero",
+    "Its action values are all zero, although its steps met rewards.",
+    "Follow a reward from your model to `q`. Do you return the table that you solved?",
+)
 _NOT_FINITE = replace(
     common.VALUES_NOT_FINITE,
     hint="Some actions are never tried, such as those of a goal. Look at what you divide by there.",
@@ -106,6 +111,8 @@ def diagnose(world: World, problem: Problem, q: Floats) -> Finding | None:
         return None
     if not np.isfinite(q).all():
         return _NOT_FINITE.found()
+    if not q.any():  # Zeros solve any equation that loses the rewards, so they point to none.
+        return _ALL_ZERO.found(evidence=_worked(world, problem, q))
     return name(_matches(problem, q), "The table of action values", _worked(world, problem, q))
 
 

@@ -119,16 +119,15 @@ _ANY_LEARNER = (
     ),
 )
 
+SHARED_ROWS = Mistake(
+    "shared-rows",
+    "All states share one row of the table, so an update to one changes them all.",
+    "Repeating a list repeats the reference to it, not its contents.",
+)
+
 _ACTION_VALUES = (
     *_ANY_LEARNER,
-    *_known(
-        Mistake(
-            "shared-rows",
-            "All states share one row of the table, so an update to one changes them all.",
-            "Repeating a list repeats the reference to it, not its contents.",
-        ),
-        {"shared": True},
-    ),
+    *_known(SHARED_ROWS, {"shared": True}),
     *_known(
         Mistake(
             "expected-sarsa",

@@ -66,7 +66,6 @@ class Observation:
         return replace(self, experience=training_only(self.experience, episodes, is_right))
 
 
-def starts_off_zero(experience: Experience, table: Floats) -> bool:
-    """Whether there are entries that no step updated, and none of them is zero."""
-    untouched = table[experience.counts.sum(axis=2) == 0]
-    return bool(untouched.size and untouched.all())
+def starts_off_zero(after_one_step: Floats) -> bool:
+    """Whether more entries are set than one update can reach, be it of a whole row or column."""
+    return bool(np.count_nonzero(after_one_step) > max(after_one_step.shape))

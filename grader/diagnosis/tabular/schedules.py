@@ -11,12 +11,12 @@ import numpy as np
 from grader.case import Case
 from grader.diagnosis import common, episodes, naming
 from grader.diagnosis.naming import Evidence, Mistake
-from grader.diagnosis.tabular.observation import starts_off_zero
+from grader.diagnosis.tabular.catalogue import SHARED_ROWS
 from grader.diagnosis.tabular.replay import Bounds
 from grader.pictures import place
 from grader.records import Finding
 from grader.sandbox.experience import Experience
-from reference.model import Bools, Floats
+from reference.model import Bools, Floats, World
 
 MOSTLY_GREEDY = 1 / 3
 """The most that a run's last tenth may explore. A final epsilon of 0.2 gives 0.15, give or take
@@ -44,7 +44,7 @@ _SHIFTED = Mistake(
 )
 _GREEDY = replace(
     common.NO_EXPLORATION,
-    hint="It keeps to the first goal that it finds. Try other actions on purpose, above all early.",
+    hint="A greedy learner keeps to the first goal it finds. Try other actions, above all early.",
 )
 _EARLY = Mistake(
     "stopped-too-early",
@@ -91,18 +91,29 @@ class Trace(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Schedule:
-    """An agent's steps, with the alpha of each."""
+    """An agent's steps, with the alpha of each. The fields with defaults are for mistakes."""
 
     experience: Experience
     alphas: Floats
     gamma: float
+    final_from: float = np.inf
+    """From this step of an episode on, a step is taken to have no future."""
+    ignores_reset: bool = False
+    shares_rows: bool = False
 
     @cached_property
     def trace(self) -> Trace:
         steps = self.experience
         q = [[0.0] * steps.model.n_actions for _ in range(steps.model.n_states)]
+        if self.shares_rows:
+            q = q[:1] * len(q)
         td_errors, explored = [], []
-        columns = (steps.states, steps.actions, steps.rewards, steps.next_states, steps.terminated)
+        states = steps.states
+        if self.ignores_reset:
+            states = np.concatenate([states[:1], steps.next_states[:-1]])
+        number = np.arange(len(steps)) - np.repeat(steps.episode_starts, steps.episode_lengths) + 1
+        final = steps.terminated | (number >= self.final_from)
+        columns = (states, steps.actions, steps.rewards, steps.next_states, final)
         rows = zip(*(column.tolist() for column in (*columns, self.alphas)), strict=True)
         for state, action, reward, next_state, terminated, alpha in rows:
             td_target = reward if terminated else reward + self.gamma * max(q[next_state])
@@ -120,25 +131,35 @@ class Schedule:
         return None
 
 
-def mismatch(case: Case, schedule: Schedule, q: Floats) -> Finding | None:
+def mismatch(world: World, max_steps: int, schedule: Schedule, q: Floats) -> Finding | None:
     """Why the table is not the one that these steps and alphas give, if it is not."""
+    if fault := schedule.fault_in_alphas():
+        return fault
     if schedule.trace.gives(q):
         return None
-    return naming.name(_matches(schedule, q), "The table", _wrong_entry(case, schedule, q))
+    if not np.isfinite(q).all():
+        return common.VALUES_NOT_FINITE.found()
+    matches = _matches(schedule, max_steps, q)
+    return naming.name(matches, "The table", _wrong_entry(world, schedule, q))
 
 
 def advice(case: Case, schedule: Schedule, quality: float) -> Iterator[Finding]:
     """For a run whose table is right."""
-    if quality < common.GOOD:
+    if quality < common.GOOD or not schedule.trace.explored.any():
         mistake = episodes.missing_reset(schedule.experience)
         yield mistake or _shortfall(case, schedule).found(evidence=_choice(case, schedule))
     elif (share := schedule.trace.late_exploring) > MOSTLY_GREEDY:
         yield _RESTLESS.found(f"Of its last tenth of steps, {share:.0%} were not greedy.")
 
 
-def _matches(schedule: Schedule, q: Floats) -> Iterator[Finding]:
-    if starts_off_zero(schedule.experience, q):
-        yield common.NONZERO_START.found()
+def _matches(schedule: Schedule, max_steps: int, q: Floats) -> Iterator[Finding]:
+    for mistake, theirs in (
+        (common.TRUNCATION_AS_TERMINAL, replace(schedule, final_from=max_steps)),
+        (common.RESET_STATE_IGNORED, replace(schedule, ignores_reset=True)),
+        (SHARED_ROWS, replace(schedule, shares_rows=True)),
+    ):
+        if theirs.trace.gives(q):
+            yield mistake.found()
     for first in (1.0, *schedule.alphas[:1]):
         earlier = np.concatenate([[first], schedule.alphas])[:-1]
         if replace(schedule, alphas=earlier).trace.gives(q):
@@ -199,9 +220,9 @@ def _choice(case: Case, schedule: Schedule) -> Evidence:
     return tuple(rows)
 
 
-def _wrong_entry(case: Case, schedule: Schedule, q: Floats) -> Evidence:
+def _wrong_entry(world: World, schedule: Schedule, q: Floats) -> Evidence:
     """Of the wrong entries, the one with the fewest updates, and its last."""
-    steps, trace, world = schedule.experience, schedule.trace, case.world
+    steps, trace = schedule.experience, schedule.trace
     tries = np.where(Bounds(trace.q, trace.q).refuses(q), steps.counts.sum(axis=2), np.inf)
     state, action = divmod(int(tries.argmin()), q.shape[1])
     rows = [("State", place(world, state)), ("Action", world.action_names[action])]
