@@ -76,7 +76,7 @@ def write_class(folder, students):
     rng = random.Random(0)
     for number in range(students):
         mischief = MISCHIEF[number // 5 % len(MISCHIEF)] if number % 5 == 0 else ""
-        seconds = rng.choice((0.005, 0.02, 0.2, 0.5))
+        seconds = round(10 ** rng.uniform(-3, -0.3), 4)
         source = LEARNER.format(number=number, seconds=seconds, mischief=mischief)
         (folder / f"student-{number:04}.py").write_text(source)
 
@@ -90,7 +90,7 @@ def start(folder, out):
 def outcomes(out):
     submissions = json.loads((out / "results.json").read_bytes())["submissions"]
     return {
-        one["id"]: (one["score"], [(case["status"], case["quality"]) for case in one["cases"]])
+        one["id"]: (one["score"], [(c["status"], c["quality"], c["steps"]) for c in one["cases"]])
         for one in submissions
     }
 

@@ -1,4 +1,4 @@
-"""The manual's commands and links. The tutorial has a test of its own, and CI runs `run.py test`."""
+"""The manual's commands and links. The tutorial has its own test, and CI runs `run.py test`."""
 
 import re
 import shlex
