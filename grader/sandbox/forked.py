@@ -13,14 +13,11 @@ import time
 
 from grader.errors import HostError
 from grader.inside import wire
-from grader.sandbox.child import Child, Exit, Forgery, Stopped
+from grader.sandbox.child import Child, Exit, Forgery
+from grader.sandbox.watch import TICK_SECONDS, Watch, was_signalled
 
-MAX_THREADS = 64
-_TICK_SECONDS = 0.1
-_WALL_FACTOR = 5
 _TRACE_SECONDS = 1.0
 _CHUNK = 1 << 16
-_PF_SIGNALED = 0x400  # Among a task's flags: "killed by a signal", in linux/sched.h.
 
 
 class ForkedChild(Child):
@@ -40,7 +37,7 @@ class ForkedChild(Child):
         self._poll = select.poll()
         self._poll.register(self._incoming, select.POLLIN)
         self._poll.register(self._printed, select.POLLIN)
-        self._watch = _Watch(self._pid, cpu_seconds)
+        self._watch = Watch(self._pid, cpu_seconds)
 
     def send(self, kind: int, body: bytes) -> None:
         if self._unsent:
@@ -52,10 +49,11 @@ class ForkedChild(Child):
 
     def finish(self, *, trace: bool = False) -> Exit:
         with self._pipes:
+            self._watch.release()
             if trace:
                 self._trace()
             # A child that merely closed its channel is still alive, and is killed next.
-            dying = self._hung_up and _was_signalled(self._pid)
+            dying = self._hung_up and was_signalled(self._pid)
             self._control.send(b"w")
             code, cpu_seconds, peak_kib = wire.EXIT.unpack(self._answer())
             while self._collect_output():
@@ -64,12 +62,13 @@ class ForkedChild(Child):
 
     def _read(self) -> bytes:
         while True:
-            events = self._poll.poll(_TICK_SECONDS * 1000)
+            events = self._poll.poll(TICK_SECONDS * 1000)
             self._watch.check()
             for descriptor, _ in events:
                 if descriptor == self._incoming:
                     chunk = os.read(descriptor, _CHUNK)
                     self._hung_up = not chunk
+                    self._watch.heard()
                     return chunk
                 if descriptor == self._outgoing:
                     self._write()
@@ -112,48 +111,3 @@ def _pipe(reader: contextlib.ExitStack, writer: contextlib.ExitStack) -> tuple[i
     reader.callback(os.close, reading)
     writer.callback(os.close, writing)
     return reading, writing
-
-
-def _stat(pid: int) -> list[bytes]:
-    """The fields of proc_pid_stat(5), from the third on."""
-    with open(f"/proc/{pid}/stat", "rb") as file:
-        return file.read().rpartition(b")")[2].split()
-
-
-def _was_signalled(pid: int) -> bool:
-    return bool(int(_stat(pid)[6]) & _PF_SIGNALED)
-
-
-class _Watch:
-    """Samples a process once a tick. Waiting for a processor is never held against it."""
-
-    def __init__(self, pid: int, cpu_seconds: float) -> None:
-        self._pid = pid
-        self._limit = cpu_seconds
-        self._looked = time.monotonic()
-        self._cpu = self._asleep = self._blocked = 0.0
-
-    def check(self) -> None:
-        now = time.monotonic()
-        if now - self._looked < _TICK_SECONDS:
-            return
-        # A longer gap means that this process was held up too, as when a laptop sleeps.
-        elapsed, self._looked = min(now - self._looked, 2 * _TICK_SECONDS), now
-        runnable, cpu, threads = self._sample()
-        worked, self._cpu = cpu - self._cpu, cpu
-        if not runnable:
-            self._blocked += max(0.0, elapsed - worked)
-            self._asleep += 0.0 if worked else elapsed
-        if threads > MAX_THREADS:
-            raise Stopped("threads")
-        if cpu > self._limit:
-            raise Stopped("cpu")
-        if self._asleep > self._limit:
-            raise Stopped("asleep")
-        if self._blocked > _WALL_FACTOR * self._limit:
-            raise Stopped("wall")
-
-    def _sample(self) -> tuple[bool, float, int]:
-        fields = _stat(self._pid)
-        ticks = int(fields[11]) + int(fields[12])
-        return fields[0] == b"R", ticks / os.sysconf("SC_CLK_TCK"), int(fields[17])
