@@ -65,24 +65,24 @@ def warm_up(assignment: Assignment, started: Sandbox | None = None) -> None:
 
 
 def protection(assignment: Assignment) -> Protection:
-    """What this thread's sandbox claims. `doubts` tries whether it holds."""
+    """What this thread's sandbox claims. `inspect` tries whether it holds."""
     return _local.sandbox(assignment).protection
 
 
-def doubts(assignment: Assignment) -> list[str]:
-    """What should be true of a submission in this thread's sandbox, and is not. Tried once."""
+def _is_sound(assignment: Assignment) -> bool:
+    """Whether all that the probe tries holds in this thread's sandbox. Tried once."""
     sandbox = _local.sandbox(assignment)
-    if _local.doubts is None:
+    if _local.sound is None:
         from grader.sandbox import probe
 
-        _local.doubts = [claim for claim, holds in probe.findings(sandbox).items() if not holds]
-    return _local.doubts
+        _local.sound = all(probe.findings(sandbox).values())
+    return _local.sound
 
 
 def inspect(assignment: Assignment) -> Protection:
     """The protection that this thread's sandbox was seen to give."""
     try:
-        return Protection() if doubts(assignment) else protection(assignment)
+        return protection(assignment) if _is_sound(assignment) else Protection()
     except HostError:
         _local.discard()
         raise
@@ -97,7 +97,7 @@ def _measure(task: Task) -> Record:
     sandbox = _local.sandbox(task.assignment)
     if task.versions != versions():
         raise HostError(f"a worker has {versions()}, but the grader has {task.versions}")
-    if task.must_confine and doubts(task.assignment):
+    if task.must_confine and not _is_sound(task.assignment):
         raise HostError("this machine cannot confine a submission; see `grader doctor`")
     trial = Trial(
         sandbox,
@@ -114,7 +114,7 @@ def _measure(task: Task) -> Record:
 class _Local(threading.local):
     """A sandbox for each thread, kept warm from task to task."""
 
-    doubts: list[str] | None = None
+    sound: bool | None = None
     _kind: object = None
     _close: "weakref.finalize[[], _Local] | None" = None
 
@@ -131,7 +131,7 @@ class _Local(threading.local):
     def discard(self) -> None:
         if self._close:
             self._close()
-        self._kind = self.doubts = None
+        self._kind = self.sound = None
 
 
 _local = _Local()

@@ -14,6 +14,7 @@ Row = dict[Any, Any]
 """One state's queues of (result, next row) by action, and its own number under `_HERE`."""
 
 _HERE = object()
+_RESET = bytes([wire.RESET])
 _FLUSH_BYTES = 1 << 16
 
 
@@ -71,7 +72,7 @@ class Stepper:
             self._note(bytes([wire.JUMP]) + wire.STATE.pack(state))
         elif self._start is not None:
             state = self._start
-            self._note(b"\xff")
+            self._note(_RESET)
         else:
             (state,) = wire.STATE.unpack(self._channel.ask(wire.START, self._take_log()))
         self._row = self._row_of(state)
