@@ -13,11 +13,10 @@ from collections import Counter
 from right_learners import UNUSUAL
 from wrong_learners import WRONG
 
-from grader import scoring
 from grader.assignment.cases import Cases
 from grader.assignment.loading import load
-from grader.batch import task
-from grader.diagnosis.naming import SEVERAL, UNKNOWN
+from grader.findings.naming import SEVERAL, UNKNOWN
+from grader.grading import scoring, task
 from grader.intake.files import Files
 
 _load = functools.cache(load)

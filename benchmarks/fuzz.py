@@ -15,11 +15,11 @@ import atheris
 with atheris.instrument_imports(include=["grader", "reference"]):
     from grader.assignment.cases import Cases
     from grader.assignment.loading import load
-    from grader.errors import Refusal
+    from grader.core.errors import Refusal
+    from grader.core.records import Record
     from grader.inside import wire
     from grader.intake.files import Files
     from grader.intake.submission import read_submission
-    from grader.records import Record
     from grader.sandbox.child import Child, Exit
     from grader.sandbox.trial import Trial
     from reference.maze import Maze, MazeError

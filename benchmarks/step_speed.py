@@ -10,8 +10,8 @@ import gymnasium
 from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 from timing import Row, side_by_side
 
+from grader.core.settings import Limits
 from grader.intake.files import Files
-from grader.limits import Limits
 from grader.sandbox.failures import Expectations
 from grader.sandbox.host import Sandbox
 from grader.sandbox.trial import Stage, Trial

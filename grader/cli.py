@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 import grader
-from grader.errors import HostError, UsageError
+from grader.core.errors import HostError, UsageError
 
 USAGE_ERROR, HOST_ERROR = 2, 3
 

@@ -10,7 +10,8 @@ from harness import SECRET, write
 
 from grader.assignment.cases import Cases
 from grader.assignment.loading import SHIPPED, load
-from grader.batch import single, task
+from grader.batch import single
+from grader.grading import task
 from grader.intake.submission import read_submission
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from grader import fairness
-from grader.assignment.config import Scoring
-from grader.quality import MISSING, Yardstick
-from grader.scoring import to_cents
+from grader.cases import fairness
+from grader.cases.quality import MISSING, Yardstick
+from grader.core.settings import Scoring
+from grader.grading.scoring import to_cents
 from reference.maze import Maze, Rewards, Slip
 
 UP, RIGHT, DOWN, LEFT = range(4)

@@ -1,13 +1,13 @@
 import pytest
 from harness import CLASSIC, small_assignment, write
 
-from grader import scoring
 from grader.assignment.cases import Cases
 from grader.assignment.loading import load
-from grader.batch.task import grader_error
-from grader.case import Case
-from grader.limits import Settings
-from grader.records import Failure, Record
+from grader.cases.case import Case
+from grader.core.records import Failure, Record
+from grader.core.settings import Settings
+from grader.grading import scoring
+from grader.grading.task import grader_error
 
 CRASH = Record(failure=Failure(status="error", reason="It raised."), steps=5)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from harness import KUI_SOLUTION, grader, write_class
 
 from grader.assignment.loading import SHIPPED, load
-from grader.similarity import compare
+from grader.batch.similarity import compare
 
 STYLES = Path(__file__).parent / "fixtures" / "kui_rl"
 STARTER = (SHIPPED / "kui-rl" / "starter" / "rl_agent.py").read_text(encoding="utf-8")

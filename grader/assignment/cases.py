@@ -7,11 +7,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from grader.assignment.config import Generate, MazeTable, Slip
+from grader.assignment.config import MazeTable, Slip
 from grader.assignment.loading import Assignment, suggest
-from grader.case import TEXTBOOK_WORLDS, Case, NamedWorld, Source
-from grader.errors import UsageError
-from grader.seeds import PUBLIC, derive
+from grader.cases.case import TEXTBOOK_WORLDS, Case, NamedWorld, Source
+from grader.core.errors import UsageError
+from grader.core.seeds import PUBLIC, derive
+from grader.core.settings import Generate
 from reference import maze as mazes
 from reference.maze import Maze, MazeError
 from reference.planning import DivergenceError

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from grader.core.settings import Generate, Limits, Scoring, Settings
 from grader.course.deadline import Deadline
-from grader.limits import Limits, Settings
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 
@@ -35,16 +35,6 @@ class CellReward(Settings):
     row: int = Field(ge=0, description="From 0, at the top.")
     column: int = Field(ge=0, description="From 0, at the left.")
     reward: float
-
-
-class Generate(Settings):
-    """A maze drawn from the case's seed, which is secret for a hidden one."""
-
-    height: int = Field(ge=2, le=100)
-    width: int = Field(ge=2, le=100)
-    walls: float = Field(0.2, ge=0, lt=1, description="The share of cells that are walls.")
-    dangers: int = Field(1, ge=0)
-    goals: int = Field(1, ge=1)
 
 
 class MazeTable(Settings):
@@ -90,31 +80,6 @@ class MazeTable(Settings):
 
     def _has(self, key: str) -> bool:
         return getattr(self, key) not in (None, ())
-
-
-class Scoring(Settings):
-    rule: Literal["quality", "eighty-percent", "matching-actions"] = Field(
-        "quality", description="The KUI course's own rules are for kui-rl and kui-mdp, in turn."
-    )
-    full_at: float = Field(0.9, le=1, description="The quality that earns all of the points.")
-    none_at: float = Field(0.7, description="The quality at and below which there are none.")
-    weights: dict[str, Annotated[float, Field(ge=0)]] = Field(
-        {}, description="The relative weight of each of the interface's checks."
-    )
-
-    @model_validator(mode="after")
-    def _is_a_ramp(self) -> Self:
-        if self.none_at > self.full_at:
-            raise ValueError(f"none_at ({self.none_at:g}) is above full_at ({self.full_at:g})")
-        return self
-
-    def ramp(self, quality: float | None) -> float:
-        """The credit for a quality: linear between the two thresholds."""
-        if quality is not None and quality >= self.full_at:
-            return 1.0
-        if quality is None or quality <= self.none_at:
-            return 0.0
-        return (quality - self.none_at) / (self.full_at - self.none_at)
 
 
 class OwnCheck(Settings):

@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 import assignments
-from grader import interfaces
 from grader.assignment import own_checks
 from grader.assignment.config import Config, MazeTable
-from grader.errors import UsageError
+from grader.core.errors import UsageError
+from grader.core.settings import Settings
+from grader.interfaces import presets
 from grader.interfaces.base import Interface
-from grader.limits import Settings
 
 FILE = "assignment.toml"
 SHIPPED = Path(assignments.__file__).parent
@@ -35,7 +35,7 @@ class Assignment:
 
     @property
     def interface(self) -> Interface:
-        return interfaces.find(self.config.interface)
+        return presets.find(self.config.interface)
 
     @cached_property
     def run_rules(self) -> str:
@@ -152,8 +152,8 @@ def _tables_in(annotation: Any) -> Iterator[type[BaseModel]]:
 
 def _check(assignment: Assignment) -> None:
     config = assignment.config
-    if config.interface not in interfaces.names():
-        advice = suggest(config.interface, interfaces.names())
+    if config.interface not in presets.names():
+        advice = suggest(config.interface, presets.names())
         raise assignment.error("interface", f"{config.interface!r} is unknown. {advice}")
     if config.scoring.rule not in (rules := assignment.interface.rules):
         problem = f"{config.scoring.rule!r} does not apply to {config.interface}."

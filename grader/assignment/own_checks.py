@@ -16,9 +16,9 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.assignment.config import OwnCheck
-from grader.case import Case
-from grader.errors import UsageError
-from grader.records import Finding, Record
+from grader.cases.case import Case
+from grader.core.errors import UsageError
+from grader.core.records import Finding, Record
 
 
 class Verdict(NamedTuple):

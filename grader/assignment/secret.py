@@ -8,9 +8,9 @@ import os
 import secrets
 from pathlib import Path
 
-from grader.errors import UsageError
-from grader.saving import save
-from grader.seeds import derive
+from grader.core.errors import UsageError
+from grader.core.saving import save
+from grader.core.seeds import derive
 
 VARIABLE = "GRADER_SECRET"
 FILE = ".grader-secret"

@@ -5,13 +5,13 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
 from grader.assignment.loading import Assignment
-from grader.batch.schedule import Scheduler
-from grader.case import Case
-from grader.errors import HostError
+from grader.cases.case import Case
+from grader.core.errors import HostError
+from grader.core.seeds import derive
+from grader.core.student import Student
+from grader.grading.schedule import Scheduler
+from grader.grading.scoring import ScoredCase
 from grader.intake.files import Files
-from grader.intake.student import Student
-from grader.scoring import ScoredCase
-from grader.seeds import derive
 
 REAL = 0
 """The number of the seed that students are graded with."""

@@ -12,7 +12,7 @@ from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.config import MazeTable
 from grader.assignment.loading import FILE, Assignment, shipped_names
 from grader.authoring.install import SUPPORT
-from grader.ci.marks import STUDENTS_COPY
+from grader.authoring.marks import STUDENTS_COPY
 
 _EXPLANATION = """\
 # Editing this file changes nothing in your grade. A hidden table gives only the name and points

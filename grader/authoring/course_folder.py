@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
-from grader.assignment import secret
+from grader.assignment import materials, secret
 from grader.assignment.loading import FILE, SHIPPED, Assignment, load, shipped_names, suggest
-from grader.authoring import install, materials, schema
+from grader.authoring import install, schema
 from grader.authoring.copies import with_local_commands
-from grader.ci.scripts import workflows
-from grader.errors import UsageError
+from grader.authoring.scripts import workflows
+from grader.core.errors import UsageError
+from grader.core.saving import save
 from grader.intake.names import listed
-from grader.saving import save
 
 # Old secrets match the first pattern too, and an autograder zip holds the secret.
 _IGNORED = (f"{secret.FILE}*", "autograder.zip", "__pycache__/", ".venv/")

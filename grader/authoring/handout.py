@@ -6,17 +6,17 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from grader.assignment import secret
+from grader.assignment import materials, secret
 from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.loading import FILE, Assignment
-from grader.authoring import install, materials
+from grader.assignment.materials import SOLUTION, STARTER, TASK
+from grader.authoring import install
 from grader.authoring.copies import public_copy, with_local_commands
-from grader.authoring.materials import SOLUTION, STARTER, TASK
 from grader.authoring.readme import readme
-from grader.ci.scripts import workflows
-from grader.errors import UsageError
+from grader.authoring.scripts import workflows
+from grader.core.errors import UsageError
+from grader.core.saving import save
 from grader.intake.names import listed
-from grader.saving import save
 
 _MANIFEST = f"{install.SUPPORT}/handout.json"
 _IGNORED = b"__pycache__/\n.venv/\nreport/\n"

@@ -17,8 +17,8 @@ from pathlib import Path
 import grader
 import reference
 from grader.assignment.loading import SHIPPED, Assignment
-from grader.authoring.materials import read_tree
-from grader.errors import UsageError
+from grader.assignment.materials import read_tree
+from grader.core.errors import UsageError
 
 REQUIREMENTS = "requirements.txt"
 SUPPORT = ".grader"

@@ -4,7 +4,7 @@ import gymnasium
 
 from grader.assignment.cases import Cases
 from grader.assignment.loading import load
-from grader.errors import UsageError
+from grader.core.errors import UsageError
 from reference.gym_env import MazeEnv
 
 

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from grader import fairness
 from grader.assignment.loading import Assignment
 from grader.authoring.validation import Verdict
-from grader.case import Case, NamedWorld
+from grader.cases import fairness
+from grader.cases.case import Case, NamedWorld
 from grader.reports import console, words
 from grader.reports.console import paragraph, say
 

@@ -9,17 +9,17 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.assignment import secret
+from grader.assignment import materials, secret
 from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment
-from grader.authoring import luck, materials
+from grader.assignment.materials import EXAMPLES, SOLUTION, STARTER, TEXTBOOK
+from grader.authoring import luck
 from grader.authoring.bench import REAL, Bench
 from grader.authoring.luck import Tally
-from grader.authoring.materials import EXAMPLES, SOLUTION, STARTER, TEXTBOOK
-from grader.case import Case
+from grader.cases.case import Case
+from grader.grading.scoring import ScoredCase
 from grader.intake.files import Files
 from grader.reports import words
-from grader.scoring import ScoredCase
 
 _SEEDS = {"steps": 10, "real": 1}
 """By the assignment's clock. On the real one, a run takes all of its time."""

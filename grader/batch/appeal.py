@@ -6,14 +6,14 @@ from pathlib import Path
 
 from grader.assignment.loading import SHIPPED, Assignment, load, suggest
 from grader.batch import store as stores
-from grader.batch import task
 from grader.batch.mazes import open_cases
 from grader.batch.store import Store
-from grader.case import Case
-from grader.errors import HostError, UsageError
+from grader.cases.case import Case
+from grader.core.errors import HostError, UsageError
+from grader.core.records import Record
+from grader.core.results import Results, SubmissionResult
+from grader.grading import task
 from grader.intake.files import Files
-from grader.records import Record
-from grader.results import Results, SubmissionResult
 from grader.sandbox.host import Protection
 
 

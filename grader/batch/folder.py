@@ -7,18 +7,18 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from grader import disclosure
 from grader.assignment import secret
 from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment
 from grader.batch import history, store
-from grader.batch.schedule import Examined
-from grader.case import Case
+from grader.cases.case import Case
+from grader.core.errors import UsageError
+from grader.core.results import Results
+from grader.core.saving import save
 from grader.course.sheet import csv_text
-from grader.errors import UsageError
 from grader.exports.grades import grades_csv
-from grader.results import Results
-from grader.saving import save
+from grader.grading import disclosure
+from grader.grading.schedule import Examined
 
 FEEDBACK, STAFF = "feedback", "staff"
 _OURS = ("grades.csv", "index.html", "results.json", "changes.csv", FEEDBACK, STAFF)

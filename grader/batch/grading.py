@@ -6,23 +6,23 @@ from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader import scoring
 from grader.assignment.loading import SHIPPED, Assignment
-from grader.batch import folder, history, task, workers
+from grader.batch import folder, history
 from grader.batch.history import Entry
-from grader.batch.inline import T
 from grader.batch.mazes import open_cases
 from grader.batch.options import ADJUSTMENTS, Options
-from grader.batch.schedule import Examined, Scheduler
 from grader.batch.store import Store
+from grader.core.errors import HostError, UsageError
+from grader.core.results import Applied, Outcome, Results, SubmissionResult
+from grader.core.versions import versions
 from grader.course.adjustments import write_blank_sheet
 from grader.course.course import Course, load_course
-from grader.errors import HostError, UsageError
+from grader.grading import scoring, task, workers
+from grader.grading.inline import T
+from grader.grading.schedule import Examined, Scheduler
 from grader.intake.collect import collect
 from grader.intake.handin import Handin
-from grader.results import Applied, Outcome, Results, SubmissionResult
 from grader.sandbox.host import Protection
-from grader.versions import versions
 
 _SUBMISSIONS_FOR_EACH_JOB = 4
 
@@ -111,7 +111,7 @@ class _Batch:
         if self.options.scheduler is None:
             yield self.local, self.options.jobs
         else:
-            from grader.batch.cluster import connect
+            from grader.grading.cluster import connect
 
             with connect(self.options.scheduler) as cluster:
                 yield cluster

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Self
 
 from grader.assignment.loading import Assignment
-from grader.batch.schedule import Examined
+from grader.core.records import RUN_FORMAT, Frozen
+from grader.core.results import Adjustment, SubmissionResult
 from grader.course.sheet import as_text, format_number
-from grader.records import RUN_FORMAT, Frozen
-from grader.results import Adjustment, SubmissionResult
-from grader.scoring import to_cents
+from grader.grading.schedule import Examined
+from grader.grading.scoring import to_cents
 
 COLUMNS = ("id", "old_score", "new_score", "cause")
 

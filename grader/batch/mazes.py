@@ -10,7 +10,7 @@ from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.config import MazeTable
 from grader.assignment.loading import Assignment
 from grader.batch.store import Store
-from grader.errors import UsageError
+from grader.core.errors import UsageError
 
 
 def open_cases(assignment: Assignment, store: Store, helpers: Executor | None = None) -> Cases:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from grader.batch.store import Store
+from grader.core.errors import UsageError
 from grader.course.adjustments import is_blank
-from grader.errors import UsageError
 
 ADJUSTMENTS = "adjustments.csv"
 _SHEETS = ("roster", "times", "adjustments")

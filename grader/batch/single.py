@@ -5,21 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader import disclosure
 from grader.assignment.loading import Assignment
-from grader.batch import task
-from grader.batch.inline import Inline
-from grader.batch.schedule import Scheduler
-from grader.case import Case
-from grader.disclosure import View
-from grader.errors import UsageError
+from grader.cases.case import Case
+from grader.core.errors import UsageError
+from grader.core.results import Results
+from grader.core.saving import save
+from grader.core.student import Student
+from grader.core.versions import versions
+from grader.grading import disclosure, task
+from grader.grading.disclosure import View
+from grader.grading.inline import Inline
+from grader.grading.schedule import Scheduler
 from grader.intake.files import Files
 from grader.intake.names import printable
-from grader.intake.student import Student
 from grader.intake.submission import read_submission
-from grader.results import Results
-from grader.saving import save
-from grader.versions import versions
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from grader.errors import HostError, UsageError
+from grader.core.errors import HostError, UsageError
+from grader.core.records import Record
 from grader.intake.files import Files
-from grader.records import Record
 
 FILE = "runs.sqlite"
 FORMAT = 1
@@ -69,7 +69,7 @@ class Store:
         return None if text is None else Record.model_validate_json(text)
 
     def keep_record(self, key: str, record: Record) -> None:
-        self._change("REPLACE INTO records VALUES (?, ?)", [(key, record.model_dump_json())])
+        self._change("REPLACE INTO records VALUES (?, ?)", [(key, record.stored())])
 
     def files(self, digest: str, entry: str) -> Files:
         rows = self._rows("SELECT name, content FROM files WHERE digest = ?", digest)

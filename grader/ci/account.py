@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from grader.disclosure import CaseView, View
+from grader.core.results import CaseResult
+from grader.grading.disclosure import CaseView, View
 from grader.intake.names import printable
 from grader.reports import story, words
-from grader.results import CaseResult
 
 _MOST_QUOTED = 2000
 

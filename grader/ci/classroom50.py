@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from grader.assignment.loading import Assignment
 from grader.authoring import install
 from grader.authoring.copies import public_copy
-from grader.ci.scripts import script
-from grader.results import SubmissionResult
+from grader.authoring.scripts import script
+from grader.core.results import SubmissionResult
 
 _FROM_ENVIRONMENT = {
     "classroom": "CLASSROOM",

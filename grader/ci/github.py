@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.ci.account import account, headline
-from grader.disclosure import View
-from grader.errors import HostError
+from grader.core.errors import HostError
+from grader.grading.disclosure import View
 from grader.intake.names import printable
 from grader.reports import story
 

@@ -11,11 +11,11 @@ from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment
 from grader.authoring import install
 from grader.authoring.copies import whole_copy
-from grader.case import Case
+from grader.authoring.scripts import script
+from grader.cases.case import Case
 from grader.ci.account import account
-from grader.ci.scripts import script
-from grader.disclosure import CaseView, View
-from grader.errors import UsageError
+from grader.core.errors import UsageError
+from grader.grading.disclosure import CaseView, View
 from grader.reports import words
 from grader.sandbox.child import GRACE_SECONDS
 

@@ -9,22 +9,22 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from grader import disclosure, scoring
 from grader.assignment import secret
 from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment, load
-from grader.batch.inline import Inline
-from grader.batch.schedule import Examined, Scheduler
 from grader.batch.single import OnDisk
-from grader.case import Case
+from grader.cases.case import Case
 from grader.ci import gradescope
+from grader.core.records import Record
+from grader.core.results import SubmissionResult
+from grader.core.saving import save
+from grader.core.student import Student
 from grader.course.course import load_course
 from grader.course.deadline import Deadline
+from grader.grading import disclosure, scoring
+from grader.grading.inline import Inline
+from grader.grading.schedule import Examined, Scheduler
 from grader.intake.files import Files
-from grader.intake.student import Student
-from grader.records import Record
-from grader.results import SubmissionResult
-from grader.saving import save
 
 
 class _Memory:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.ci.account import account, headline
-from grader.disclosure import View
+from grader.core.results import CaseResult, Results
+from grader.grading.disclosure import View
 from grader.intake.names import printable
-from grader.results import CaseResult, Results
 
 if TYPE_CHECKING:
     from grader.authoring.validation import Verdict

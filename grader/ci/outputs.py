@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from grader.disclosure import View
-from grader.saving import save
+from grader.core.saving import save
+from grader.grading.disclosure import View
 
 
 def deliver(

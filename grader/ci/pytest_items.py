@@ -9,10 +9,11 @@ import pytest
 
 from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment, load
-from grader.batch import single, task
-from grader.batch.inline import Inline
+from grader.batch import single
 from grader.ci.account import account
-from grader.errors import HostError, UsageError
+from grader.core.errors import HostError, UsageError
+from grader.grading import task
+from grader.grading.inline import Inline
 from grader.reports import story
 
 if TYPE_CHECKING:

@@ -39,7 +39,8 @@ def check(
     with Sandbox() as sandbox:  # It loads numpy while this process loads everything else.
         from grader.assignment.cases import Cases
         from grader.assignment.loading import load
-        from grader.batch import single, task
+        from grader.batch import single
+        from grader.grading import task
         from grader.reports.terminal import print_check
 
         loaded = load(assignment)

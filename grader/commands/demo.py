@@ -19,7 +19,7 @@ def demo(out: Path) -> None:
     """Grade the shipped example class."""
     from grader.assignment.loading import SHIPPED
     from grader.batch.options import Options
-    from grader.batch.workers import default_jobs
+    from grader.grading.workers import default_jobs
 
     click.echo("Grading the example class. One example hangs, and is stopped after 22 s.")
     # The examples are this project's own, so they may run where there is no sandbox.

@@ -15,9 +15,9 @@ def doctor() -> None:
 
     Exits with 0 if a class can be graded safely here, and else with 3.
     """
+    from grader.core.versions import versions
     from grader.sandbox import probe
     from grader.sandbox.host import Sandbox
-    from grader.versions import versions
 
     with Sandbox() as sandbox:
         protection = sandbox.prepare("kui_rl").protection

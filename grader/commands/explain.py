@@ -24,7 +24,7 @@ def explain(
     their seeds. Exits with 1 if a rerun gives another result.
     """
     from grader.batch.appeal import review
-    from grader.reports.appeal import lines
+    from grader.batch.appeal_text import lines
     from grader.reports.console import say
 
     appeal = review(out, student, names, assignment, rerun=rerun)

@@ -32,8 +32,8 @@ def export() -> None:
 @_scale
 def canvas(folder: Path, gradebook: Path, column: str | None, scale: bool | None) -> None:
     """Fill one column of a Canvas gradebook."""
+    from grader.core.results import Results
     from grader.exports.canvas import export_canvas
-    from grader.results import Results
 
     made = export_canvas(Results.read_current(folder), gradebook, column=column, scale=scale)
     _deliver(made, folder, gradebook)
@@ -47,9 +47,9 @@ def canvas(folder: Path, gradebook: Path, column: str | None, scale: bool | None
 @_scale
 def moodle(folder: Path, worksheet: Path, scale: bool | None) -> None:
     """Fill a Moodle worksheet, and zip the feedback pages."""
+    from grader.core.results import Results
     from grader.exports.folder import read_page
     from grader.exports.moodle import export_moodle
-    from grader.results import Results
 
     made = export_moodle(
         Results.read_current(folder), worksheet, partial(read_page, folder), scale=scale
@@ -63,9 +63,9 @@ def moodle(folder: Path, worksheet: Path, scale: bool | None) -> None:
 @click.option("--from", "sender", metavar="ADDRESS", help="The sender of every message.")
 def mail(folder: Path, roster: Path | None, sender: str | None) -> None:
     """Write a mail file for each student. Nothing is sent."""
+    from grader.core.results import Results
     from grader.exports.folder import clear_mail, read_page
     from grader.exports.mail import export_mail
-    from grader.results import Results
 
     pages = partial(read_page, folder)
     made = export_mail(Results.read_current(folder), pages, roster=roster, sender=sender)
@@ -78,8 +78,8 @@ def mail(folder: Path, roster: Path | None, sender: str | None) -> None:
 def junit(folder: Path) -> None:
     """Write JUnit XML, with a suite for each student."""
     from grader.ci.junit import of_class
+    from grader.core.results import Results
     from grader.exports.export import Export
-    from grader.results import Results
 
     results = Results.read_current(folder)
     _deliver(Export([("junit.xml", of_class(results))], len(results.submissions), []), folder, None)

@@ -40,7 +40,7 @@ def grade(assignment: str, submissions: Path, out: Path, jobs: int | None, **opt
     each student, or a learning system's download. Exits with 0 when everyone has a score.
     """
     from grader.batch.options import Options
-    from grader.batch.workers import default_jobs
+    from grader.grading.workers import default_jobs
 
     grade_and_report(assignment, submissions, out, Options(jobs or default_jobs(), **options))
 

@@ -24,7 +24,7 @@ def gradescope(assignment: str, out: Path, minutes: float, address: str | None) 
     """Write a Gradescope autograder. It holds the secret, so keep it from students."""
     from grader.assignment.loading import load
     from grader.ci.gradescope import autograder, longest_minutes
-    from grader.saving import save
+    from grader.core.saving import save
 
     loaded = load(assignment)
     save(out, autograder(loaded, address, minutes), private=True)

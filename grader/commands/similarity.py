@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from grader.commands import _options
-from grader.errors import UsageError
+from grader.core.errors import UsageError
 
 _MOST_PRINTED = 10
 
@@ -27,9 +27,9 @@ def similarity(assignment: str, submissions: Path, out: Path, threshold: float) 
     if importlib.util.find_spec("copydetect") is None:
         raise UsageError("This needs the `similarity` extra: pip install 'copydetect>=0.5,<0.6'")
     from grader.assignment.loading import load
+    from grader.batch.similarity import compare, pairs_csv, pairs_page
+    from grader.core.saving import save
     from grader.reports import console, words
-    from grader.saving import save
-    from grader.similarity import compare, pairs_csv, pairs_page
 
     found = compare(load(assignment), submissions, threshold)
     save(out / "similarity.csv", pairs_csv(found.pairs))

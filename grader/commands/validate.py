@@ -34,10 +34,11 @@ def validate(
     spare. The starter, blind policies and known bugs must not. Exits with 0 if it is fair, with 1
     if it is not, and with 2 if it is refused outright.
     """
+    from grader.assignment import materials
     from grader.assignment.loading import load
-    from grader.authoring import materials, preview
+    from grader.authoring import preview
     from grader.authoring.validation import CLAIMS, Validation, open_cases
-    from grader.batch import workers
+    from grader.grading import workers
     from grader.reports.console import say
 
     loaded, verdicts = load(assignment), {}
@@ -57,7 +58,7 @@ def validate(
             preview.print_verdict(name, verdicts[name])
     if junit:
         from grader.ci.junit import of_validation
-        from grader.saving import save
+        from grader.core.saving import save
 
         save(junit, of_validation(loaded.config.title, verdicts))
     fair = all(verdict.holds for verdict in verdicts.values())

@@ -6,6 +6,9 @@ from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from pathlib import Path
 
+from grader.core.errors import UsageError
+from grader.core.saving import save
+from grader.core.student import Student
 from grader.course.dates import instant, parse_due
 from grader.course.deadline import Deadline
 from grader.course.enrolment import STUDENT_HEADINGS, Enrolment
@@ -20,10 +23,7 @@ from grader.course.sheet import (
     parse_number,
     read_sheet,
 )
-from grader.errors import UsageError
 from grader.intake.names import quoted
-from grader.intake.student import Student
-from grader.saving import save
 
 _COLUMNS: Columns = {
     "student": STUDENT_HEADINGS,

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from grader.core.errors import UsageError
+from grader.core.results import Adjustment
+from grader.core.student import Student
 from grader.course.adjustments import Decision, read_decisions
 from grader.course.deadline import Deadline
 from grader.course.enrolment import Enrolment
 from grader.course.roster import read_roster
 from grader.course.sheet import format_number
 from grader.course.times import submission_times
-from grader.errors import UsageError
 from grader.intake.names import listed
-from grader.intake.student import Student
-from grader.results import Adjustment
 
 
 @dataclass(frozen=True)

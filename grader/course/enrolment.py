@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 
+from grader.core.student import Member, Student
 from grader.course.directory import Directory
 from grader.course.matching import Author, Matching, match, shares_numbers
 from grader.course.roster import Enrolled, Roster
 from grader.course.sheet import Row
 from grader.intake.names import listed, quoted
-from grader.intake.student import Member, Student
 
 STUDENT_HEADINGS = ("student", "id", "student id", "login", "username", "email", "name")
 """How a staff sheet may head the column that says whom a row is about, best first."""

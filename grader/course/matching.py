@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from grader.core.student import Member, Student
 from grader.course.directory import Directory, name_key
 from grader.course.roster import Enrolled, Roster
 from grader.intake.names import listed, quoted
-from grader.intake.student import Member, Student
 
 
 class Author(NamedTuple):

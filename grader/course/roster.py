@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.core.student import Member
 from grader.course.sheet import Columns, Row, Sheet, heading_key, read_sheet
-from grader.intake.student import Member
 
 SUBMITTED = ("submitted at", "submitted", "submission time", "last modified submission")
 

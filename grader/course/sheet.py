@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from grader.errors import UsageError
+from grader.core.errors import UsageError
 from grader.intake.names import listed, quoted
 
 T = TypeVar("T")

@@ -4,13 +4,13 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from grader.core.errors import UsageError
+from grader.core.student import Student
 from grader.course.dates import parse_time, readings
 from grader.course.deadline import Deadline
 from grader.course.enrolment import STUDENT_HEADINGS, Enrolment
 from grader.course.roster import SUBMITTED
 from grader.course.sheet import Columns, Row, read_sheet
-from grader.errors import UsageError
-from grader.intake.student import Student
 
 _COLUMNS: Columns = {
     "student": STUDENT_HEADINGS,

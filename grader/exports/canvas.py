@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from grader.core.errors import UsageError
+from grader.core.results import Results
 from grader.course.roster import canvas_assignments, read_roster
 from grader.course.sheet import Sheet, heading_key
-from grader.errors import UsageError
 from grader.exports.export import Export
 from grader.exports.gradebook import Gradebook, grade_for
 from grader.intake.names import listed, quoted
-from grader.results import Results
 
 
 def export_canvas(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from grader.results import Results, SubmissionResult
+from grader.core.results import Results, SubmissionResult
 
 Pages = Callable[[str], bytes]
 """Gives the feedback page for a submission's id."""

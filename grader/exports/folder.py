@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from grader.errors import HostError, UsageError
+from grader.core.errors import HostError, UsageError
 from grader.exports.export import MAIL_FOLDER, File
 
 _EXPORTS = "exports"

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from grader.core.errors import UsageError
+from grader.core.results import Results, SubmissionResult
 from grader.course.enrolment import label
 from grader.course.matching import match
 from grader.course.roster import Enrolled, Roster
 from grader.course.sheet import csv_text, format_number, parse_number
-from grader.errors import UsageError
 from grader.exports.export import scored
-from grader.results import Results, SubmissionResult
 
 
 class Entry(NamedTuple):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from grader.core.results import Results, SubmissionResult
 from grader.course.sheet import as_text, csv_text, format_number
-from grader.results import Results, SubmissionResult
 
 
 def grades_csv(results: Results) -> str:

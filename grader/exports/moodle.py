@@ -6,12 +6,12 @@ import re
 import zipfile
 from pathlib import Path
 
+from grader.core.errors import UsageError
+from grader.core.results import Results
 from grader.course.roster import read_roster
 from grader.course.sheet import format_number, parse_number
-from grader.errors import UsageError
 from grader.exports.export import Export, Pages
 from grader.exports.gradebook import Entry, Gradebook, grade_for
-from grader.results import Results
 
 _SIGNATURE = "Autograder:"
 _OURS_TO_WRITE = re.compile(rf"$|(<p[^>]*>)?{_SIGNATURE}")

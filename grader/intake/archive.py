@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from grader.errors import HostError, Refusal, UsageError
+from grader.core.errors import HostError, Refusal, UsageError
 from grader.intake.limits import MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, MAX_ZIPS, MEGABYTE
 from grader.intake.names import quoted
 from grader.intake.tree import File, Folder, Link, Node, Special

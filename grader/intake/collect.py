@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from grader.errors import UsageError
+from grader.core.errors import UsageError
 from grader.intake.archive import open_download
 from grader.intake.clutter import is_clutter, is_zip
 from grader.intake.entry import is_named

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Mapping
 
-from grader.errors import Refusal
+from grader.core.errors import Refusal
 from grader.intake.clutter import is_other_archive, is_python
 from grader.intake.limits import MAX_BYTES, MAX_ZIP_NESTING
 from grader.intake.names import listed, original_name, quoted

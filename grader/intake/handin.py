@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from grader.core.student import Student
 from grader.intake.files import Files
-from grader.intake.student import Student
 from grader.intake.submission import take_in
 from grader.intake.tree import Node
 

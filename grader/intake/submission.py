@@ -5,7 +5,7 @@ import posixpath
 from collections import Counter
 from pathlib import Path
 
-from grader.errors import Refusal
+from grader.core.errors import Refusal
 from grader.intake.clutter import is_unusable, is_zip
 from grader.intake.entry import find_entry
 from grader.intake.files import Files

@@ -4,7 +4,7 @@ import posixpath
 import re
 from itertools import islice
 
-from grader.errors import Refusal
+from grader.core.errors import Refusal
 from grader.intake import clutter
 from grader.intake.archive import Unzipper
 from grader.intake.limits import MAX_DEPTH, MAX_FILES

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from grader.errors import HostError, UsageError
+from grader.core.errors import HostError, UsageError
 
 
 @dataclass(frozen=True)

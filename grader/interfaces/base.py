@@ -5,12 +5,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal
 
-from grader import fairness
-from grader.assignment.config import Generate, Scoring
-from grader.case import Case
-from grader.figures import Figure
-from grader.limits import Settings
-from grader.records import Record
+from grader.cases import fairness
+from grader.cases.case import Case
+from grader.core.records import Record
+from grader.core.settings import Generate, Scoring, Settings
+from grader.figures.kinds import Figure
 from grader.sandbox.failures import Expectations
 from grader.sandbox.trial import Trial
 from reference.generate import generate_maze

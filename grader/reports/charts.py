@@ -7,7 +7,7 @@ from html import escape
 
 import numpy as np
 
-from grader.figures import Band, CurveFigure, Series, brief
+from grader.figures.kinds import Band, CurveFigure, Series, brief
 from reference.model import Floats
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 50, 350, 8, 208

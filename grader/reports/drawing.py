@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 
-from grader.figures import CurveFigure, Figure, GridFigure, Panel, TableFigure, brief
+from grader.figures.kinds import CurveFigure, Figure, GridFigure, Panel, TableFigure, brief
 from grader.reports import charts, grids
 from grader.reports.window import Window
 

@@ -11,7 +11,7 @@ from html import escape
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.figures import DIRECTIONS, NO_CHOICE, GridFigure, Panel, brief
+from grader.figures.kinds import DIRECTIONS, NO_CHOICE, GridFigure, Panel, brief
 from grader.reports.window import Window
 from reference.model import Floats, Ints
 

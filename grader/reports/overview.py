@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from grader.core.results import Results, SubmissionResult
 from grader.reports import words
-from grader.results import Results, SubmissionResult
 
 _BINS = 10
 _BAD_ON_HIDDEN = 0.5

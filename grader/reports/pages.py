@@ -10,15 +10,15 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
-from grader import pictures
-from grader.case import Case
-from grader.disclosure import CaseView, View
-from grader.figures import GridFigure
+from grader.cases.case import Case
+from grader.cases.quality import Yardstick
+from grader.core.records import Record
+from grader.core.results import Results
+from grader.figures import comparisons
+from grader.figures.kinds import GridFigure
+from grader.grading.disclosure import CaseView, View
 from grader.intake.names import printable
-from grader.quality import Yardstick
-from grader.records import Record
 from grader.reports import drawing, overview, story, words
-from grader.results import Results
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MOST_KEPT = 64
@@ -93,5 +93,5 @@ def _maze(case: Case, title: str, caption: str) -> Markup:
 
 @functools.lru_cache(maxsize=256)
 def _solved(yardstick: Yardstick, title: str, caption: str) -> Markup:
-    panel = pictures.optimal_panel(yardstick)
+    panel = comparisons.optimal_panel(yardstick)
     return Markup(drawing.draw(GridFigure(title, caption, yardstick.world, [panel])))

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from grader.assignment.loading import SHIPPED
-from grader.disclosure import CaseView, View
-from grader.records import Frame
+from grader.core.records import Frame
+from grader.core.results import CaseResult
+from grader.grading.disclosure import CaseView, View
 from grader.reports import words
-from grader.results import CaseResult
 from grader.sandbox.trial import CLOCK_STEPS
 
 

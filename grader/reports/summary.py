@@ -5,9 +5,9 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from grader.core.results import Outcome, Results
 from grader.reports import console, overview, words
 from grader.reports.console import paragraph, say
-from grader.results import Outcome, Results
 
 _BAR = 30
 _MOST_PROBLEMS = 3

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
-from grader.disclosure import CaseView, View
-from grader.figures import DIRECTIONS, GridFigure, Panel
-from grader.records import Frame
+from grader.core.records import Frame
+from grader.core.results import CaseResult
+from grader.figures.kinds import DIRECTIONS, GridFigure, Panel
+from grader.grading.disclosure import CaseView, View
 from grader.reports import console, story, words
 from grader.reports.console import Part, paragraph, say
 from grader.reports.window import Window
-from grader.results import CaseResult
 
 _MOST_CAUSES = 4
 _MOST_LINES = 6

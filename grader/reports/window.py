@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from grader.figures import GridFigure
+from grader.figures.kinds import GridFigure
 from reference.model import World
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.results import CaseResult, Check
+from grader.core.results import CaseResult, Check
 
 STATUSES = {
     "passed": "Passed",

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
+from grader.core.records import Failure, FailureStatus, Frame, Frozen
+from grader.core.settings import Limits
 from grader.intake.files import Files
-from grader.limits import Limits
-from grader.records import Failure, FailureStatus, Frame, Frozen
 from grader.sandbox.child import Exit, StopCause
 from grader.sandbox.transcript import plain
 

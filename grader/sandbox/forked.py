@@ -11,7 +11,7 @@ import signal
 import socket
 import time
 
-from grader.errors import HostError
+from grader.core.errors import HostError
 from grader.inside import wire
 from grader.sandbox.child import Child, Exit, Forgery
 from grader.sandbox.watch import TICK_SECONDS, Watch, was_signalled

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from grader.errors import HostError
+from grader.core.errors import HostError
 from grader.inside import wire
 from grader.intake.files import Files
 from grader.sandbox import launch

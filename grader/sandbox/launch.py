@@ -11,7 +11,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-from grader.errors import UsageError
+from grader.core.errors import UsageError
 
 FORCE_VARIABLE = "GRADER_SANDBOX"
 _NEWEST_LANDLOCK = 1000

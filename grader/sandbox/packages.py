@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from importlib import metadata
 
-from grader.errors import UsageError
+from grader.core.errors import UsageError
 
 _OURS = {"assignments", "grader", "reference"}
 

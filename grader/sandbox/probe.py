@@ -7,13 +7,13 @@ import socket
 import tempfile
 from pathlib import Path
 
-from grader.errors import HostError
+from grader.core.errors import HostError
+from grader.core.seeds import PUBLIC
+from grader.core.settings import Limits
 from grader.intake.files import Files
-from grader.limits import Limits
 from grader.sandbox.failures import Expectations
 from grader.sandbox.host import Sandbox
 from grader.sandbox.trial import Stage, Trial
-from grader.seeds import PUBLIC
 
 FORBIDDEN = {
     "read": "read other files",

@@ -7,18 +7,18 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import FiniteFloat, ValidationError
 
-from grader.errors import HostError
+from grader.core.errors import HostError
+from grader.core.records import Failure, Frozen, Record
+from grader.core.seeds import derive
+from grader.core.settings import Limits
 from grader.inside import wire
 from grader.intake.files import Files
-from grader.limits import Limits
-from grader.records import Failure, Frozen, Record
 from grader.sandbox import transcript
 from grader.sandbox.child import GRACE_SECONDS, Child, Exit, Forgery, Stopped
 from grader.sandbox.dealer import Dealer
 from grader.sandbox.experience import Experience
 from grader.sandbox.failures import Crash, Expectations, Explainer
 from grader.sandbox.host import Sandbox
-from grader.seeds import derive
 from reference.model import Model
 
 CLOCK_STEPS = (50_000, 400_000)

@@ -6,7 +6,7 @@ from PIL import Image
 
 from grader.assignment.cases import Cases
 from grader.assignment.loading import load
-from grader.errors import UsageError
+from grader.core.errors import UsageError
 
 TOP = 'title = "T"\ninterface = "kui-rl"\n'
 MAZE = '[[maze]]\nname = "m"\nhidden = true\n'

@@ -7,11 +7,12 @@ import zipfile
 import pytest
 from harness import CLASSIC, KUI_SOLUTION, SECRET, grader, results, small_assignment, write
 
+from grader.assignment import materials
 from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.loading import SHIPPED, load, shipped_names
-from grader.authoring import copies, handout, install, materials
+from grader.authoring import copies, handout, install
 from grader.authoring.local import environment
-from grader.errors import UsageError
+from grader.core.errors import UsageError
 
 IN_A_FILE = ["S....", ".##..", "...D.", "....G"]
 HIDDEN = """

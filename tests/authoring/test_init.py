@@ -15,7 +15,7 @@ from grader.assignment.config import Config
 from grader.assignment.loading import SHIPPED, load, shipped_names
 from grader.authoring import course_folder
 from grader.authoring.schema import schema_text
-from grader.errors import UsageError
+from grader.core.errors import UsageError
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -3,12 +3,12 @@ import sqlite3
 import pytest
 from harness import KUI_SOLUTION, codes, grader, results, small_assignment, write, write_class
 
-from grader import scoring
 from grader.assignment.cases import Cases
 from grader.assignment.loading import load
 from grader.authoring.copies import public_copy
-from grader.errors import UsageError
-from grader.records import Failure, Record
+from grader.core.errors import UsageError
+from grader.core.records import Failure, Record
+from grader.grading import scoring
 
 TABLE = '[[check]]\nname = "frugal"\nweight = 0.25\nmessage = "It takes too many steps."'
 

@@ -3,12 +3,13 @@ from xml.etree import ElementTree
 import pytest
 from harness import KUI_SOLUTION, grader, small_assignment, write
 
+from grader.assignment import materials
 from grader.assignment.loading import load
-from grader.authoring import materials, preview
+from grader.authoring import preview
 from grader.authoring.luck import CASE_RATE, SECOND_LOOK, Tally
 from grader.authoring.validation import Validation, open_cases
-from grader.batch.inline import Inline
-from grader.errors import UsageError
+from grader.core.errors import UsageError
+from grader.grading.inline import Inline
 
 # Optimal on the 4x3 world and on its mirror image, with no learning, so that runs are quick.
 RIGHT = """

@@ -12,7 +12,7 @@ from harness import KUI_SOLUTION, SECRET, environment, grader, results, small_as
 
 from grader.assignment.loading import load
 from grader.ci import gradescope
-from grader.errors import UsageError
+from grader.core.errors import UsageError
 from grader.reports import words
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")

@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 
 from grader.assignment.loading import load
 from grader.authoring.copies import public_copy
+from grader.authoring.scripts import workflows
 from grader.ci import classroom50
-from grader.ci.scripts import workflows
 from grader.cli import main
 
 NOISY = """\

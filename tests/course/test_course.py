@@ -7,11 +7,11 @@ import downloads
 import pytest
 from downloads import Upload
 
+from grader.core.errors import UsageError
+from grader.core.student import Member, Student
 from grader.course.adjustments import write_blank_sheet
 from grader.course.course import load_course
 from grader.course.deadline import Deadline
-from grader.errors import UsageError
-from grader.intake.student import Member, Student
 
 DEADLINE = Deadline(due="2027-03-27", timezone="Europe/Prague", percent_per_day=10)
 ON_TIME, TWO_DAYS_LATE = datetime(2027, 3, 27, 23, 59), datetime(2027, 3, 29, 0, 10)

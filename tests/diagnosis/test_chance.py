@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from grader.diagnosis.chance import is_beyond_luck
+from grader.replay.chance import is_beyond_luck
 
 
 @pytest.mark.parametrize(("trials", "chance"), [(20, 0.5), (400, 0.002), (1000, 0.2)])

@@ -11,11 +11,11 @@ from click.testing import CliRunner
 from downloads import Upload, write
 
 from grader.commands.export import export
-from grader.errors import UsageError
+from grader.core.errors import UsageError
+from grader.core.results import Adjustment, CaseResult, Results, SubmissionResult
+from grader.core.student import Member, Student
 from grader.exports.grades import grades_csv
 from grader.intake.collect import collect
-from grader.intake.student import Member, Student
-from grader.results import Adjustment, CaseResult, Results, SubmissionResult
 
 FILES = {"rl_agent.py": ""}
 UPLOADS = [Upload(1, FILES), Upload(2, FILES), Upload(3, FILES), Upload(4)]

@@ -9,7 +9,7 @@ from downloads import write, zipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.errors import Refusal
+from grader.core.errors import Refusal
 from grader.intake.ids import unique_ids
 from grader.intake.limits import MAX_ZIP_ENTRIES
 from grader.intake.names import folded

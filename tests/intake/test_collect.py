@@ -7,7 +7,7 @@ import downloads
 import pytest
 from downloads import Upload, write, zipped
 
-from grader.errors import HostError, Refusal, UsageError
+from grader.core.errors import HostError, Refusal, UsageError
 from grader.intake.collect import collect
 
 ENTRY = "rl_agent.py"

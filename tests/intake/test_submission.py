@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from downloads import write, zipped
 
-from grader.errors import HostError, Refusal, UsageError
+from grader.core.errors import HostError, Refusal, UsageError
 from grader.intake.files import Files
 from grader.intake.limits import MAX_BYTES, MAX_DEPTH, MAX_FILES
 from grader.intake.submission import read_submission

@@ -1,8 +1,8 @@
 import edits
 import pytest
 
-from grader.errors import UsageError
-from grader.feature_worlds import family
+from grader.cases.feature_worlds import family
+from grader.core.errors import UsageError
 from reference.robot import Priorities
 
 NAME = "approximate-q"

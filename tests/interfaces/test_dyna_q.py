@@ -1,7 +1,7 @@
 import pytest
 from edits import built, codes, credits, graded, one_case, solution
 
-from grader.errors import UsageError
+from grader.core.errors import UsageError
 
 NAME = "dyna-q"
 LEARN = "        update(state, action, reward, next_state, terminated)\n"

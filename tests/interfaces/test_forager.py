@@ -1,7 +1,7 @@
 import edits
 import pytest
 
-from grader.errors import UsageError
+from grader.core.errors import UsageError
 
 NAME = "forager"
 DOWN, RIGHTWARD = "abs(rabbit[0] - grass[0])", "abs(rabbit[1] - grass[1])"

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from edits import built, codes, edited, run, written
 
-from grader import scoring
-from grader.assignment.config import Scoring
 from grader.assignment.loading import SHIPPED
+from grader.core.errors import UsageError
+from grader.core.records import Record
+from grader.core.settings import Scoring
 from grader.diagnosis.planning.problem import Problem
-from grader.errors import UsageError
-from grader.records import Record
+from grader.grading import scoring
 from reference import Maze, Slip, generate_maze, q_from_values
 
 FOLDER = SHIPPED / "kui-mdp"

@@ -9,13 +9,13 @@ import pytest
 from edits import built, codes, edited, run, written
 
 import reference
-from grader import scoring
 from grader.assignment.loading import SHIPPED
-from grader.batch.task import Task
+from grader.core.errors import UsageError
+from grader.core.records import Record
 from grader.diagnosis.kui.experience import counted_model
-from grader.errors import UsageError
+from grader.grading import scoring
+from grader.grading.task import Task
 from grader.intake.submission import read_submission
-from grader.records import Record
 from reference.model_based import Experience
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "kui_rl"

@@ -2,7 +2,7 @@ import edits
 import numpy as np
 import pytest
 
-from grader.errors import UsageError
+from grader.core.errors import UsageError
 
 NAME = "linear-values"
 UPDATE = "w += alpha * (target - w @ x) * x"

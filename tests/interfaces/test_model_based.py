@@ -1,8 +1,8 @@
 import pytest
 from edits import built, codes, credits, graded, one_case, solution
 
+from grader.core.errors import UsageError
 from grader.diagnosis.model import counting, solving
-from grader.errors import UsageError
 
 NAME = "model-based"
 COUNT = "counts[state, action, next_state] += 1"

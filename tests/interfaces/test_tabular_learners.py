@@ -13,12 +13,12 @@ from wrong_learners import RIGHT, WRONG, edited
 
 from grader.assignment.cases import Cases
 from grader.assignment.loading import load
-from grader.batch import task
-from grader.diagnosis.naming import SEVERAL, UNKNOWN
+from grader.core.errors import UsageError
 from grader.diagnosis.tabular import catalogue
-from grader.errors import UsageError
+from grader.findings.naming import SEVERAL, UNKNOWN
+from grader.grading import task
+from grader.grading.scoring import score_case
 from grader.intake.files import Files
-from grader.scoring import score_case
 
 Q, SARSA, TD = (RIGHT[name][0] for name in ("q-learning", "sarsa", "td-evaluation"))
 BUGS = [(interface, code) for interface, bugs in WRONG.items() for code in bugs]

@@ -6,12 +6,12 @@ import shutil
 import pytest
 from harness import small_assignment
 
-from grader import disclosure, scoring
 from grader.assignment.cases import Cases
 from grader.assignment.loading import load
-from grader.intake.student import Student
-from grader.records import Record
-from grader.results import Results
+from grader.core.records import Record
+from grader.core.results import Results
+from grader.core.student import Student
+from grader.grading import disclosure, scoring
 
 
 class Classroom:

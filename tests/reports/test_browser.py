@@ -4,8 +4,8 @@ import contextlib
 
 import pytest
 
-from grader.intake.student import Student
-from grader.records import Failure, Finding, Frame, Record
+from grader.core.records import Failure, Finding, Frame, Record
+from grader.core.student import Student
 from grader.reports.pages import feedback_page, index_page
 
 HOSTILE = '"></pre></title><script>console.log(1)</script><img src=x>' + "W" * 150

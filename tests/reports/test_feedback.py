@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from grader import scoring
-from grader.batch.task import grader_error
-from grader.records import Failure, Finding, Frame, Record
+from grader.core.records import Failure, Finding, Frame, Record
+from grader.core.results import Adjustment
+from grader.grading import scoring
+from grader.grading.task import grader_error
 from grader.reports import story, words
 from grader.reports.pages import feedback_page
-from grader.results import Adjustment
 
 
 def crash(text, status="error", line=2):

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import reference as rl
-from grader import pictures
-from grader.case import Case, NamedWorld
-from grader.figures import CurveFigure, Series, TableFigure, brief
-from grader.limits import Settings
+from grader.cases.case import Case, NamedWorld
+from grader.core.settings import Settings
+from grader.figures import comparisons
+from grader.figures.kinds import CurveFigure, Series, TableFigure, brief
 from grader.reports.drawing import draw
 from grader.sandbox.experience import Experience
 
@@ -32,17 +32,17 @@ def parsed(figure):
 def test_only_a_mistake_that_the_policy_meets_is_marked():
     case = case_of(rl.Maze(("S.G", "..D")))
     right, left = 1, 3
-    figure = pictures.policies(case, [right, 2, 0, left, right, 0])
+    figure = comparisons.policies(case, [right, 2, 0, left, right, 0])
     # Down, then right into the danger for -1.04 where 0.92 was possible. State 3 is never met.
     assert figure.panels[0].marked == (4, 1)
     assert "row 1, column 1: 'right' in place of 'up' loses 1.96" in figure.caption
     assert [panel.arrows[2] for panel in figure.panels] == [(), ()]
-    assert not pictures.policies(case, case.yardstick.solution.policy).panels[0].marked
+    assert not comparisons.policies(case, case.yardstick.solution.policy).panels[0].marked
 
 
 def test_an_arrow_follows_the_actions_name_rather_than_its_number():
     def first_arrow(case, action):
-        figure = pictures.policies(case, [action] * case.world.model.n_states)
+        figure = comparisons.policies(case, [action] * case.world.model.n_states)
         return parsed(figure).find(".//path[@class='arrows']").get("d").split("M")[1]
 
     lake, maze = case_of(NamedWorld("FrozenLake-v1")), case_of(rl.Maze(("S.G",)))
@@ -52,9 +52,10 @@ def test_an_arrow_follows_the_actions_name_rather_than_its_number():
 def test_the_largest_difference_is_named_and_rounding_is_none():
     case = case_of(rl.Maze(("S.G",)))
     assert (
-        pictures.values(case, [0.92 + 1e-7, 0.96, 0], [0.92, 0.96, 0]).caption == "The two agree."
+        comparisons.values(case, [0.92 + 1e-7, 0.96, 0], [0.92, 0.96, 0]).caption
+        == "The two agree."
     )
-    figure = pictures.values(case, [0.9, 0.5, 0], [0.92, 0.96, 0])
+    figure = comparisons.values(case, [0.9, 0.5, 0], [0.92, 0.96, 0])
     assert figure.caption == "They differ most at row 0, column 1: yours is 0.5, against 0.96."
     assert "-0.46" in parsed(figure).itertext()
 
@@ -69,15 +70,15 @@ def test_any_world_is_drawn_with_any_values(name):
     solution, states = case.yardstick.solution, case.world.model.n_states
     wild = np.resize([math.nan, math.inf, -1e308, 1e308, -math.inf, 0.0, 1e-300], solution.q.shape)
     figures = [
-        pictures.policies(case, [-1, 0] * (states // 2) + [0] * (states % 2)),
-        pictures.values(case, wild[:, 0], solution.values),
-        pictures.action_values(case, wild, solution.q),
+        comparisons.policies(case, [-1, 0] * (states // 2) + [0] * (states % 2)),
+        comparisons.values(case, wild[:, 0], solution.values),
+        comparisons.action_values(case, wild, solution.q),
     ]
     assert all(isinstance(one, TableFigure) == (case.world.layout is None) for one in figures)
     assert "missing or NaN" in figures[2].caption
     for figure in [
         *figures,
-        *pictures.experience(case, {"visits": [0] * states, "curve": [[1, 0]]}),
+        *comparisons.experience(case, {"visits": [0] * states, "curve": [[1, 0]]}),
     ]:
         assert parsed(figure).find(".//svg") is not None or isinstance(figure, TableFigure)
 
@@ -94,7 +95,7 @@ def test_a_huge_maze_is_cropped_around_its_worst_cell():
     reference = np.random.default_rng(0).random((10_000, 4))
     theirs = reference.copy()
     theirs[70 * 100 + 50, 1] = 9
-    html = draw(pictures.action_values(case, theirs, reference))
+    html = draw(comparisons.action_values(case, theirs, reference))
     assert "rows 54 to 85 and columns 34 to 65" in html
     assert len(html) < 200_000
 
@@ -103,7 +104,11 @@ def test_the_curve_averages_whole_episodes():
     model = rl.Maze(("S.G",)).model()
     outcomes = [state * model.next_state[0].size + model.next_state.shape[2] for state in (0, 1, 0)]
     run = Experience(model, np.array(outcomes, np.intc), np.array([0, 2], np.intc))
-    assert pictures.experience_data(run) == {"visits": [2, 1, 0], "curve": [[2, 0.92]], "jumps": 0}
+    assert comparisons.experience_data(run) == {
+        "visits": [2, 1, 0],
+        "curve": [[2, 0.92]],
+        "jumps": 0,
+    }
 
 
 def test_the_band_is_learnt_once_and_only_when_drawn():
@@ -114,7 +119,7 @@ def test_the_band_is_learnt_once_and_only_when_drawn():
             calls.append(steps)
             return rl.sarsa(case.world.model, rng, steps=steps)
 
-        return pictures.experience(case, {"visits": [1] * 4, "curve": [[3, 0.5]]}, learner)[-1]
+        return comparisons.experience(case, {"visits": [1] * 4, "curve": [[3, 0.5]]}, learner)[-1]
 
     first, second = curve(), curve()
     assert not calls

@@ -8,12 +8,12 @@ import pytest
 from harness import grader
 
 from grader.assignment.loading import SHIPPED
-from grader.batch.task import grader_error
-from grader.records import Failure, Finding, Record
+from grader.core.records import Failure, Finding, Record
+from grader.core.results import Outcome
+from grader.grading.task import grader_error
 from grader.reports import console, overview
 from grader.reports.summary import print_summary, progress_bar
 from grader.reports.terminal import print_check
-from grader.results import Outcome
 
 HOSTILE = "::error::a\n   ::stop-commands::b\rx ##[error]c \x1b[31m[bold]d[/bold]"
 

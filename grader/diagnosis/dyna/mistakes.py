@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from grader.diagnosis import common, episodes, naming
+from grader.core.records import Finding
 from grader.diagnosis.dyna.replay import NEVER_TRIED, RIGHT, Account, DynaRun, merged
-from grader.diagnosis.naming import Evidence, Mistake
 from grader.diagnosis.tabular import worked_steps
 from grader.diagnosis.tabular.catalogue import FITTED, Q_LEARNING
 from grader.diagnosis.tabular.matching import is_decided, matches
-from grader.records import Finding
+from grader.findings import common, naming
+from grader.findings.naming import Evidence, Mistake
+from grader.replay import episodes
 
-_SUBJECT = "The table"
 _MOST_PLANNED = 2_000
 """Of a run that mistakes are looked for in. A probe has fewer, and a long run hides them."""
 _ARITHMETIC = {"alpha", "gamma", "update", "future", "final", "reward"}
@@ -98,7 +98,7 @@ def diagnose(run: DynaRun) -> list[Finding]:
     if len(untried) and not found:
         step, pair = untried[0] // run.planning_steps + 1, run.entry(run.planned[untried[0]])
         return [_UNTRIED.found(f"After step {step} it planned with {pair} ({run.described()}).")]
-    return [naming.name(found, _SUBJECT, furthest_entry(run))]
+    return [naming.name(found, furthest_entry(run))]
 
 
 def narrowness(run: DynaRun) -> list[Finding]:
@@ -142,7 +142,7 @@ def _as_q_learning(run: DynaRun) -> list[Finding]:
     evidence = run.worked(Account(run.seen.steps, match.rule, match.rule))
     if not is_decided(found):
         possible = (mistake.found() for one in found for mistake in one.mistakes)
-        return [naming.name(possible, _SUBJECT, evidence)]
+        return [naming.name(possible, evidence)]
     used = " ".join(f"It used {name} = {value:g}." for name, value in match.fitted.items())
     first, *others = match.mistakes
     return [first.found(used, evidence), *(mistake.found() for mistake in others)]

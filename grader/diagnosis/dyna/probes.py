@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from pydantic import NonNegativeInt
 
-from grader.case import Case, compiled
-from grader.diagnosis import common
+from grader.cases.case import Case, compiled
+from grader.core.records import Finding, Frozen, Record
 from grader.diagnosis.dyna import mistakes
 from grader.diagnosis.dyna.replay import RIGHT, DynaRun
-from grader.diagnosis.episodes import deserves_more
-from grader.diagnosis.naming import UNKNOWN
 from grader.diagnosis.tabular import exploration, probes
 from grader.diagnosis.tabular.observation import Observation, Setting, starts_off_zero
 from grader.diagnosis.tabular.probes import Failed
-from grader.records import Finding, Frozen, Record
+from grader.findings import common
+from grader.findings.naming import UNKNOWN
+from grader.replay.episodes import deserves_more
 from grader.sandbox.trial import Stage, Trial
 from reference.maze import Slip
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.diagnosis.naming import Evidence
 from grader.diagnosis.tabular import worked_steps
 from grader.diagnosis.tabular.observation import Observation
 from grader.diagnosis.tabular.replay import Bounds, Rule, Steps, replay
-from grader.pictures import place
+from grader.figures.comparisons import place
+from grader.findings.naming import Evidence
 from reference.model import Ints
 
 NEVER_TRIED = -1

@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grader.diagnosis import naming
-from grader.diagnosis.chance import is_beyond_luck
+from grader.core.records import Finding
 from grader.diagnosis.forager.replay import TOLERANCE, Lives, Rule
 from grader.diagnosis.forager.values import move_rows
-from grader.diagnosis.naming import Mistake
-from grader.records import Finding
+from grader.findings import naming
+from grader.findings.naming import Mistake
+from grader.replay.chance import is_beyond_luck
 from reference.forager import Meadow
 from reference.model import Bools, Floats
 
@@ -104,10 +104,10 @@ def compression_fault(meadow: Meadow, labels: Floats) -> Finding | None:
         ("Expected", str(meadow.distances[first])),
         ("Yours", f"{labels[first]:g}"),
     )
-    fault = naming.name(found, "The compression", evidence)
+    fault = naming.name(found, evidence)
     if tells_moves_apart(meadow, labels):
         return fault
-    return fault.model_copy(update={"hint": fault.hint + _NOT_JUDGED})
+    return fault.model_copy(update={"hint": fault.hint + _NOT_JUDGED, "wording": ""})
 
 
 def tells_moves_apart(meadow: Meadow, labels: Floats) -> bool:
@@ -124,7 +124,9 @@ def choice_fault(lives: Lives, rule: Rule) -> Finding | None:
 def sour_choice_fault(lives: Lives, rule: Rule) -> Finding | None:
     """Where grass is bad, making for it looks like choosing the worst, so that is not named."""
     fault = _worse_move(lives, rule, if_worst=_NOT_GREEDY)
-    return fault and fault.model_copy(update={"message": fault.message + _IN_THE_SOUR_MEADOW})
+    return fault and fault.model_copy(
+        update={"message": fault.message + _IN_THE_SOUR_MEADOW, "wording": ""}
+    )
 
 
 def _worse_move(lives: Lives, rule: Rule, if_worst: Mistake = _WORST) -> Finding | None:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from grader.diagnosis import episodes
+from grader.replay import episodes
 from grader.sandbox.experience import Experience
 from reference.forager import Meadow, remembered
 from reference.model import Floats, Ints

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from pydantic import FiniteFloat
 
-from grader.diagnosis.episodes import episode_fault, training_only
+from grader.core.records import Finding, Frozen, Record
 from grader.diagnosis.forager import habits, values
 from grader.diagnosis.forager.replay import Lives, Rule
-from grader.records import Finding, Frozen, Record
+from grader.replay.episodes import episode_fault, training_only
 from grader.sandbox.experience import Experience
 from grader.sandbox.trial import Run, Stage, Trial
 from reference.forager import STARVED, Meadow

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis import common, naming
+from grader.core.records import Finding
 from grader.diagnosis.forager.replay import Lives, Rule, Visit
-from grader.diagnosis.naming import Evidence, Mistake
-from grader.records import Finding
+from grader.findings import common, naming
+from grader.findings.naming import Evidence, Mistake
 from reference.forager import remembered
 
 _USUAL_MEMORIES = range(1, 11)
@@ -111,7 +111,7 @@ def matches(lives: Lives, right: Rule) -> list[Finding]:
 def diagnose(found: list[Finding], right: Rule, runs: Iterable[Lives]) -> Finding:
     """`runs` grow ever longer, and the last is wrong. They are made only if they are needed."""
     if len({finding.code for finding in found}) == 1:
-        return naming.name(found, "")
+        return naming.name(found)
     lives = next(lives for lives in runs if not lives.fits(right))
     expected = lives.replay(right)
     state = int(np.abs(lives.values - expected).argmax())
@@ -123,7 +123,7 @@ def diagnose(found: list[Finding], right: Rule, runs: Iterable[Lives]) -> Findin
         ("Expected value", f"{expected[state]:.6g}"),
         ("Yours", f"{lives.values[state]:.6g}"),
     )
-    return naming.name(found, "The list of values", evidence)
+    return naming.name(found, evidence)
 
 
 def _suspects(right: Rule) -> Iterator[tuple[Mistake, Rule, str]]:

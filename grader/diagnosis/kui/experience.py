@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from grader.diagnosis.common import GOOD
-from grader.diagnosis.episodes import PAST_THE_END
-from grader.diagnosis.naming import Mistake
-from grader.quality import MISSING, Yardstick
-from grader.records import Finding
+from grader.cases.quality import MISSING, Yardstick
+from grader.core.records import Finding
+from grader.findings.common import GOOD
+from grader.findings.naming import Mistake
+from grader.replay.episodes import PAST_THE_END
 from grader.sandbox.experience import Experience
 from reference.evaluation import occupancy
 from reference.model import Ints, Model
@@ -43,12 +43,14 @@ EXPLORED_TOO_LITTLE = Mistake(
     "explored-too-little",
     "It kept to the same few moves, and tried the others too seldom to find the best route.",
     "Take random actions more often or for longer, or start episodes in other places.",
+    context="kui",
 )
-NO_RESET = replace(PAST_THE_END, hint="Call `reset` whenever `done` is true.")
+NO_RESET = PAST_THE_END.reworded("kui", hint="Call `reset` whenever `done` is true.")
 STOPPED_TOO_EARLY = Mistake(
     "stopped-too-early",
     "It stopped after too few steps for a maze of this size.",
     "Train until the time is nearly up, and keep each step cheap. A large maze needs many.",
+    context="kui",
 )
 ENOUGH = Mistake(
     "experience-was-enough",

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grader import pictures
-from grader.diagnosis import common
+from grader.cases.quality import MISSING, Yardstick
+from grader.core.records import Finding
+from grader.core.rounding import stored
 from grader.diagnosis.kui import experience as kui_experience
 from grader.diagnosis.kui.policy import SWAPPED, missing_states
 from grader.diagnosis.kui.updates import Q_LEARNING, SARSA, Rule, Updates, Watched
-from grader.diagnosis.naming import Evidence, Mistake
-from grader.diagnosis.rounding import stored
-from grader.quality import MISSING, Yardstick
-from grader.records import Finding
+from grader.figures import comparisons
+from grader.findings import common
+from grader.findings.naming import Evidence, Mistake
 from grader.sandbox.experience import Experience
 from reference.model import Bools, Ints, Model
 from reference.planning import Solution, solve
@@ -29,8 +29,8 @@ _UPDATE_MISTAKES = (
     common.SAME_ACTION_IN_TARGET,
     common.OLD_VALUE_NOT_SUBTRACTED,
     # While all values are negative, a maximum that is clipped at zero acts the same.
-    replace(
-        common.NO_BOOTSTRAP,
+    common.NO_BOOTSTRAP.reworded(
+        "kui",
         message="The early updates take no account of the next state's values.",
         hint="Check that gamma is not 0, and that your search for a maximum does not start at 0.",
     ),
@@ -151,7 +151,7 @@ class Learner:
         numbers = {"Reward": seen.rewards, "Old value": seen.old, "Next state's best": best}
         numbers |= {"Expected": expected, "Yours": seen.new}
         return (
-            ("State", pictures.place(world, int(seen.states[at]))),
+            ("State", comparisons.place(world, int(seen.states[at]))),
             ("Action", world.action_names[seen.actions[at]]),
             *((label, f"{column[at]:.5g}") for label, column in numbers.items()),
         )

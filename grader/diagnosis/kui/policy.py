@@ -5,9 +5,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from grader.diagnosis.naming import Mistake
-from grader.quality import MISSING
-from grader.records import Finding, Frozen
+from grader.cases.quality import MISSING
+from grader.core.records import Finding, Frozen
+from grader.findings.naming import Mistake
 from reference.model import Bools, Ints
 
 Actions = list[Annotated[int, Field(ge=-2, le=3)]]

@@ -11,8 +11,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from pydantic import Field
 
-from grader.diagnosis import common
-from grader.records import Frozen
+from grader.core.records import Frozen
+from grader.findings import common
 from grader.sandbox.experience import Experience
 from reference.model import Bools, Floats, Ints
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from grader.diagnosis.chance import is_beyond_luck
-from grader.diagnosis.choices import Choices, explain
+from grader.core.records import Finding
 from grader.diagnosis.linear.replay import Lesson, Rule
 from grader.diagnosis.linear.runs import Exercise
-from grader.records import Finding
+from grader.replay.chance import is_beyond_luck
+from grader.replay.choices import Choices, explain
 from grader.sandbox.trial import Trial
 from reference.model import Bools
 

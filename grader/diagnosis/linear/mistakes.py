@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.diagnosis import common
 from grader.diagnosis.linear.replay import Descent, Moment, Rule, Target
-from grader.diagnosis.naming import Mistake
+from grader.findings import common
+from grader.findings.naming import Mistake
 from reference.linear import discounted_returns, sgd_step
 from reference.model import Floats
 

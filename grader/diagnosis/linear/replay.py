@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.diagnosis.episodes import spans
+from grader.replay.episodes import spans
 from grader.sandbox.experience import Experience
 from reference.linear import sgd_step
 from reference.model import Floats

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis import naming
-from grader.diagnosis.episodes import deserves_more, episode_fault, training_only
+from grader.core.records import Finding, Frozen, Record
 from grader.diagnosis.linear.mistakes import Suspect
 from grader.diagnosis.linear.replay import Lesson, Rule, Update, agree
-from grader.records import Finding, Frozen, Record
+from grader.findings import naming
+from grader.replay.episodes import deserves_more, episode_fault, training_only
 from grader.sandbox.experience import Experience
 from grader.sandbox.trial import Stage, Trial
 from reference.model import Floats, World
@@ -113,7 +113,7 @@ class Exercise:
         ]
         alone = len({match.code for match in matches}) == 1
         evidence = () if alone else self._shortest_wrong_run(trial, wrong)
-        return naming.name(matches, "The vector of weights", evidence)
+        return naming.name(matches, evidence)
 
     def _first_difference(self, lesson: Lesson, right: Rule, mistaken: Rule) -> naming.Evidence:
         for expected, theirs in zip(lesson.replay(right), lesson.replay(mistaken), strict=True):

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from grader.diagnosis import common
-from grader.diagnosis.naming import Evidence, Mistake, name
-from grader.pictures import place
-from grader.records import Finding
+from grader.core.records import Finding
+from grader.figures.comparisons import place
+from grader.findings import common
+from grader.findings.naming import Evidence, Mistake, name
 from grader.sandbox.experience import Experience
 from reference.model import Bools, Floats, Ints, World
 
@@ -168,7 +168,7 @@ def diagnose(world: World, tally: Tally, theirs: Estimate) -> Finding | None:
         for mistake, estimate in CATALOGUE.items()
         if next(_differences(tally.tried, theirs, estimate(tally)), None) is None
     )
-    return name(matches, "The model", _worked(world, tally, theirs, *wrong))
+    return name(matches, _worked(world, tally, theirs, *wrong))
 
 
 def _differences(

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.case import Case
-from grader.diagnosis import episodes
+from grader.cases.case import Case
+from grader.core.records import Finding
 from grader.diagnosis.model.counting import Tally
-from grader.diagnosis.naming import Mistake
-from grader.records import Finding
+from grader.findings.naming import Mistake
+from grader.replay import episodes
 from reference.evaluation import reachable
 from reference.model import Ints
 from reference.model_based import Experience, gather

@@ -9,11 +9,11 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.diagnosis import common
+from grader.core.records import Finding
 from grader.diagnosis.model.counting import Estimate
-from grader.diagnosis.naming import Evidence, Mistake, name
-from grader.pictures import place
-from grader.records import Finding
+from grader.figures.comparisons import place
+from grader.findings import common
+from grader.findings.naming import Evidence, Mistake, name
 from reference.model import Bools, Floats, World
 
 _RESIDUAL = 1e-3
@@ -99,8 +99,8 @@ _ALL_ZERO = Mistake(
     "Its action values are all zero, although its steps met rewards.",
     "Follow a reward from your model to `q`. Do you return the table that you solved?",
 )
-_NOT_FINITE = replace(
-    common.VALUES_NOT_FINITE,
+_NOT_FINITE = common.VALUES_NOT_FINITE.reworded(
+    "model",
     hint="Some actions are never tried, such as those of a goal. Look at what you divide by there.",
 )
 
@@ -113,7 +113,7 @@ def diagnose(world: World, problem: Problem, q: Floats) -> Finding | None:
         return _NOT_FINITE.found()
     if not q.any():  # Zeros solve any equation that loses the rewards, so they point to none.
         return _ALL_ZERO.found(evidence=_worked(world, problem, q))
-    return name(_matches(problem, q), "The table of action values", _worked(world, problem, q))
+    return name(_matches(problem, q), _worked(world, problem, q))
 
 
 def _matches(problem: Problem, q: Floats) -> Iterator[Finding]:

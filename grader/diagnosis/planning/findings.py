@@ -9,14 +9,14 @@ import math
 
 import numpy as np
 
-from grader import pictures
-from grader.case import compiled
-from grader.diagnosis import naming
+from grader.cases.case import compiled
+from grader.core.records import Finding
 from grader.diagnosis.kui.policy import SWAPPED, CellPolicy, missing_states
-from grader.diagnosis.naming import Evidence, Mistake
 from grader.diagnosis.planning.mistakes import CATALOGUE
 from grader.diagnosis.planning.problem import Problem
-from grader.records import Finding
+from grader.figures import comparisons
+from grader.findings import naming
+from grader.findings.naming import Evidence, Mistake
 from reference.maze import ACTION_NAMES
 from reference.model import Bools, Ints
 
@@ -50,9 +50,9 @@ def explain(problem: Problem, answer: CellPolicy) -> Finding:
     if len(set(policy[problem.decisions])) == 1:
         return _CONSTANT.found(detail)
     matches = (mistake.found() for mistake in _likeliest(problem, policy, len(wrong)))
-    finding = naming.name(matches, "The policy", _worked_state(problem, policy, wrong[0]))
+    finding = naming.name(matches, _worked_state(problem, policy, wrong[0]))
     hint = _UNKNOWN_HINT if finding.code == naming.UNKNOWN else finding.hint
-    return finding.model_copy(update={"detail": detail, "hint": hint})
+    return finding.model_copy(update={"detail": detail, "hint": hint, "wording": ""})
 
 
 def _likeliest(problem: Problem, policy: Ints, wrong: int) -> list[Mistake]:
@@ -93,7 +93,7 @@ def _log_likelihood(allowed: Bools, chosen: Ints) -> float:
 def _worked_state(problem: Problem, policy: Ints, state: int) -> Evidence:
     q, best = problem.solution.q[state], problem.solution.policy[state]
     return (
-        ("State", pictures.place(compiled(problem.maze, "exit"), state)),
+        ("State", comparisons.place(compiled(problem.maze, "exit"), state)),
         ("Optimal action", f"{ACTION_NAMES[best]}, worth {q[best]:.5g}"),
         ("Your action", f"{ACTION_NAMES[policy[state]]}, worth {q[policy[state]]:.5g}"),
     )

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis import common
-from grader.diagnosis.naming import Mistake
 from grader.diagnosis.planning.problem import Problem, greedy_actions
+from grader.findings import common
+from grader.findings.naming import Mistake
 from reference.evaluation import evaluate, q_from_values
 from reference.maze import Slip
 from reference.model import Bools, Floats, Model
@@ -27,7 +27,9 @@ CATALOGUE: dict[Mistake, Variants] = {}
 
 
 def _mistake(code: str, message: str, hint: str) -> Callable[[Variants], Variants]:
-    return lambda variants: CATALOGUE.setdefault(Mistake(code, message, hint), variants)
+    return lambda variants: CATALOGUE.setdefault(
+        Mistake(code, message, hint, context="planning"), variants
+    )
 
 
 def _like(mistake: Mistake, message: str) -> Callable[[Variants], Variants]:

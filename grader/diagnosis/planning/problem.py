@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grader.quality import MISSING
+from grader.cases.quality import MISSING
 from reference.maze import Maze
 from reference.model import Bools, Floats, Ints, Model
 from reference.planning import Solution, solve

@@ -1,14 +1,14 @@
 """The known mistakes of tabular learners: what a student is told, and how to replay each."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from grader.diagnosis import common
-from grader.diagnosis.naming import Mistake
 from grader.diagnosis.tabular.replay import UNTAKEN, Rule, best, taken
+from grader.findings import common
+from grader.findings.naming import Mistake
 
 FITTED = object()
 """Stands for a constant alpha or gamma, whose value is found from the table."""
@@ -177,8 +177,8 @@ SARSA = Algorithm(
         ),
         *_CURRENT_STATE,
         *_known(  # Where the action is not advanced either, the target's action is never taken.
-            replace(
-                common.STATE_NOT_ADVANCED,
+            common.STATE_NOT_ADVANCED.reworded(
+                "tabular",
                 hint="After a step, do your variables hold the new state and the new action?",
             ),
             {

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grader.diagnosis.choices import Choices, explain
-from grader.diagnosis.naming import Evidence
+from grader.core.records import Finding
 from grader.diagnosis.tabular.observation import Observation, Setting
 from grader.diagnosis.tabular.replay import TOLERANCE, Rule
-from grader.records import Finding
+from grader.findings.naming import Evidence
+from grader.replay.choices import Choices, explain
 from reference.model import Floats
 
 _FEWEST_CHANCES = 200

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grader.diagnosis.naming import Mistake
 from grader.diagnosis.tabular.catalogue import FITTED, Algorithm, Way
 from grader.diagnosis.tabular.observation import Observation
 from grader.diagnosis.tabular.replay import TOLERANCE, Rule, replay
+from grader.findings.naming import Mistake
 from reference.model import Floats
 
 _STARTS = (0.0, 0.1, 0.5, 0.9)

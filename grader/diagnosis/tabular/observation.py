@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.diagnosis.episodes import between, episode_fault, training_only
+from grader.core.records import Finding
 from grader.diagnosis.tabular.replay import Arguments, Bounds, Replay, Rule, Steps, replay
-from grader.records import Finding
+from grader.replay.episodes import between, episode_fault, training_only
 from grader.sandbox.experience import Experience
 from reference.model import Floats, World
 

@@ -4,12 +4,12 @@ import itertools
 
 import numpy as np
 
-from grader.diagnosis.naming import Evidence
 from grader.diagnosis.tabular import worked_steps
 from grader.diagnosis.tabular.catalogue import Algorithm
 from grader.diagnosis.tabular.observation import Observation
 from grader.diagnosis.tabular.probes import Examiner, Failed
 from grader.diagnosis.tabular.replay import Bounds, Rule, replay
+from grader.findings.naming import Evidence
 
 _EPISODES_TRIED = 20
 _MOST_STEPS = 3

@@ -11,13 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from grader.case import Case, compiled
-from grader.diagnosis.episodes import deserves_more
+from grader.cases.case import Case, compiled
+from grader.core.records import Record
+from grader.core.seeds import derive
 from grader.diagnosis.tabular.observation import Observation, Setting
 from grader.diagnosis.tabular.replay import Arguments, Rule
-from grader.records import Record
+from grader.replay.episodes import deserves_more
 from grader.sandbox.trial import Stage, Trial
-from grader.seeds import derive
 from reference.maze import Maze, Rewards, Slip
 from reference.model import World
 

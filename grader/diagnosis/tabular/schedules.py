@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.case import Case
-from grader.diagnosis import common, episodes, naming
-from grader.diagnosis.naming import Evidence, Mistake
+from grader.cases.case import Case
+from grader.core.records import Finding
 from grader.diagnosis.tabular.catalogue import SHARED_ROWS
 from grader.diagnosis.tabular.replay import Bounds
-from grader.pictures import place
-from grader.records import Finding
+from grader.figures.comparisons import place
+from grader.findings import common, naming
+from grader.findings.naming import Evidence, Mistake
+from grader.replay import episodes
 from grader.sandbox.experience import Experience
 from reference.model import Bools, Floats, World
 
@@ -42,20 +43,22 @@ _SHIFTED = Mistake(
     "It lists each alpha after changing it, so the list is one step ahead of the updates.",
     "Append the very value that the update used.",
 )
-_GREEDY = replace(
-    common.NO_EXPLORATION,
+_GREEDY = common.NO_EXPLORATION.reworded(
+    "tabular",
     hint="A greedy learner keeps to the first goal it finds. Try other actions, above all early.",
 )
 _EARLY = Mistake(
     "stopped-too-early",
     "It stopped with most of its budget left, before it knew the best way.",
     "A small TD error shows only that the actions being taken are well known.",
+    context="tabular",
 )
 _UNSEEN = Mistake("best-goal-never-reached", "It never reached the best goal.", _KEEP_EXPLORING)
 _SELDOM = Mistake(
     "explored-too-little",
     "It reached the best goal, but too seldom to learn the way there.",
     _KEEP_EXPLORING,
+    context="tabular",
 )
 _SLOW = Mistake(
     "alpha-too-small",
@@ -140,7 +143,7 @@ def mismatch(world: World, max_steps: int, schedule: Schedule, q: Floats) -> Fin
     if not np.isfinite(q).all():
         return common.VALUES_NOT_FINITE.found()
     matches = _matches(schedule, max_steps, q)
-    return naming.name(matches, "The table", _wrong_entry(world, schedule, q))
+    return naming.name(matches, _wrong_entry(world, schedule, q))
 
 
 def advice(case: Case, schedule: Schedule, quality: float) -> Iterator[Finding]:

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grader.diagnosis import common, naming
-from grader.diagnosis.naming import Evidence, Mistake
+from grader.core.records import Finding
 from grader.diagnosis.tabular import worked_steps
 from grader.diagnosis.tabular.catalogue import (
     ACTION_CHOSEN_TWICE,
@@ -19,9 +18,9 @@ from grader.diagnosis.tabular.observation import Observation
 from grader.diagnosis.tabular.prefixes import Prefixes
 from grader.diagnosis.tabular.probes import Examiner, Failed
 from grader.diagnosis.tabular.replay import Rule, taken
-from grader.records import Finding
+from grader.findings import common, naming
+from grader.findings.naming import Evidence, Mistake
 
-_SUBJECT = "The table"
 _SHORT_RUNS = 2
 
 
@@ -55,7 +54,7 @@ class UpdateCheck:
         if found:
             possible = (one.found() for match in found for one in match.mistakes)
             evidence = self._step(found[0].rule, rule, needed)
-            return Verdict((*faults, naming.name(possible, _SUBJECT, evidence)), None)
+            return Verdict((*faults, naming.name(possible, evidence)), None)
         # Steps that were not asked for may be the whole reason why nothing matches.
         return Verdict(faults or (self._unmatched(wrong),), None)
 
@@ -112,7 +111,7 @@ class UpdateCheck:
         evidence = prefixes.first_wrong_step(self.algorithm) if self.public else ()
         if rule.future is taken and Prefixes(self.examiner, truncated).uses_other_actions(rule):
             return ACTION_CHOSEN_TWICE.found(evidence=evidence)
-        return naming.name((), _SUBJECT, evidence)
+        return naming.name((), evidence)
 
 
 def _constants(match: Match, mistake: Mistake) -> str:

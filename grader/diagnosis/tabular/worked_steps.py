@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from grader.diagnosis.naming import Evidence
 from grader.diagnosis.tabular.catalogue import Algorithm
 from grader.diagnosis.tabular.observation import Observation, Setting
 from grader.diagnosis.tabular.replay import UNTAKEN, Bounds, Rule, Steps, replay, taken
-from grader.pictures import place
+from grader.figures.comparisons import place
+from grader.findings.naming import Evidence
 
 
 def of_rule(algorithm: Algorithm, run: Observation, theirs: Rule, other: Rule) -> Evidence:

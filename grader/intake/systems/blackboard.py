@@ -6,9 +6,9 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
 
-from grader.errors import UsageError
+from grader.core.errors import UsageError
+from grader.core.student import Student
 from grader.intake.names import quoted
-from grader.intake.student import Student
 from grader.intake.systems.layout import Found, Reading, Upload, names, uploads
 from grader.intake.tree import File, Node, folder_of
 

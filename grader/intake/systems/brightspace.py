@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from datetime import datetime
 
-from grader.errors import UsageError
+from grader.core.errors import UsageError
+from grader.core.student import Student
 from grader.intake.ids import labelled
 from grader.intake.names import quoted
-from grader.intake.student import Student
 from grader.intake.systems.layout import Found, Reading, Upload, gathered, names, uploads
 from grader.intake.tree import Node
 

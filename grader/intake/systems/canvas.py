@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 
+from grader.core.student import Student
 from grader.intake.entry import is_named
 from grader.intake.ids import labelled
-from grader.intake.student import Student
 from grader.intake.systems.layout import Found, Reading, Upload, gathered, names, uploads
 from grader.intake.tree import Folder, Node
 

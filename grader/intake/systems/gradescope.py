@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Any
 
-from grader.errors import HostError, UsageError
-from grader.intake.student import Member, Student
+from grader.core.errors import HostError, UsageError
+from grader.core.student import Member, Student
 from grader.intake.systems.layout import Found, Reading
 from grader.intake.tree import File, Folder, Node
 

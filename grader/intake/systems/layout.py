@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from grader.intake.student import Student
+from grader.core.student import Student
 from grader.intake.tree import Folder, Node
 
 

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
+from grader.core.student import Student
 from grader.intake.ids import labelled
-from grader.intake.student import Student
 from grader.intake.systems.layout import Found, Reading, gathered, names, uploads
 from grader.intake.tree import Node
 

@@ -2,9 +2,9 @@
 
 import re
 
-from grader.errors import HostError
+from grader.core.errors import HostError
+from grader.core.student import Student
 from grader.intake.clutter import is_python
-from grader.intake.student import Student
 from grader.intake.systems.layout import Found
 from grader.intake.tree import File, Folder, Node
 

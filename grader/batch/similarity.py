@@ -1,0 +1,159 @@
+"""Finds submissions whose code is suspiciously alike. It is for staff, and changes no score.
+
+`copydetect` reduces code to tokens, so that new names, comments and layout change nothing, and
+fingerprints every stretch of them. One sparse product then counts what each pair shares.
+"""
+
+import html
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from copydetect import CodeFingerprint, compare_files
+from copydetect.utils import highlight_overlap
+from pygments.lexers.python import PythonLexer
+from pygments.token import String
+from scipy.sparse import csr_array
+
+import reference
+from grader.assignment import materials
+from grader.assignment.loading import Assignment
+from grader.core.errors import Refusal
+from grader.course.sheet import as_text, csv_text
+from grader.intake.clutter import is_python
+from grader.intake.collect import collect
+from grader.intake.files import Files
+from grader.intake.names import listed
+
+MOST_SHOWN = 100
+_STRETCH = 25
+"""Characters of reduced code in a fingerprint: about two lines."""
+_FEWEST_SHARED = 150
+"""About ten lines. Two people write less than that alike by chance."""
+_MOST_BYTES = 100_000
+_LEARNERS = ("learning.py", "model_based.py", "planning.py")
+
+_PAGE = """\
+<!doctype html>
+<html lang="en"><meta charset="utf-8"><title>Similar submissions</title>
+<style>
+body {{ font: 15px/1.5 system-ui, sans-serif; margin: 2em; }}
+summary {{ cursor: pointer; padding: .3em 0; }}
+div {{ display: grid; grid-template-columns: 1fr 1fr; gap: 1em; }}
+pre {{ background: #f5f5f5; font-size: 12px; margin: 0; padding: 1em; white-space: pre-wrap; }}
+</style>
+<h1>Similar submissions</h1>
+<p>For staff. Short textbook algorithms look alike, so a match is a reason to read, not proof.
+Starter code is not counted, and docstrings are left out.</p>
+{pairs}
+</html>
+"""
+
+
+@dataclass(frozen=True)
+class Work:
+    name: str
+    fingerprint: CodeFingerprint
+
+
+@dataclass(frozen=True)
+class Pair:
+    first: Work
+    """Always a student's."""
+    second: Work
+    share: float
+    """Of the shorter one's fingerprints, those that the other has too."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    pairs: list[Pair]
+    """The most alike first."""
+    compared: int
+    notes: list[str]
+
+
+def compare(assignment: Assignment, submissions: Path, threshold: float) -> Comparison:
+    """Every student against every other, and against the solutions and examples."""
+    starter = materials.submission(assignment, materials.require(assignment, materials.STARTER))
+    given = _work("starter", _source(starter), set()).fingerprint.hashes
+    students, notes = [], []
+    for handin in collect(submissions, assignment.interface.file):
+        try:
+            source = _source(handin.load())
+        except Refusal as refusal:
+            notes.append(f"{handin.student.id} was left out. {refusal}")
+            continue
+        if len(source) > _MOST_BYTES:
+            notes.append(f"Only the first {_MOST_BYTES:,} bytes of {handin.student.id} were read.")
+        students.append(_work(handin.student.id, source, given))
+    if short := [work.name for work in students if len(work.fingerprint.hashes) < _FEWEST_SHARED]:
+        notes.append(f"Too little code besides the starter's to judge: {listed(short)}.")
+    ours = [_work(name, source, given) for source, name in _known_sources(assignment).items()]
+    pairs = sorted(_pairs(students, ours, threshold), key=lambda pair: -pair.share)
+    return Comparison(pairs, len(students), notes)
+
+
+def pairs_csv(pairs: Iterable[Pair]) -> str:
+    rows = ([as_text(p.first.name), as_text(p.second.name), f"{p.share:.2f}"] for p in pairs)
+    return csv_text([["first", "second", "similarity"], *rows])
+
+
+def pairs_page(pairs: Sequence[Pair]) -> str:
+    shown = [_side_by_side(pair) for pair in pairs[:MOST_SHOWN]] or ["<p>No pair is alike.</p>"]
+    if more := len(pairs[MOST_SHOWN:]):
+        shown.append(f"<p>similarity.csv lists {more:,} more.</p>")
+    return _PAGE.format(pairs="\n".join(shown))
+
+
+def _known_sources(assignment: Assignment) -> Mapping[bytes, str]:
+    """Their names by their code, so that a copy of a shipped one is listed once."""
+    known: dict[bytes, str] = {}
+    for folder in (*materials.shipped_like(assignment), assignment.folder):
+        examples = materials.examples_in(folder / materials.EXAMPLES).values()
+        for path in filter(Path.exists, (folder / materials.SOLUTION, *examples)):
+            name = f"{folder.resolve().name}/{path.relative_to(folder).as_posix()}"
+            known.setdefault(_source(materials.submission(assignment, path)), name)
+    home = Path(reference.__file__).parent
+    return known | {(home / name).read_bytes(): f"reference/{name}" for name in _LEARNERS}
+
+
+def _source(files: Files) -> bytes:
+    """All of its Python, the entry file first."""
+    names = sorted(filter(is_python, files.contents), key=lambda name: name != files.entry)
+    return b"\n".join(files.contents[name] for name in names)
+
+
+def _work(name: str, source: bytes, given: set[int]) -> Work:
+    tokens = PythonLexer().get_tokens(source[:_MOST_BYTES].decode("utf-8-sig", "replace"))
+    code = "".join(text for kind, text in tokens if kind is not String.Doc)
+    # A window of one keeps every fingerprint, so the result does not rest on Python's salted hash.
+    fingerprint = CodeFingerprint(name, _STRETCH, 1, language="python", fp=io.StringIO(code))
+    fingerprint.hashes -= given
+    return Work(name, fingerprint)
+
+
+def _pairs(students: list[Work], ours: list[Work], threshold: float) -> Iterator[Pair]:
+    works = [*students, *ours]
+    sizes = np.array([len(work.fingerprint.hashes) for work in works])
+    hashes = np.fromiter((one for work in works for one in work.fingerprint.hashes), np.int64)
+    _, columns = np.unique(hashes, return_inverse=True)
+    has = csr_array((np.ones(len(columns), np.int32), columns, np.append(0, sizes.cumsum())))
+    shared = (has[: len(students)] @ has.T).toarray()
+    shares = shared / np.minimum.outer(sizes[: len(students)], sizes).clip(min=1)
+    for i, j in np.argwhere(np.triu((shares >= threshold) & (shared >= _FEWEST_SHARED), 1)):
+        yield Pair(works[i], works[j], float(shares[i, j]))
+
+
+def _side_by_side(pair: Pair) -> str:
+    works = pair.first, pair.second
+    _, _, slices = compare_files(*(work.fingerprint for work in works))
+    marked = (
+        highlight_overlap(work.fingerprint.raw_code, own, "<mark>", "</mark>", escape_html=True)[0]
+        for work, own in zip(works, slices, strict=True)
+    )
+    names = html.escape(f"{pair.first.name} and {pair.second.name}")
+    code = "".join(f"<pre>{text}</pre>" for text in marked)
+    return f"<details><summary>{pair.share:.0%}: {names}</summary><div>{code}</div></details>"

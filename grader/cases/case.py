@@ -1,0 +1,88 @@
+"""A case: one world, with the parameters and the seed that an agent meets it under."""
+
+import functools
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+from grader.cases.quality import Yardstick
+from reference import worlds
+from reference.maze import Convention, Maze
+from reference.model import World
+
+TEXTBOOK_WORLDS = {
+    "cliff": worlds.cliff,
+    "dyna-maze": worlds.dyna_maze,
+    "gridworld": worlds.gridworld,
+    "random-walk": worlds.random_walk,
+    "windy-grid": worlds.windy_grid,
+}
+
+
+@dataclass(frozen=True)
+class NamedWorld:
+    """A textbook world or a Gymnasium id. `options` is JSON, which keeps this hashable."""
+
+    name: str
+    options: str = "{}"
+    gamma: float | None = None
+    horizon: int | None = None
+
+    def build(self) -> World:
+        if self.name in TEXTBOOK_WORLDS:
+            world = TEXTBOOK_WORLDS[self.name]()
+        else:
+            world = worlds.from_gymnasium(self.name, **json.loads(self.options))
+        if self.gamma is None:
+            return world
+        return replace(world, model=replace(world.model, gamma=self.gamma))
+
+
+Source = Maze | NamedWorld
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """Small and picklable: what is costly to make is cached by the process, not kept here."""
+
+    name: str
+    hidden: bool
+    points: float
+    source: Source | None
+    """None for an interface that makes its own world from the parameters and the seed."""
+    convention: Convention
+    parameters: Any
+    """An instance of the interface's `Parameters`."""
+    seed: bytes
+    void: bool = False
+
+    @property
+    def maze(self) -> Maze:
+        assert isinstance(self.source, Maze)
+        return self.source
+
+    @property
+    def world(self) -> World:
+        assert self.source
+        return compiled(self.source, self.convention)
+
+    @property
+    def yardstick(self) -> Yardstick:
+        """Measures policies. A maze's exit counts as a step, in every interface that pays one."""
+        assert self.source
+        return _yardstick(self.source, "enter" if self.convention == "enter" else "exit")
+
+    @functools.cached_property
+    def identity(self) -> str:
+        """All that a run can depend on. Points are no part of it."""
+        return repr((self.source, self.parameters.model_dump_json(), self.seed))
+
+
+@functools.lru_cache(maxsize=256)
+def compiled(source: Source, convention: Convention) -> World:
+    return source.world(convention) if isinstance(source, Maze) else source.build()
+
+
+@functools.lru_cache(maxsize=256)
+def _yardstick(source: Source, convention: Convention) -> Yardstick:
+    return Yardstick(compiled(source, convention), source.horizon)

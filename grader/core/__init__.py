@@ -1,0 +1,1 @@
+"""What every layer shares: errors, settings, seeds, records and results."""

@@ -1,0 +1,28 @@
+"""Writes files whole or not at all."""
+
+import os
+from pathlib import Path
+
+from grader.core.errors import HostError
+
+
+def save(path: Path, content: str | bytes, *, private: bool = False) -> None:
+    """Replace `path` in one step. A `private` file is for this user alone, and is synced."""
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    partial = path.with_name(f".{path.name}.partial")
+    mode = 0o600 if private else 0o666
+    try:
+        if not private and path.is_file() and path.read_bytes() == data:
+            return  # Most pages of a regrade; replacing a file costs far more than reading it.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                file.write(data)
+                if private:
+                    file.flush()
+                    os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise HostError(f"cannot write {path}: {error.strerror}") from error

@@ -1,0 +1,1 @@
+"""The pictures of a run, as data. `grader.reports` draws them."""

@@ -1,0 +1,1 @@
+"""Grades submissions: schedules their runs, scores them, and says who may see what."""

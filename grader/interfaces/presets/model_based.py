@@ -1,0 +1,174 @@
+"""`model-based`: count the steps taken into a model, then solve that model."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from pydantic import Field, NonNegativeInt
+
+from grader.cases import fairness
+from grader.cases.case import Case
+from grader.core.records import Finding, Frozen, Record
+from grader.core.rounding import stored
+from grader.core.settings import Scoring, Settings
+from grader.diagnosis.model import counting, gathering, solving
+from grader.diagnosis.model.counting import Estimate, Tally
+from grader.diagnosis.model.solving import Problem
+from grader.figures import comparisons
+from grader.figures.kinds import Figure
+from grader.findings.naming import SEVERAL, UNKNOWN
+from grader.interfaces.base import Interface
+from grader.interfaces.credit import by_method
+from grader.sandbox.failures import Expectations
+from grader.sandbox.trial import Stage, Trial
+from reference.evaluation import reachable
+from reference.model import Floats
+from reference.model_based import Experience, estimate_model
+from reference.planning import solve
+from reference.policies import greedy_policy
+
+_MOST_ENTRIES = 2_000_000
+"""Of a table by state, action and next state. Taxi has 1,500,000."""
+_FEWEST_TRIES = 10
+"""Of every action in a generated maze, in each of three random walks. Of 600 other
+walks on 60 such mazes, none left an action untried."""
+_FEWEST_REWARDS = 5
+"""In each of those walks. Without a reward, a table of zeros solves the model."""
+
+
+class Parameters(Settings):
+    steps: int = Field(10_000, ge=1, le=1_000_000, description="Passed to learn.")
+    gamma: float = Field(0.98, gt=0, lt=1, description="Passed to learn.")
+    max_steps: int = Field(200, ge=1, description="Episodes are truncated at this length.")
+
+
+class Answer(Frozen):
+    probabilities: list[tuple[NonNegativeInt, float]]
+    """(flat index, value) of the entries that are not zero."""
+    rewards: list[tuple[NonNegativeInt, float]]
+    q: list[list[float]]
+
+
+class ModelBased(Interface):
+    name = "model-based"
+    driver = "model_based"
+    expected = Expectations(
+        defines="a function `learn(env, steps, gamma)`",
+        returns="`probabilities, rewards, q`: two tables by state, action and next state, "
+        "and one by state and action",
+    )
+    Parameters = Parameters
+    weights = {"model": 0.4, "planning": 0.4, "result": 0.2}
+
+    def measure(self, case: Case, trial: Trial) -> Record:
+        model = case.world.model
+        run = trial.run(Stage(case.parameters.model_dump(), model), Answer)
+        if run.answer is None or run.experience is None:
+            return run.record
+        try:
+            theirs, q = _read(run.answer, model.n_states, model.n_actions)
+        except (IndexError, ValueError, OverflowError):
+            return trial.bad_answer(run, "Its tables have the wrong shape.")
+        tally = Tally.of(run.experience)
+        with np.errstate(all="ignore"):
+            measures, findings = _judge(case, tally, theirs, q)
+        policy = greedy_policy(model, np.nan_to_num(q))
+        return run.measured(
+            quality=case.yardstick.quality(policy) if np.isfinite(q).all() else None,
+            measures=measures,
+            findings=findings,
+            data={
+                "policy": policy.tolist(),
+                "q": stored(q),
+                "solved": stored(_solved(case, tally)),
+                "visits": run.experience.counts.sum(axis=(1, 2)).tolist(),
+            },
+        )
+
+    def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
+        """The right method on a sound experience earns the result, whatever luck it had."""
+        return by_method(record, self.weights, scoring.ramp(record.quality), also=["covered"])
+
+    def figures(self, case: Case, record: Record) -> list[Figure]:
+        data = record.data
+        return [
+            comparisons.action_values(case, data["q"], data["solved"], "From your own steps"),
+            comparisons.policies(case, data["policy"]),
+            *comparisons.experience(case, data),
+        ]
+
+    def objection(self, case: Case, scoring: Scoring) -> str | None:
+        model = case.world.model
+        if (entries := model.n_states**2 * model.n_actions) > _MOST_ENTRIES:
+            return f"its model has {entries:,} entries; the limit is {_MOST_ENTRIES:,}"
+        acting = reachable(model)
+        endings = acting[:, None, None] & model.terminated & (model.probability > 0)
+        if acting[model.next_state[endings]].any():
+            return "an episode can both end in a state and go on from it, which no count can tell"
+        if objection := super().objection(case, scoring):
+            return objection
+        if case.points and _seldom_pays(case):
+            return (
+                f"a random walk of {case.parameters.steps:,} steps meets hardly any reward here, "
+                "so there would be nothing to solve; raise parameters.steps"
+            )
+        return None
+
+    def suits(self, case: Case) -> bool:
+        fewest = (gathering.tries(case, walk).min() for walk in gathering.walks(case))
+        return fairness.is_testing(case.yardstick) and all(n >= _FEWEST_TRIES for n in fewest)
+
+
+def _read(answer: Answer, n_states: int, n_actions: int) -> tuple[Estimate, Floats]:
+    tables = np.zeros((2, n_states, n_actions, n_states))
+    for table, entries in zip(tables, (answer.probabilities, answer.rewards), strict=True):
+        table.put([index for index, _ in entries], [value for _, value in entries])
+    return Estimate(*tables), np.array(answer.q, float).reshape(n_states, n_actions)
+
+
+def _judge(
+    case: Case, tally: Tally, theirs: Estimate, q: Floats
+) -> tuple[dict[str, float], tuple[Finding, ...]]:
+    if few := gathering.too_little(case, tally):
+        return {"model": 0.0, "planning": 0.0, "covered": 0.0}, (few,)
+    miscounted = counting.diagnose(case.world, tally, theirs)
+    solved, unsolved = _judge_planning(case, tally, theirs, q, miscounted)
+    gap = gathering.gap(case, tally)
+    passed = {"model": not miscounted, "planning": solved, "covered": not gap}
+    findings = tuple(filter(None, (miscounted, unsolved, gap)))
+    return {check: float(ok) for check, ok in passed.items()}, findings
+
+
+def _judge_planning(
+    case: Case, tally: Tally, theirs: Estimate, q: Floats, miscounted: Finding | None
+) -> tuple[bool, Finding | None]:
+    """A known slip in counting is charged once: solving the miscounted model is still solving."""
+    problem = Problem(tally.estimate, tally.tried, case.parameters.gamma)
+    if not miscounted:
+        finding = solving.diagnose(case.world, problem, q)
+        return not finding, finding
+    own = Problem(theirs, np.asarray(theirs.probabilities.any(axis=2)), problem.gamma)
+    carried_over = miscounted.code not in (UNKNOWN, SEVERAL) and q.any() and own.is_solved_by(q)
+    return bool(carried_over or problem.is_solved_by(q)), None
+
+
+def _solved(case: Case, tally: Tally) -> Floats:
+    steps, model = tally.experience, case.world.model
+    own = Experience(
+        tally.states,
+        steps.actions.astype(np.intp),
+        steps.rewards,
+        steps.next_states,
+        steps.terminated,
+    )
+    return solve(estimate_model(own, model.n_states, model.n_actions, case.parameters.gamma)).q
+
+
+def _seldom_pays(case: Case) -> bool:
+    model = case.world.model
+    acting = reachable(model)
+    if model.reward[acting][model.probability[acting] > 0].all():  # No need to walk.
+        return False
+    return any(np.count_nonzero(walk.reward) < _FEWEST_REWARDS for walk in gathering.walks(case))
+
+
+INTERFACE = ModelBased()

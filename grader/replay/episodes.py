@@ -1,0 +1,113 @@
+"""Whether an agent ran the episodes or the steps asked of it. No steps would replay perfectly."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from grader.core.records import Failure, Finding
+from grader.findings.naming import Mistake
+from grader.sandbox.experience import Experience
+from reference.model import Bools, Ints
+
+_ENOUGH = 0.9
+"""The share of the steps that must be taken, so that miscounting by a few costs nothing."""
+
+_FEW_STEPS = Mistake(
+    "too-few-steps",
+    "It took fewer steps than it was asked to.",
+    "`steps` counts calls of `env.step` over all episodes.",
+)
+_COUNT = Mistake(
+    "wrong-episode-count",
+    "It did not run the number of episodes that it was asked for.",
+    "Run exactly that many, each begun with `env.reset()`.",
+)
+_EARLY = Mistake(
+    "episode-abandoned",
+    "It left an episode before its end.",
+    "Keep stepping until `terminated` or `truncated` is true.",
+)
+PAST_THE_END = Mistake(
+    "steps-past-the-end",
+    "It kept stepping after an episode had ended.",
+    "Both `terminated` and `truncated` end an episode. Call `env.reset()` after either.",
+)
+
+
+def episode_fault(
+    experience: Experience, episodes: int, max_steps: int | None, terminated: Bools
+) -> Finding | None:
+    """`terminated` says of each step whether the agent was told that it ended the episode."""
+    lengths = experience.episode_lengths
+    last = _last_steps(experience)
+    if _plays_on(experience, terminated) or (max_steps and (lengths > max_steps).any()):
+        return PAST_THE_END.found()
+    if not (terminated[last] | (lengths == max_steps)).all():
+        return _EARLY.found()
+    if len(lengths) != episodes:
+        return _COUNT.found(f"It ran {len(lengths)}, and was asked for {episodes}.")
+    return None
+
+
+def too_few(experience: Experience, asked: int) -> Finding | None:
+    if len(experience) >= _ENOUGH * asked:
+        return None
+    return _FEW_STEPS.found(f"It took {len(experience)} of {asked}.")
+
+
+def deserves_more(failure: Failure | None, asked: int, usual: int) -> bool:
+    """Whether a short probe should be run again at the usual length before its crash counts.
+
+    Right code crashes on few episodes when it reports its progress every `episodes // 10`.
+    """
+    return failure is not None and failure.status == "error" and asked < usual
+
+
+def missing_reset(experience: Experience) -> Finding | None:
+    return PAST_THE_END.found() if _plays_on(experience, experience.terminated) else None
+
+
+def training_only(
+    experience: Experience, episodes: int, is_right: Callable[[Experience], bool]
+) -> Experience:
+    """Without a trial episode before the training or any after it, which do no harm.
+
+    `is_right` says whether some episodes are whole, and alone give what the agent returned.
+    """
+    lengths = experience.episode_lengths
+    if len(lengths) <= episodes:
+        return experience
+    edges = _edges(experience)
+    windows = [between(experience, edges[first], edges[first + episodes]) for first in (0, 1)]
+    for window in windows:
+        if is_right(window):
+            return window
+    # The update is wrong, or the count is. A lone first step is a trial in either case.
+    return windows[1] if len(lengths) == episodes + 1 and lengths[0] == 1 else experience
+
+
+def between(experience: Experience, start: int, end: int) -> Experience:
+    """The steps from `start`, which begins an episode, up to `end`."""
+    if start == 0 and end >= len(experience):
+        return experience
+    resets = experience.resets[(start <= experience.resets) & (experience.resets < end)]
+    return replace(experience, outcomes=experience.outcomes[start:end], resets=resets - start)
+
+
+def spans(experience: Experience) -> list[tuple[int, int]]:
+    """Each episode's first step, and the step after its last."""
+    return list(pairwise(_edges(experience)))
+
+
+def _edges(experience: Experience) -> list[int]:
+    return [*experience.episode_starts.tolist(), len(experience)]
+
+
+def _last_steps(experience: Experience) -> Ints:
+    return experience.episode_starts + experience.episode_lengths - 1
+
+
+def _plays_on(experience: Experience, terminated: Bools) -> bool:
+    return bool(np.delete(terminated, _last_steps(experience)).any())
