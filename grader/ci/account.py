@@ -30,7 +30,7 @@ def account(view: View, case: CaseView) -> str:
 def _explained(cause: story.Cause) -> Iterator[str]:
     yield " ".join(filter(None, (cause.message, cause.detail)))
     for frame in cause.frames:
-        yield f"  at {frame.file}, line {frame.line}"
+        yield f"  at {frame.place}"
         yield from _quoted("".join(frame.source[frame.line - frame.first_line :][:1]).strip())
     yield from _quoted(cause.error)
     yield from (f"  {label}: {value}" for label, value in cause.evidence)

@@ -20,12 +20,22 @@ class Frozen(BaseModel):
 
 
 class Frame(Frozen):
-    """A line that exists in the submission, with its neighbours from `first_line` on."""
+    """A line that exists in the submission, with its neighbours from `first_line` on.
+
+    In a notebook, lines count from the top of their `cell`.
+    """
 
     file: str
     line: int
     first_line: int
     source: tuple[str, ...]
+    cell: int | None = None
+
+    @property
+    def place(self) -> str:
+        """Such as "agent.py, line 7" or "homework.ipynb, cell 4, line 7"."""
+        cell = "" if self.cell is None else f", cell {self.cell}"
+        return f"{self.file}{cell}, line {self.line}"
 
 
 class Failure(Frozen):

@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from grader.core.records import Line
+from grader.inside.cells import HEADER, Cell, split
+
 
 @dataclass(frozen=True)
 class Files:
@@ -26,3 +29,25 @@ class Files:
             digest.update(f"{name}\0{len(data)}\0".encode())
             digest.update(data)
         return digest.hexdigest()
+
+    def locate(self, file: str, line: int) -> Line:
+        """Where the student finds a line of `contents`: in a notebook, by its cell."""
+        for cell in reversed(self.cells(file)):
+            if cell.first <= line:
+                notebook = file.removesuffix(".py") + ".ipynb"
+                return Line(file=notebook, cell=cell.number, line=line - cell.first + 1)
+        return Line(file=file, line=line)
+
+    def position(self, place: Line) -> tuple[str, int]:
+        """The key of `contents` and the line in it: the inverse of `locate`."""
+        file = place.file.removesuffix(".ipynb") + ".py"
+        for cell in self.cells(file):
+            if cell.number == place.cell:
+                return file, cell.first + place.line - 1
+        return place.file, place.line
+
+    def cells(self, file: str) -> list[Cell]:
+        """The code cells of a file that was handed in as a notebook; none for any other."""
+        data = self.contents.get(file, b"")
+        is_notebook = data.startswith(HEADER.encode())
+        return split(data.decode(errors="replace")) if is_notebook else []

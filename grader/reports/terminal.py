@@ -55,7 +55,7 @@ def _print_cause(view: View, number: int, cause: story.Cause) -> None:
     paragraph(cause.message, "bold", lead=f"{number}. ")
     paragraph(story.where(view, cause) + (f" [{cause.code}]" if cause.code else ""), "dim", 3)
     for frame in cause.frames[:-1]:
-        say("   ", (f"from {frame.file}, line {frame.line}", "dim"))
+        say("   ", (f"from {frame.place}", "dim"))
     for frame in cause.frames[-1:]:
         _print_source(frame)
     _print_quoted(cause.error)

@@ -11,6 +11,7 @@ from itertools import groupby
 
 from grader.core.records import Failure, FailureStatus, Frame, Frozen
 from grader.core.settings import Limits
+from grader.inside.cells import as_written
 from grader.intake.files import Files
 from grader.sandbox.child import Exit, StopCause
 from grader.sandbox.transcript import plain
@@ -158,15 +159,23 @@ class Explainer:
     ) -> Failure:
         own = [place for place, _ in groupby(places) if place[0] in self.files.contents]
         frames = tuple(filter(None, (self._frame(*place) for place in own[-_MAX_FRAMES:])))
-        at = f" at {frames[-1].file}, line {frames[-1].line}" if frames else ""
+        at = f" at {frames[-1].place}" if frames else ""
         reason = reason.format(at=at, seconds=self.limits.seconds)
         return Failure(status=status, reason=reason, hint=hint, frames=frames, text=text)
 
     def _frame(self, file: str, line: int) -> Frame | None:
-        lines = self.files.contents[file].splitlines()
-        if not 1 <= line <= len(lines):
+        place = self.files.locate(file, line)
+        lines = self._lines_around(file, place.cell)
+        if not 1 <= place.line <= len(lines):
             return None
-        first = max(1, line - _CONTEXT_LINES)
-        shown = (text[:_MAX_LINE] for text in lines[first - 1 : line + _CONTEXT_LINES])
+        first = max(1, place.line - _CONTEXT_LINES)
+        shown = (text[:_MAX_LINE] for text in lines[first - 1 : place.line + _CONTEXT_LINES])
         source = tuple(plain(text.decode("utf-8-sig", "replace")) for text in shown)
-        return Frame(file=file, line=line, first_line=first, source=source)
+        return Frame(**place.model_dump(), first_line=first, source=source)
+
+    def _lines_around(self, file: str, cell: int | None) -> list[bytes]:
+        """Those of one cell of a notebook, or of a whole script."""
+        for one in self.files.cells(file):
+            if one.number == cell:
+                return [as_written(line).encode() for line in one.lines]
+        return self.files.contents[file].splitlines()
