@@ -28,6 +28,10 @@ def is_python(name: str) -> bool:
     return name.lower().endswith(".py")
 
 
+def is_notebook(name: str) -> bool:
+    return name.lower().endswith(".ipynb")
+
+
 def is_other_archive(name: str) -> bool:
     return bool(_OTHER_ARCHIVE.fullmatch(name))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.core.errors import UsageError
 from grader.intake.archive import open_download
 from grader.intake.clutter import is_clutter, is_zip
-from grader.intake.entry import is_named
+from grader.intake.expected import Expected, Wanted
 from grader.intake.handin import Handin
 from grader.intake.ids import unique_ids
 from grader.intake.names import printable
@@ -20,20 +20,21 @@ _SYSTEMS = (gradescope.read, moodle.read, blackboard.read, brightspace.read, can
 _MOST_OUTER_FOLDERS = 3
 
 
-def collect(path: Path, entry: str) -> list[Handin]:
+def collect(path: Path, wanted: Wanted) -> list[Handin]:
     """One `Handin` for each student or group, sorted by id. No student's file is read yet."""
-    found = _submissions(_root(path, entry), entry)
+    expected = Expected.of(wanted)
+    found = _submissions(_root(path, expected), expected)
     if not found:
         raise UsageError(f"{path} holds no submissions: no .py file, zip or folder for a student.")
     ids = unique_ids([(student.id, source.name) for student, source in found])
     handins = [
-        Handin(replace(student, id=unique, name=printable(student.name)), source, entry)
+        Handin(replace(student, id=unique, name=printable(student.name)), source, expected)
         for unique, (student, source) in zip(ids, found, strict=True)
     ]
     return sorted(handins, key=lambda handin: handin.student.id)
 
 
-def _root(path: Path, entry: str) -> Folder:
+def _root(path: Path, expected: Expected) -> Folder:
     root = on_disk(path)
     if isinstance(root, File):
         return open_download(path)
@@ -43,7 +44,7 @@ def _root(path: Path, entry: str) -> Folder:
         case [Found(source=File(name=name))] if is_zip(name):
             with suppress(UsageError):  # then it is one student's broken zip
                 download = open_download(path / name)
-                if any(student.system for student, _ in _submissions(download, entry)):
+                if any(student.system for student, _ in _submissions(download, expected)):
                     return download
     return root
 
@@ -53,20 +54,20 @@ def _entries(folder: Folder) -> list[Node]:
     return sorted((node for node in wanted if not is_clutter(node.name)), key=lambda n: n.name)
 
 
-def _submissions(folder: Folder, entry: str, depth: int = 0) -> list[Found]:
-    found = _read_layout(_entries(folder), entry)
+def _submissions(folder: Folder, expected: Expected, depth: int = 0) -> list[Found]:
+    found = _read_layout(_entries(folder), expected)
     match found:
         case [Found(student, Folder() as only)] if not student.system:
-            inside = _submissions(only, entry, depth + 1) if depth < _MOST_OUTER_FOLDERS else []
-            if _is_class(inside, entry):
+            inside = _submissions(only, expected, depth + 1) if depth < _MOST_OUTER_FOLDERS else []
+            if _is_class(inside, expected):
                 return inside
     return found
 
 
-def _read_layout(entries: list[Node], entry: str) -> list[Found]:
+def _read_layout(entries: list[Node], expected: Expected) -> list[Found]:
     """Use the first layout that explains at least half; the rest was added by hand."""
     for read in _SYSTEMS:
-        reading = read(entries, entry)
+        reading = read(entries, expected)
         if reading.found:
             added = plain.read([node for node in entries if node.name not in reading.claimed])
             if len(added) <= len(reading.found):
@@ -74,18 +75,18 @@ def _read_layout(entries: list[Node], entry: str) -> list[Found]:
     return plain.read(entries)
 
 
-def _is_class(found: list[Found], entry: str) -> bool:
+def _is_class(found: list[Found], expected: Expected) -> bool:
     """Whether these, found in a lone folder, are students and not the parts of one's work."""
     if any(student.system for student, _ in found):
         return True
-    if any(is_named(source.name, entry) for _, source in found):
+    if any(expected.entry_named(source.name) for _, source in found):
         return False
-    return sum(_holds_work(source, entry) for _, source in found) > 1
+    return sum(_holds_work(source, expected) for _, source in found) > 1
 
 
-def _holds_work(node: Node, entry: str, depth: int = 0) -> bool:
+def _holds_work(node: Node, expected: Expected, depth: int = 0) -> bool:
     if not isinstance(node, Folder):
-        return depth == 0 or is_named(node.name, entry) or is_zip(node.name)
+        return depth == 0 or bool(expected.entry_named(node.name)) or is_zip(node.name)
     return depth <= _MOST_OUTER_FOLDERS and any(
-        _holds_work(child, entry, depth + 1) for child in _entries(node)
+        _holds_work(child, expected, depth + 1) for child in _entries(node)
     )

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from grader.core.records import Line
@@ -14,12 +14,15 @@ class Files:
     """The entry file and everything beside or below it.
 
     The keys of `contents` are relative POSIX paths that can be written to disk as they are.
-    `entry` is one of them, at the top level. `notes` tell the student of choices made for them.
+    Each entry file that was found is at the top level, under its expected name, and `entry` is the
+    first. `origins` has the names that they were handed in under, where those differ.
+    `notes` tell the student of choices made for them.
     """
 
     entry: str
     contents: Mapping[str, bytes]
     notes: tuple[str, ...] = ()
+    origins: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def digest(self) -> str:

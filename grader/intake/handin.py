@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from grader.core.student import Student
+from grader.intake.expected import Expected
 from grader.intake.files import Files
 from grader.intake.submission import take_in
 from grader.intake.tree import Node
@@ -14,8 +15,8 @@ class Handin:
 
     student: Student
     source: Node
-    entry: str
+    expected: Expected
 
     def load(self) -> Files:
         """Read the files. A `Refusal` or a `HostError` concerns this student alone."""
-        return take_in(self.source, self.entry)
+        return take_in(self.source, self.expected)

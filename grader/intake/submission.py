@@ -3,41 +3,53 @@
 import os
 import posixpath
 from collections import Counter
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
 from grader.core.errors import Refusal
-from grader.intake.clutter import is_unusable, is_zip
-from grader.intake.entry import find_entry
+from grader.intake.clutter import is_notebook, is_unusable, is_zip
+from grader.intake.entry import Choice, Finder, as_module
+from grader.intake.expected import Expected, Wanted
 from grader.intake.files import Files
 from grader.intake.limits import MAX_BYTES, MEGABYTE
-from grader.intake.names import UNPORTABLE, WINDOWS_DEVICE, folded, listed, original_name, quoted
+from grader.intake.names import (
+    UNPORTABLE,
+    WINDOWS_DEVICE,
+    folded,
+    listed,
+    original_name,
+    printable,
+    quoted,
+)
 from grader.intake.survey import Survey
 from grader.intake.tree import File, Folder, Link, Node, folder_of, on_disk
 
 _LONGEST_NAME, _LONGEST_PATH = 255, 700  # bytes; macOS allows a whole path 1024
 
 
-def read_submission(path: Path, entry: str) -> Files:
-    """Read a file, folder or zip in which `entry` is the file that the interface expects.
+def read_submission(path: Path, wanted: Wanted) -> Files:
+    """Read a file, folder or zip that should hold the entry files.
 
     Raises `Refusal` if the files are at fault, `HostError` if the disk is, and `UsageError`
-    if there is nothing at `path`.
+    if there is nothing at `path`. One entry file is enough: the others get a note.
     """
-    return take_in(on_disk(path), entry)
+    return take_in(on_disk(path), wanted)
 
 
-def take_in(source: Node, entry: str) -> Files:
+def take_in(source: Node, wanted: Wanted) -> Files:
     """`read_submission` for a node."""
+    expected = Expected.of(wanted)
     if isinstance(source, Link):
         raise Refusal(f"{quoted(source.name)} is a link. Hand in the files themselves.")
-    if isinstance(source, File) and not is_unusable(source.name):
-        return Files(entry, _read({entry: source}), _renamed(source.name, entry))
+    if isinstance(source, File) and len(expected.entries) == 1 and _may_be_code(source.name):
+        return _assemble({expected.entries[0]: Choice(as_module(source), source.name, [], [])}, {})
     survey = Survey(_root(source))
-    chosen, namesakes = find_entry(survey, entry)
-    beside = _restore_names(_beside(survey, chosen, namesakes))
-    kept, left_out = _writable({**beside, entry: survey.files[chosen]}, entry)
-    notes = _renamed(posixpath.basename(chosen), entry) + _choices(chosen, namesakes, left_out)
-    return Files(entry, _read(kept), notes)
+    choices, absences = _choose(Finder(survey, expected))
+    return _assemble(choices, _neighbours(survey, list(choices.values())), absences)
+
+
+def _may_be_code(name: str) -> bool:
+    return is_notebook(name) or not is_unusable(name)
 
 
 def _root(source: Node) -> Folder | File:
@@ -46,31 +58,68 @@ def _root(source: Node) -> Folder | File:
     return folder_of("", [source])
 
 
-def _renamed(name: str, entry: str) -> tuple[str, ...]:
-    return () if name == entry else (f"Graded {quoted(name)} as {entry}.",)
+def _choose(finder: Finder) -> tuple[dict[str, Choice], list[str]]:
+    """The file for each entry that has one, and the reasons why the others have none."""
+    choices, reasons = {}, []
+    for entry in finder.expected.entries:
+        try:
+            choices[entry] = finder.find(entry)
+        except Refusal as refusal:
+            reasons.append(str(refusal))
+    reasons = list(dict.fromkeys(reasons))
+    if not choices:
+        raise Refusal(" ".join(reasons))
+    return choices, reasons
 
 
-def _choices(chosen: str, namesakes: list[str], left_out: list[str]) -> tuple[str, ...]:
-    notes = []
-    if namesakes:
-        notes.append(f"Graded {quoted(chosen)} and not {listed(namesakes)}.")
-    elif "starter" in chosen.lower().split("/"):
-        notes.append(f"Graded {quoted(chosen)}, having found no agent outside the starter folder.")
+def _assemble(
+    choices: dict[str, Choice], neighbours: dict[str, File], absences: Sequence[str] = ()
+) -> Files:
+    entries = {entry: choice.file for entry, choice in choices.items()}
+    kept, left_out = _writable(neighbours | entries, entries)
+    notes = [note for entry, choice in choices.items() for note in _notes(entry, choice)]
     if left_out:
         notes.append(f"Left out {listed(left_out)}: not every system can store such a name.")
-    return tuple(notes)
+    origins = {entry: printable(file.name) for entry, file in entries.items() if file.name != entry}
+    return Files(next(iter(choices)), _read(kept), (*notes, *absences), origins)
 
 
-def _beside(survey: Survey, chosen: str, namesakes: list[str]) -> dict[str, File]:
+def _notes(entry: str, choice: Choice) -> Iterator[str]:
+    """What the student should know about the choice of this file."""
+    graded = f"Graded {quoted(choice.path)}"
+    if choice.file.name not in (entry, entry.removesuffix(".py") + ".ipynb"):
+        yield f"Graded {quoted(choice.file.name)} as {entry}."
+    if choice.starters:
+        yield f"{graded}, because {listed(choice.starters)} is the starter, unchanged."
+    if rivals := set(choice.namesakes) - set(choice.starters):
+        yield f"{graded} and not {listed(rivals)}."
+    if not choice.namesakes and "starter" in choice.path.lower().split("/"):
+        yield f"{graded}, because there is no {entry} outside the starter folder."
+
+
+def _neighbours(survey: Survey, choices: list[Choice]) -> dict[str, File]:
+    """What comes along with the entry files. Of two with one path, the first entry's counts."""
+    taken = {choice.path for choice in choices} | {
+        path
+        for choice in choices
+        for path in choice.namesakes
+        if posixpath.dirname(path) == posixpath.dirname(choice.path)
+    }
+    neighbours: dict[str, File] = {}
+    for choice in reversed(choices):
+        neighbours |= _restore_names(_beside(survey, choice.path, taken))
+    return neighbours
+
+
+def _beside(survey: Survey, chosen: str, taken: set[str]) -> dict[str, File]:
     """The other usable files in and below the chosen file's folder, by path from there."""
     folder = chosen.removesuffix(posixpath.basename(chosen))
-    copies = {path for path in namesakes if posixpath.dirname(path) == posixpath.dirname(chosen)}
-    return {
+    below = {
         path.removeprefix(folder): file
         for path, file in survey.files.items()
-        if path.startswith(folder) and path != chosen and path not in copies
-        if not is_unusable(path)
+        if path.startswith(folder) and path not in taken and not is_unusable(path)
     }
+    return {path: file for path, file in below.items() if not any(map(is_zip, path.split("/")))}
 
 
 def _restore_names(files: dict[str, File]) -> dict[str, File]:
@@ -82,12 +131,12 @@ def _restore_names(files: dict[str, File]) -> dict[str, File]:
     }
 
 
-def _writable(files: dict[str, File], entry: str) -> tuple[dict[str, File], list[str]]:
+def _writable(files: dict[str, File], entries: Container[str]) -> tuple[dict[str, File], list[str]]:
     """Split off the paths that a disk may reject, or confuse with one that is kept."""
     kept: dict[str, File] = {}
     spellings: dict[str, str] = {}
     # Lower case first: of `Helper.py` and `helper.py`, the second is the likelier import.
-    for path in sorted(files, key=lambda path: (path != entry, path.swapcase())):
+    for path in sorted(files, key=lambda path: (path not in entries, path.swapcase())):
         if _is_storable(path) and _claim(path, spellings):
             kept[path] = files[path]
     return kept, [path for path in files if path not in kept]

@@ -119,7 +119,7 @@ def test_ambiguity_names_the_candidates(take, paths):
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("hw.rar", "Cannot open `hw.rar`"), ("hw.ipynb", "only `hw.ipynb`")]
+    ("name", "message"), [("hw.rar", "Cannot open `hw.rar`"), ("hw.pdf", "only `hw.pdf`")]
 )
 def test_other_formats_are_named(tmp_path, name, message):
     with pytest.raises(Refusal, match=message):

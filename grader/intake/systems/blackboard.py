@@ -8,6 +8,7 @@ from datetime import datetime
 
 from grader.core.errors import UsageError
 from grader.core.student import Student
+from grader.intake.expected import Expected
 from grader.intake.names import quoted
 from grader.intake.systems.layout import Found, Reading, Upload, names, uploads
 from grader.intake.tree import File, Node, folder_of
@@ -20,7 +21,7 @@ _RENAMED = re.compile(r"^\s*Original filename: *(.+?)\s*\n\s*Filename: *(.+?)\s*
 _LONGEST_RECEIPT = 100_000
 
 
-def read(entries: list[Node], entry: str) -> Reading:
+def read(entries: list[Node], expected: Expected) -> Reading:
     parts = uploads(_NAME, entries)
     by_author = defaultdict(list)
     for part in parts:

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from grader.core.errors import UsageError
 from grader.core.student import Student
+from grader.intake.expected import Expected
 from grader.intake.ids import labelled
 from grader.intake.names import quoted
 from grader.intake.systems.layout import Found, Reading, Upload, gathered, names, uploads
@@ -18,7 +19,7 @@ _NAME = re.compile(
 )
 
 
-def read(entries: list[Node], entry: str) -> Reading:
+def read(entries: list[Node], expected: Expected) -> Reading:
     parts = uploads(_NAME, entries)
     by_user = defaultdict(list)
     for part in parts:

@@ -5,13 +5,14 @@ from typing import Any
 
 from grader.core.errors import HostError, UsageError
 from grader.core.student import Member, Student
+from grader.intake.expected import Expected
 from grader.intake.systems.layout import Found, Reading
 from grader.intake.tree import File, Folder, Node
 
 _METADATA = "submission_metadata.yml"
 
 
-def read(entries: list[Node], entry: str) -> Reading:
+def read(entries: list[Node], expected: Expected) -> Reading:
     nodes = {node.name: node for node in entries}
     metadata = nodes.get(_METADATA)
     if not isinstance(metadata, File):

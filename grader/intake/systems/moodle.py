@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from grader.core.student import Student
+from grader.intake.expected import Expected
 from grader.intake.ids import labelled
 from grader.intake.systems.layout import Found, Reading, gathered, names, uploads
 from grader.intake.tree import Node
@@ -14,7 +15,7 @@ _NAME = re.compile(
 )
 
 
-def read(entries: list[Node], entry: str) -> Reading:
+def read(entries: list[Node], expected: Expected) -> Reading:
     parts = uploads(_NAME, entries)
     by_student = defaultdict(list)
     for part in parts:

@@ -1,0 +1,61 @@
+"""What an assignment expects in a submission, and what it gave the students to start from."""
+
+import codecs
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from grader.intake.names import original_name
+
+_DEFINITION = re.compile(rb"^(?:def|class)[ \t]+(\w+)", re.M)
+
+
+@dataclass(frozen=True)
+class Expected:
+    """The entry files, and the assignment's own modules (starter and support) by name."""
+
+    entries: tuple[str, ...]
+    given: Mapping[str, bytes] = field(default_factory=dict)
+
+    @staticmethod
+    def of(wanted: "Wanted") -> "Expected":
+        if isinstance(wanted, Expected):
+            return wanted
+        return Expected((wanted,) if isinstance(wanted, str) else tuple(wanted))
+
+    def entry_named(self, name: str) -> str | None:
+        """The entry file that a module or notebook of this name is a copy of."""
+        return next((entry for entry in self.entries if stands_for(name, entry)), None)
+
+    def knows(self, path: str) -> bool:
+        """Whether a file has the name of an entry file or of a module that students were given."""
+        name = posixpath.basename(path)
+        return any(stands_for(name, known) for known in (*self.entries, *self.given))
+
+    def is_untouched(self, entry: str, code: bytes) -> bool:
+        """Whether this is the starter, but for the line endings and spaces of another editor."""
+        return entry in self.given and _lines(code) == _lines(self.given[entry])
+
+    def resemblance(self, entry: str, code: bytes) -> int:
+        """How many of the functions and classes that only this entry's starter has it defines."""
+        others = (self._definitions(other) for other in self.entries if other != entry)
+        own = self._definitions(entry).difference(*others)
+        return len(own.intersection(_DEFINITION.findall(code.removeprefix(codecs.BOM_UTF8))))
+
+    def _definitions(self, entry: str) -> set[bytes]:
+        return set(_DEFINITION.findall(self.given.get(entry, b"")))
+
+
+Wanted = Expected | str | Sequence[str]
+"""An `Expected`, or only the names of the entry files."""
+
+
+def stands_for(name: str, entry: str) -> bool:
+    """Whether a file is the entry or its notebook, letter case and copy marks aside."""
+    return original_name(re.sub(r"(?i)\.ipynb$", ".py", name)).lower() == entry.lower()
+
+
+def _lines(code: bytes) -> list[bytes]:
+    lines = code.removeprefix(codecs.BOM_UTF8).splitlines()
+    return [line.rstrip() for line in lines if line.strip()]
