@@ -91,6 +91,19 @@ class OwnCheck(Settings):
     message: str = Field(min_length=1, description="What a student who falls short is told.")
 
 
+class Feedback(Settings):
+    show: Literal["cause", "lines", "fix"] = Field(
+        "lines", description="How much students see of a bug. Staff see everything."
+    )
+
+
+class FollowThrough(Settings):
+    """Score a program as it is once its small slips are fixed."""
+
+    deduction: float = Field(ge=0, le=1, description="The share of the score that an edit costs.")
+    max_edits: int = Field(2, ge=1, le=3, description="A part that needs more gains nothing.")
+
+
 class Config(Settings):
     """An assignment for maze-grader."""
 
@@ -107,6 +120,8 @@ class Config(Settings):
     limits: Limits = Field(default_factory=Limits)
     scoring: Scoring = Field(default_factory=Scoring)
     check: tuple[OwnCheck, ...] = ()
+    feedback: Feedback = Field(default_factory=Feedback)
+    follow_through: FollowThrough | None = None
     deadline: Deadline | None = None
     parameters: dict[str, Any] = Field({}, description="The interface's, for every case.")
     maze: tuple[MazeTable, ...] = Field(min_length=1, max_length=200)

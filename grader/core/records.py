@@ -134,6 +134,8 @@ class Finding(Frozen):
     """The check that it explains, if it explains only one."""
     lines: tuple[Line, ...] = ()
     """The lines to change. They are found on public runs only."""
+    about_lines: str = ""
+    """What is wrong at `lines`, in the student's own names. It is shown only where they are."""
     step: WorkedStep | None = None
     """Private unless it says that it is public."""
     detail: str = ""

@@ -55,6 +55,17 @@ class Adjustment(Frozen):
     comment: str = ""
 
 
+class FollowThrough(Frozen):
+    """Points for a part as it scores once its small slips are fixed, less a share for each."""
+
+    part: str | None = None
+    edits: int
+    fixed: float
+    """What the fixed program earned."""
+    points: float
+    """What this adds to the points of the part's cases."""
+
+
 class SubmissionResult(Frozen):
     id: str
     score: float | None
@@ -70,6 +81,10 @@ class SubmissionResult(Frozen):
     """What intake did to the files, such as grading one under another name."""
     fix: str | None = None
     """A unified diff of its files that makes it pass every public case, if one was found."""
+    one_edit_from_full_marks: bool = False
+    """For staff: `fix` is one small edit, and with it every case passes, the hidden ones too."""
+    follow_through: tuple[FollowThrough, ...] = ()
+    """`earned` includes these points."""
 
 
 class Applied(Frozen):
