@@ -19,6 +19,7 @@ from reference.model import Model, World
 from reference.model_based import Experience, estimate_model, gather
 from reference.planning import DivergenceError, Solution, policy_iteration, solve, value_iteration
 from reference.policies import epsilon_greedy, greedy_policy, uniform_policy
+from reference.tables import from_arrays, from_table
 from reference.training import Learned
 
 __all__ = [
@@ -37,6 +38,8 @@ __all__ = [
     "estimate_model",
     "evaluate",
     "expected_length",
+    "from_arrays",
+    "from_table",
     "gather",
     "generate_maze",
     "greedy_policy",

@@ -1,6 +1,6 @@
 """The one tabular model that drives stepping, planning and evaluation."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -100,6 +100,26 @@ class Model:
         """The probability that each state and action ends the episode."""
         return _read_only(np.einsum("sao,sao->sa", self.probability, self.terminated))
 
+    @cached_property
+    def absorbing(self) -> Bools:
+        """The terminal states: those in which every action ends the episode there, for nothing."""
+        here = self.next_state == np.arange(self.n_states)[:, None, None]
+        idle = (here & self.terminated & (self.reward == 0)) | (self.probability == 0)
+        return np.asarray((idle.all(axis=2) | ~self.allowed).all(axis=1))
+
+    def table(self) -> list[list[list[tuple[float, int, float, bool]]]]:
+        """The inverse of `from_table`, without the outcomes that cannot happen."""
+        table: list[list[list[tuple[float, int, float, bool]]]] = [
+            [[] for _ in range(self.n_actions)] for _ in range(self.n_states)
+        ]
+        possible = (self.probability > 0) & self.allowed[:, :, None]
+        arrays = (self.probability, self.next_state, self.reward, self.terminated)
+        outcomes = zip(*(array[possible].tolist() for array in arrays), strict=True)
+        states, actions, _ = (axis.tolist() for axis in np.nonzero(possible))
+        for state, action, outcome in zip(states, actions, outcomes, strict=True):
+            table[state][action].append(outcome)
+        return table
+
     def _adopt(self, name: str, dtype: type[np.generic], shape: tuple[int, ...]) -> None:
         array = np.array(getattr(self, name), dtype=dtype, order="C")
         if array.shape != shape:
@@ -127,13 +147,16 @@ class World:
     """A model with what it takes to show it.
 
     `layout` is a picture in `.#SGD`, with `C` for a cliff, and `cells` places each state on it.
-    Both are None when the world is no grid.
+    Both are None when the world is no grid. `states` and `actions` are what an agent sees in place
+    of the numbers, such as tuples and names, and None where it sees the numbers.
     """
 
     model: Model
     action_names: tuple[str, ...]
     layout: tuple[str, ...] | None = None
     cells: tuple[Cell, ...] | None = None
+    states: tuple[Hashable, ...] | None = None
+    actions: tuple[Hashable, ...] | None = None
 
     def __post_init__(self) -> None:
         if len(self.action_names) != self.model.n_actions:
@@ -142,6 +165,10 @@ class World:
             raise ValueError("give both layout and cells, or neither")
         if self.cells is not None and len(self.cells) != self.model.n_states:
             raise ValueError(f"{len(self.cells)} cells for {self.model.n_states} states")
+        labelled = {"states": self.states, "actions": self.actions}
+        for (kind, labels), count in zip(labelled.items(), self.model.allowed.shape, strict=True):
+            if labels is not None and not len(labels) == len(set(labels)) == count:
+                raise ValueError(f"the world has {count} {kind}, and each needs a name of its own")
 
 
 def _read_only(array: Floats) -> Floats:

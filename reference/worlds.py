@@ -3,15 +3,26 @@
 In the textbook grids every cell but a wall is a state, row by row, and goals are worth 0.
 """
 
+import inspect
+import itertools
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from reference.evaluation import reachable
+from reference.blackjack import blackjack
 from reference.maze import ACTION_NAMES, MOVES, Maze, Rewards
 from reference.model import Model, World
+from reference.tables import from_table, with_absorbing_ends
 
+_BLACKJACK_IDS = ("Blackjack-v0", "Blackjack-v1")
+_OLDER_IDS = (
+    "CliffWalking-v0",
+    "FrozenLake-v0",
+    "FrozenLake8x8-v0",
+    "Taxi-v2",
+    "Taxi-v3",
+    "Taxi-v4",
+)
+"""Each has the table of the version that Gymnasium has today, but for one wall in Taxi-v2."""
 _CLIFF = ("............", "............", "............", "SCCCCCCCCCCG")
 _WIND = (0, 0, 0, 1, 1, 1, 2, 2, 1, 0)
 _LAKE_SYMBOLS = str.maketrans("FH", ".D")
@@ -50,41 +61,71 @@ def dyna_maze() -> World:
 
 
 def from_gymnasium(id: str, *, gamma: float = 1.0, **kwargs: Any) -> World:
-    """Any Gymnasium environment with a `P` table, with its own state and action numbers.
+    """Blackjack, or any Gymnasium environment with a `P` table, with its own states and actions.
 
-    `kwargs` go to `gymnasium.make`. The model has no time limit. An environment that gives no
-    `initial_state_distrib` starts where `reset(seed=0)` does. ValueError if it has no table.
+    Gym's older ids, such as `Taxi-v2`, are understood too. `kwargs` go to `gymnasium.make`. The
+    model has no time limit. ValueError if the environment has no table.
     """
+    if id in _BLACKJACK_IDS:
+        world = _blackjack(**kwargs)
+    else:
+        with _make(id, kwargs) as env:
+            if id == "Taxi-v2":
+                _remove_later_wall(env)
+            world = from_environment(env)
+    return replace(world, model=replace(world.model, gamma=gamma))
+
+
+def from_environment(env: Any) -> World:
+    """An environment that has a table `P`, written for Gymnasium or for the older gym.
+
+    One that gives no distribution of start states starts where `reset` does.
+    """
+    env = getattr(env, "unwrapped", env)
+    if not hasattr(env, "P"):
+        raise ValueError(f"{type(env).__name__} has no transition table P")
+    if getattr(env, "fickle_passenger", False):
+        raise ValueError("the table P leaves out what a fickle passenger does")
+    if not type(env).__module__.startswith("gymnasium.envs.toy_text"):
+        return from_table(env.P, _start_of(env))
+    table = [[row[action] for action in sorted(row)] for _, row in sorted(env.P.items())]
+    return _describe(with_absorbing_ends(Model.from_table(table, env.initial_state_distrib)), env)
+
+
+def _blackjack(natural: bool = False, sab: bool = False) -> World:
+    if natural and not sab:
+        raise ValueError("natural = true cannot be modelled: a state does not show a natural")
+    return blackjack()
+
+
+def _make(id: str, kwargs: dict[str, Any]) -> Any:
     import gymnasium
 
+    if id in _OLDER_IDS and id not in gymnasium.registry:
+        name = id.partition("-")[0]
+        id = max(spec.id for spec in gymnasium.registry.values() if spec.id.startswith(name + "-"))
     try:
-        env: Any = gymnasium.make(id, **kwargs).unwrapped
+        return gymnasium.make(id, **kwargs).unwrapped
     except (gymnasium.error.Error, ImportError, KeyError, TypeError) as error:
         raise ValueError(f"Gymnasium cannot make {id!r}: {error}") from error
-    with env:
-        if not (hasattr(env, "P") and isinstance(env.action_space, gymnasium.spaces.Discrete)):
-            raise ValueError(f"{id} has no transition table P")
-        if getattr(env, "fickle_passenger", False):
-            raise ValueError(f"{id}: the table P leaves out what a fickle passenger does")
-        actions = range(env.action_space.n)
-        table = [[env.P[state][action] for action in actions] for state in range(len(env.P))]
-        start = getattr(env, "initial_state_distrib", None)
-        model = Model.from_table(table, env.reset(seed=0)[0] if start is None else start, gamma)
-        return _describe(_with_absorbing_ends(model), env)
 
 
-def _with_absorbing_ends(model: Model) -> Model:
-    """Make states that are entered only at the end worth 0. Gymnasium may list moves for them."""
-    live = reachable(model)
-    last = model.next_state[live[:, None, None] & model.terminated & (model.probability > 0)]
-    states = np.arange(model.n_states)
-    at_end = (np.isin(states, last) & ~live)[:, None, None]
-    return replace(
-        model,
-        next_state=np.where(at_end, states[:, None, None], model.next_state),
-        reward=np.where(at_end, 0.0, model.reward),
-        terminated=at_end | model.terminated,
-    )
+def _remove_later_wall(taxi: Any) -> None:
+    """Taxi-v3 added a wall between columns 1 and 2 of row 1."""
+    for passenger, destination in itertools.product(range(5), range(4)):
+        west, east = (taxi.encode(1, column, passenger, destination) for column in (1, 2))
+        taxi.P[west][2], taxi.P[east][3] = [(1.0, east, -1, False)], [(1.0, west, -1, False)]
+
+
+def _start_of(env: Any) -> Any:
+    for name in ("initial_state_distrib", "isd"):
+        if (chances := getattr(env, name, None)) is not None:
+            return dict(enumerate(chances))
+    if not hasattr(env, "reset"):
+        return None
+    first = env.reset(seed=0) if "seed" in inspect.signature(env.reset).parameters else env.reset()
+    has_info = isinstance(first, tuple) and len(first) == 2 and isinstance(first[1], dict)
+    return first[0] if has_info else first
 
 
 def _describe(model: Model, env: Any) -> World:
