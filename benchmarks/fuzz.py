@@ -25,7 +25,7 @@ with atheris.instrument_imports(include=["grader", "reference"]):
     from reference.maze import Maze, MazeError
 
     ASSIGNMENT = load("kui-rl")
-    INTERFACE, CASE = ASSIGNMENT.interface, Cases(ASSIGNMENT).named("classic")
+    INTERFACE, CASE = ASSIGNMENT.parts[0].interface, Cases(ASSIGNMENT).named("classic")
 
 FILES = Files("rl_agent.py", {"rl_agent.py": b"one = 1\ntwo = 2\n"})
 OPENINGS = (

@@ -78,7 +78,7 @@ def in_process(side, steps):
 def steps(scratch):
     for form in AGENTS:
         with Sandbox() as sandbox:
-            sandbox.prepare("kui_rl" if form.startswith("kuimaze") else "learn")
+            sandbox.prepare(["kui_rl" if form.startswith("kuimaze") else "learn"])
             for side, count, target in SIZES:
                 maze = generate_maze(side, side, random.Random(7), slip=Slip(0.8, 0.1, 0.1))
                 ours = [in_sandbox(sandbox, form, maze, taken) for taken in (count, 0)]

@@ -65,7 +65,7 @@ def with_parameters(folder, interface, parameters):
 
 def run(assignment, case, submission):
     """The first attempt's record. `submission` is a path or source text."""
-    entry = assignment.interface.file
+    entry = assignment.entries[0]
     with tempfile.TemporaryDirectory() as folder:
         if not isinstance(submission, Path):
             submission = write(folder, {entry: submission})

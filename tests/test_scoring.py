@@ -46,6 +46,9 @@ def test_the_courses_table_applies_to_the_mean_over_the_mazes_with_points(tmp_pa
     )
     cases = [Case("m", True, points, None, "exit", Settings(), b"") for points in (0, 1, 1)]
     shares = ((0.0, 0.0), (1.0, 1.0), (0.92, 0.5))  # The means are 0.96 and 0.75.
-    records = [[Record(measures=dict(zip(assignment.weights, one, strict=True)))] for one in shares]
+    records = [
+        [Record(measures=dict(zip(assignment.parts[0].weights, one, strict=True)))]
+        for one in shares
+    ]
     points = [one.result.points for one in scoring.score_cases(assignment, cases, records)]
     assert points == [0, 0.6, 0.6]

@@ -4,13 +4,15 @@ import contextlib
 import json
 import random
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from grader.assignment.config import MazeTable, Slip
-from grader.assignment.loading import Assignment, suggest
+from grader.assignment.loading import Assignment
+from grader.assignment.parts import Part
 from grader.cases.case import TEXTBOOK_WORLDS, Case, NamedWorld, Source
-from grader.core.errors import UsageError
+from grader.core.errors import UsageError, suggest
+from grader.core.results import case_label
 from grader.core.seeds import PUBLIC, derive
 from grader.core.settings import Generate
 from reference import maze as mazes
@@ -34,40 +36,58 @@ class Cases:
     ) -> None:
         self._assignment, self._secret = assignment, secret
         self._remember = remember or (lambda key, make: make())
-        self._practice: dict[str, Case | None] = {}
+        self._practice: dict[tuple[str | None, str], Case | None] = {}
 
     def all(self) -> list[Case]:
-        return [self.build(table) for table in self._assignment.config.maze]
+        """Part by part."""
+        return [self.build(table, part) for part, table in self._tables()]
 
     def public(self) -> list[Case]:
-        return [self.build(table) for table in self._assignment.config.maze if not table.hidden]
+        return [self.build(table, part) for part, table in self._tables() if not table.hidden]
 
-    def practice(self, name: str) -> Case | None:
+    def practice(self, name: str, part: str | None = None) -> Case | None:
         """A public case of the same kind as the hidden one of this name, if one can be made."""
-        if name not in self._practice:
-            self._practice[name] = None
+        if (part, name) not in self._practice:
+            self._practice[part, name] = None
+            (owner,) = (one for one in self._assignment.parts if one.name == part)
             if table := practice_tables(self._assignment).get(name):
                 with contextlib.suppress(UsageError):
-                    self._practice[name] = self.build(table)
-        return self._practice[name]
+                    self._practice[part, name] = self.build(table, owner)
+        return self._practice[part, name]
 
     def named(self, name: str) -> Case:
-        """A public or practice case."""
-        assignment = self._assignment
-        shown = [*assignment.config.maze, *practice_tables(assignment).values()]
-        tables = {table.name: table for table in shown if not table.hidden}
-        if name not in tables:
-            problem = f"no public or practice case is named {name!r}. {suggest(name, tables)}"
-            raise assignment.error("maze", problem)
-        return self.build(tables[name])
+        """The first of `all_named`."""
+        return self.all_named(name)[0]
 
-    def build(self, table: MazeTable) -> Case:
-        assignment, interface = self._assignment, self._assignment.interface
-        root = self._secret if table.hidden else PUBLIC
+    def all_named(self, name: str) -> list[Case]:
+        """A public or practice case: in one part for a name like `part/case`, else in each."""
+        practice = practice_tables(self._assignment)
+        shown = [(p, practice.get(t.name) if t.hidden else t) for p, t in self._tables()]
+        tables = {case_label(part.name, t.name): (t, part) for part, t in shown if t}
+        if found := [pair for label, pair in tables.items() if name in (label, pair[0].name)]:
+            return [self.build(*pair) for pair in found]
+        problem = f"no public or practice case is named {name!r}. {suggest(name, tables)}"
+        raise self._assignment.error("maze", problem)
+
+    def _tables(self) -> list[tuple[Part, MazeTable]]:
+        return [(part, table) for part in self._assignment.parts for table in part.mazes]
+
+    def build(self, table: MazeTable, part: Part | None = None) -> Case:
+        """By default, for the first part that uses the table."""
+        assignment = self._assignment
+        users = (one for one in assignment.parts if table.parts is None or one.name in table.parts)
+        part = part or next(users)
+        root, interface = self._secret if table.hidden else PUBLIC, part.interface
         assert root, "a hidden case needs the secret"
-        parameters, seed = assignment.parameters(table), derive(root, "case", table.name)
         case = Case(
-            table.name, table.hidden, table.worth, None, interface.convention, parameters, seed
+            table.name,
+            table.hidden,
+            part.points(table),
+            None,
+            interface.convention,
+            assignment.parameters(part, table),
+            derive(root, "case", table.name),
+            part=part.name,
         )
         if table.void:
             return replace(case, void=True)
@@ -76,17 +96,18 @@ class Cases:
         )
         try:
             case = replace(case, source=self._source(table, case, key))
-            objection = interface.objection(case, assignment.config.scoring)
+            objection = interface.objection(case, part.scoring)
         except DivergenceError as error:
             objection = f"its values diverge: {error}"
         except (MazeError, OSError, UnicodeDecodeError) as error:
             objection = f"{table.file}: {error}" if table.file else str(error)
         if objection:
-            raise assignment.error(f"maze {table.name!r}: {key}".removesuffix(": "), objection)
+            where = f"part {part.name!r}: " * bool(part.name) + f"maze {table.name!r}: {key}"
+            raise assignment.error(where.removesuffix(": "), objection)
         return case
 
     def _source(self, table: MazeTable, case: Case, key: str) -> Source | None:
-        takes = self._assignment.interface.takes
+        takes = self._assignment.part_of(case).interface.takes
         if takes == "nothing":
             if key:
                 raise MazeError("this interface makes its own world from the parameters")
@@ -117,7 +138,7 @@ class Cases:
         return "\n".join(rows_from_image(path, table.goal_colour))
 
     def _generated(self, wish: Generate, settings: dict[str, Any], case: Case) -> Maze:
-        interface = self._assignment.interface
+        interface = self._assignment.part_of(case).interface
 
         def draw() -> str:
             for candidate in range(_MAX_CANDIDATES):
@@ -130,7 +151,8 @@ class Cases:
                 "learnt reliably; try a smaller one, fewer dangers, less slip or a cheaper step"
             )
 
-        key = derive(case.seed, interface.name, case.identity, repr(wish), repr(settings)).hex()
+        wanted = json.dumps([wish.model_dump(), settings], default=asdict, sort_keys=True)
+        key = derive(case.seed, interface.name, case.identity, wanted).hex()
         rows, cell_rewards = json.loads(self._remember(key, draw))
         return Maze(rows, **settings | {"cell_rewards": cell_rewards})
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from grader.core.settings import Generate, Limits, Scoring, Settings
 from grader.course.deadline import Deadline
@@ -44,6 +44,9 @@ class MazeTable(Settings):
     hidden: bool = False
     points: float | None = Field(None, ge=0, description="By default 1 if hidden, else 0.")
     void: bool = Field(False, description="Run it no more, and give everyone its points.")
+    parts: tuple[str, ...] | None = Field(
+        None, description="The parts that use it; by default all."
+    )
     layout: str | None = Field(None, description="Rows of . # S G D.")
     file: str | None = Field(None, description="A text, PNG or BMP map, relative to this file.")
     goal_colour: Literal["green", "red"] | None = Field(
@@ -82,6 +85,53 @@ class MazeTable(Settings):
         return getattr(self, key) not in (None, ())
 
 
+class PartTable(Settings):
+    """One piece of the homework. It takes an `algorithm` or a ready-made `interface`."""
+
+    name: str = Field(
+        pattern=r"^[A-Za-z][\w-]{0,63}$", description="adapter.py has a function of this name."
+    )
+    title: str = Field("", description="Its heading on the pages; by default its name.")
+    file: Annotated[str, Field(pattern=r"^\w[\w-]*\.(py|ipynb)$")] | None = Field(
+        None, description="What students hand in. A notebook of the same name is accepted too."
+    )
+    algorithm: str | None = Field(None, description='A name, or a class such as "rules.py:Mine".')
+    interface: str | None = Field(None, description="A ready-made one, which needs no adapter.")
+    points: float | None = Field(None, ge=0, description="Its total, shared among its cases.")
+    weights: dict[str, Annotated[float, Field(ge=0)]] = Field(
+        {}, description="The relative weight of each of its checks."
+    )
+    parameters: dict[str, Any] = Field({}, description="The algorithm's, and any of your own.")
+    schedules: dict[Literal["alpha", "epsilon"], str] = Field(
+        {}, description='A formula of episode, step, visits and the parameters; or "free".'
+    )
+    initial_value: float | Literal["free"] = Field(0.0, description="What the table starts at.")
+    variants: dict[str, str | bool] = Field(
+        {}, description="Chooses among the forms that textbooks allow; by default all are right."
+    )
+
+    @field_validator("file")
+    @classmethod
+    def _as_script(cls, file: str | None) -> str | None:
+        return file and file.replace(".ipynb", ".py")
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if (self.algorithm is None) == (self.interface is None):
+            raise ValueError("give either an algorithm or a ready-made interface")
+        if self.algorithm and not self.file:
+            raise ValueError('give the file that students hand in, such as file = "homework.py"')
+        for key in ("schedules", "initial_value", "variants"):
+            if self.interface and getattr(self, key):
+                raise ValueError(f"{key} applies only to a part with an algorithm")
+        return self
+
+    @property
+    def own_file(self) -> str | None:
+        """The file that holds its algorithm, if that is the instructor's own."""
+        return (self.algorithm or "").rpartition(":")[0] or None
+
+
 class OwnCheck(Settings):
     """A check that the instructor wrote in Python."""
 
@@ -89,6 +139,9 @@ class OwnCheck(Settings):
     file: str = Field("checks.py", description="Where it is defined, relative to this file.")
     weight: float = Field(ge=0, description="Relative to the other checks; 0 only advises.")
     message: str = Field(min_length=1, description="What a student who falls short is told.")
+    parts: tuple[str, ...] | None = Field(
+        None, description="The parts that use it; by default all."
+    )
 
 
 class Feedback(Settings):
@@ -109,7 +162,7 @@ class Config(Settings):
 
     format: Literal[1] = Field(1, description="The version of this file's format.")
     title: str
-    interface: str
+    interface: str | None = Field(None, description="A ready-made one, in place of any parts.")
     summary: str = Field("", description="One line for `grader list`.")
     order: int = Field(0, description="Its place in `grader list`.")
     clock: Literal["steps", "real"] = Field("steps", description="The time that agents see.")
@@ -124,4 +177,5 @@ class Config(Settings):
     follow_through: FollowThrough | None = None
     deadline: Deadline | None = None
     parameters: dict[str, Any] = Field({}, description="The interface's, for every case.")
+    part: tuple[PartTable, ...] = Field((), max_length=50)
     maze: tuple[MazeTable, ...] = Field(min_length=1, max_length=200)

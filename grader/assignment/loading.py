@@ -1,10 +1,9 @@
 """Finds an assignment and reads its file. Every complaint names the file and the key."""
 
-import difflib
 import tomllib
 import typing
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,55 +11,89 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 import assignments
-from grader.assignment import own_checks
-from grader.assignment.config import Config, MazeTable
-from grader.core.errors import UsageError
+from grader.assignment import consistency, own_checks
+from grader.assignment.config import Config, MazeTable, PartTable
+from grader.assignment.parts import Part
+from grader.assignment.tree import read_tree
+from grader.cases.case import Case
+from grader.core.errors import UsageError, suggest
+from grader.core.results import CaseResult
 from grader.core.settings import Settings
-from grader.interfaces import presets
-from grader.interfaces.base import Interface
+from grader.inside.wire import ADAPTER
+from grader.interfaces.adapter import Adapter, Homework, Source
 
 FILE = "assignment.toml"
+SUPPORT = "support"
 SHIPPED = Path(assignments.__file__).parent
 _MAX_BYTES = 4 << 20
 
 Table = TypeVar("Table", bound=BaseModel)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Assignment:
     name: str
     """As the user wrote it: a shipped name or a path."""
     folder: Path
     config: Config
+    adapter: Source | None = None
+    own_algorithms: Mapping[str, Source] = field(default_factory=dict)
+    """By file name."""
+    support: Mapping[str, bytes] = field(default_factory=dict)
+    """The files that are laid over every hand-in."""
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        config = self.config
+        if not config.part:
+            return (Part(None, PartTable(name="only", interface=config.interface), config),)
+        return tuple(Part(one.name, one, config, self._homework(one)) for one in config.part)
+
+    def part_of(self, case: Case | CaseResult) -> Part:
+        return next(part for part in self.parts if part.name == case.part)
 
     @property
-    def interface(self) -> Interface:
-        return presets.find(self.config.interface)
+    def entries(self) -> tuple[str, ...]:
+        """The files that students hand in."""
+        return tuple(dict.fromkeys(part.file for part in self.parts))
 
-    @cached_property
-    def run_rules(self) -> str:
-        """The settings that bear on a run, rather than on its score."""
-        config = self.config
-        return repr((config.interface, config.limits.model_dump(), config.clock, config.imports))
-
-    @cached_property
-    def weights(self) -> dict[str, float]:
-        """Each check's share of a case's points."""
-        own = {check.name: check.weight for check in self.config.check}
-        weights = {**self.interface.weights, **own, **self.config.scoring.weights}
-        return {name: weight / sum(weights.values()) for name, weight in weights.items()}
+    @property
+    def kind(self) -> str:
+        """Its interface, or those of its parts."""
+        return ", ".join(dict.fromkeys(part.interface.name for part in self.parts))
 
     @property
     def hidden_points(self) -> float:
-        return sum(table.worth for table in self.config.maze if table.hidden)
+        return sum(part.points(one) for part in self.parts for one in part.mazes if one.hidden)
 
-    def parameters(self, table: MazeTable) -> Settings:
-        merged = {**self.config.parameters, **table.parameters}
-        where = f"maze {table.name!r}: " if table.parameters else ""
-        return _validate(self.interface.Parameters, merged, self.folder, f"{where}parameters.")
+    def parameters(self, part: Part, table: MazeTable) -> Settings:
+        where = f"part {part.name!r}: " if part.name else ""
+        where += f"maze {table.name!r}: " if table.parameters else ""
+        given = part.parameters(table)
+        parameters = _validate(part.interface.Parameters, given, self.folder, f"{where}parameters.")
+        try:
+            part.interface.check_parameters(given)
+        except ValueError as error:
+            raise UsageError(f"{self.folder / FILE}: {where}parameters.{error}") from error
+        return parameters
 
     def error(self, key: str, problem: object) -> UsageError:
         return UsageError(f"{self.folder / FILE}: {key}: {problem}")
+
+    def _homework(self, table: PartTable) -> Homework | None:
+        if table.algorithm is None:
+            return None
+        assert self.adapter and table.file
+        return Homework(
+            table.file,
+            table.algorithm,
+            Adapter.of(self.adapter.path, self.adapter.text, table.name.replace("-", "_")),
+            {str(name): formula for name, formula in table.schedules.items()},
+            table.initial_value,
+            table.variants,
+            self.own_algorithms.get(table.own_file or ""),
+            self.support,
+        )
 
 
 def shipped_names() -> list[str]:
@@ -70,16 +103,21 @@ def shipped_names() -> list[str]:
 def load(name: str) -> Assignment:
     """`name` is a folder, its `assignment.toml`, or the name of a shipped assignment."""
     folder = _find(name)
-    assignment = Assignment(name, folder, _validate(Config, _read(folder / FILE), folder))
+    config = _validate(Config, _read(folder / FILE), folder)
+    for key, problem in consistency.of_names(config):
+        raise UsageError(f"{folder / FILE}: {key}: {problem}")
+    adapted = any(part.algorithm for part in config.part)
+    own_files = {part.own_file for part in config.part if part.own_file}
+    assignment = Assignment(
+        name,
+        folder,
+        config,
+        Source.read(folder / ADAPTER) if adapted else None,
+        {file: Source.read(folder / file) for file in own_files},
+        read_tree(folder / SUPPORT) if config.part and (folder / SUPPORT).is_dir() else {},
+    )
     _check(assignment)
     return assignment
-
-
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the nearest of `choices`, or else lists them."""
-    choices = list(choices)
-    close = difflib.get_close_matches(word.lower(), choices, n=1)
-    return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(choices)}."
 
 
 def _find(name: str) -> Path:
@@ -126,11 +164,11 @@ def _validate(model: type[Table], data: dict[str, Any], folder: Path, prefix: st
 
 def _key(data: dict[str, Any], place: tuple[str | int, ...]) -> str:
     """Such as `limits.seconds` or `maze 'classic': slip.left`."""
-    if len(place) < 2 or place[0] != "maze" or not isinstance(place[1], int):
+    if len(place) < 2 or place[0] not in ("maze", "part") or not isinstance(place[1], int):
         return ".".join(map(str, place))
-    table = data["maze"][place[1]]
+    table = data[str(place[0])][place[1]]
     name = repr(table["name"]) if isinstance(table, dict) and "name" in table else place[1] + 1
-    return f"maze {name}: {'.'.join(map(str, place[2:]))}".removesuffix(": ")
+    return f"{place[0]} {name}: {'.'.join(map(str, place[2:]))}".removesuffix(": ")
 
 
 def _advice(model: type[BaseModel], place: tuple[str | int, ...]) -> str:
@@ -151,25 +189,20 @@ def _tables_in(annotation: Any) -> Iterator[type[BaseModel]]:
 
 
 def _check(assignment: Assignment) -> None:
-    config = assignment.config
-    if config.interface not in presets.names():
-        advice = suggest(config.interface, presets.names())
-        raise assignment.error("interface", f"{config.interface!r} is unknown. {advice}")
-    if config.scoring.rule not in (rules := assignment.interface.rules):
-        problem = f"{config.scoring.rule!r} does not apply to {config.interface}."
-        raise assignment.error("scoring.rule", f"{problem} Choose from: {', '.join(rules)}.")
-    checks = dict(assignment.interface.weights)
-    for own in config.check:
-        if own.name in checks:
-            raise assignment.error(f"check {own.name!r}: name", "another check has it")
+    for part in assignment.parts:
+        try:
+            _ = part.interface
+        except ValueError as error:
+            raise assignment.error(f"part {part.name!r}", error) from error
+        if part.file in assignment.support:
+            problem = (
+                f"{SUPPORT}/{part.file} would replace every student's own. Move it to starter/."
+            )
+            raise assignment.error(f"part {part.name!r}: file", problem)
+    for key, problem in consistency.of_parts(assignment.config, assignment.parts):
+        raise assignment.error(key, problem)
+    for own in assignment.config.check:
         own_checks.function_of(assignment.folder, own)
-        checks[own.name] = own.weight
-    for name in config.scoring.weights.keys() - checks.keys():
-        raise assignment.error(f"scoring.weights.{name}", f"no such check. {suggest(name, checks)}")
-    if not any({**checks, **config.scoring.weights}.values()):
-        raise assignment.error("scoring.weights", "they are all zero")
-    names = [table.name for table in config.maze]
-    for table in config.maze:
-        if names.count(table.name) > 1:
-            raise assignment.error(f"maze {table.name!r}: name", "two mazes have it")
-        assignment.parameters(table)
+    for part in assignment.parts:
+        for table in part.mazes:
+            assignment.parameters(part, table)

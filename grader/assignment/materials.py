@@ -1,7 +1,6 @@
 """What an assignment's folder holds besides its settings: task, starter, solution and examples."""
 
 import tomllib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -28,10 +27,15 @@ class Expectation(Settings):
 
 
 def shipped_like(assignment: Assignment) -> list[Path]:
-    """The shipped assignments with this one's interface, its namesake first."""
+    """The shipped assignments with this one's interface, its namesake first.
+
+    One with parts borrows nothing.
+    """
     interface = assignment.config.interface
+    if interface is None:
+        return []
     folders = (SHIPPED / name for name in sorted(shipped_names(), key=lambda n: n != interface))
-    return [folder for folder in folders if _read_toml(folder / FILE)["interface"] == interface]
+    return [folder for folder in folders if _read_toml(folder / FILE).get("interface") == interface]
 
 
 def find(assignment: Assignment, part: str) -> Path | None:
@@ -58,7 +62,7 @@ def borrowed(assignment: Assignment, *parts: str) -> list[str]:
 
 def submission(assignment: Assignment, path: Path) -> Files:
     try:
-        return read_submission(path, assignment.interface.file)
+        return read_submission(path, assignment.entries[0])
     except Refusal as refusal:
         raise UsageError(f"{path}: {refusal}") from refusal
 
@@ -83,17 +87,6 @@ def expectations(examples: Path) -> dict[str, Expectation]:
     for name in sorted(expected.keys() - examples_in(examples).keys()):
         raise UsageError(f"{path}: {name}: {examples} has no such example.")
     return expected
-
-
-def read_tree(folder: Path) -> dict[str, bytes]:
-    """A folder's files by relative path, without hidden files and caches."""
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in _walk(folder)}
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if not is_clutter(path.name):
-            yield from _walk(path) if path.is_dir() else [path]
 
 
 def _read_toml(path: Path) -> dict[str, object]:

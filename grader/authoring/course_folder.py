@@ -4,11 +4,12 @@ import os
 from pathlib import Path
 
 from grader.assignment import materials, secret
-from grader.assignment.loading import FILE, SHIPPED, Assignment, load, shipped_names, suggest
+from grader.assignment.loading import FILE, SHIPPED, Assignment, load, shipped_names
+from grader.assignment.tree import read_tree
 from grader.authoring import install, schema
 from grader.authoring.copies import with_local_commands
 from grader.authoring.scripts import workflows
-from grader.core.errors import UsageError
+from grader.core.errors import UsageError, suggest
 from grader.core.saving import save
 from grader.intake.names import listed
 
@@ -49,7 +50,7 @@ def rotate(assignment: Assignment) -> Path | None:
 
 
 def _files(shipped: Assignment, address: str | None) -> dict[str, bytes]:
-    files = materials.read_tree(shipped.folder)
+    files = read_tree(shipped.folder)
     files[FILE] = f"#:schema ./{schema.FILE}\n".encode() + files[FILE]
     files[materials.TASK] = with_local_commands(files[materials.TASK])
     files[schema.FILE] = schema.schema_text().encode()

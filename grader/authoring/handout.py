@@ -10,6 +10,7 @@ from grader.assignment import materials, secret
 from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.loading import FILE, Assignment
 from grader.assignment.materials import SOLUTION, STARTER, TASK
+from grader.assignment.tree import read_tree
 from grader.authoring import install
 from grader.authoring.copies import public_copy, with_local_commands
 from grader.authoring.readme import readme
@@ -32,7 +33,7 @@ def handout_files(assignment: Assignment, address: str | None) -> dict[str, byte
         **install.files(assignment, address, "pytest"),
     }
     starter = materials.require(assignment, STARTER)
-    theirs = materials.read_tree(starter)
+    theirs = read_tree(starter)
     if clashes := ours.keys() & theirs.keys():
         raise UsageError(f"{starter}: the handout has its own {listed(clashes)}; rename yours.")
     _refuse_answers(assignment, theirs | ours)
@@ -77,7 +78,7 @@ def write(out: Path, files: Mapping[str, bytes]) -> None:
 
 def _refuse_answers(assignment: Assignment, files: Mapping[str, bytes]) -> None:
     """A copy or a link in `starter/` would carry them out."""
-    entry = materials.find(assignment, f"{SOLUTION}/{assignment.interface.file}")
+    entry = materials.find(assignment, f"{SOLUTION}/{assignment.entries[0]}")
     forbidden = {
         "the secret": secret.read(assignment.folder / secret.FILE),
         "the solution": entry.read_bytes().strip() if entry else b"",

@@ -17,7 +17,7 @@ from pathlib import Path
 import grader
 import reference
 from grader.assignment.loading import SHIPPED, Assignment
-from grader.assignment.materials import read_tree
+from grader.assignment.tree import read_tree
 from grader.core.errors import UsageError
 
 REQUIREMENTS = "requirements.txt"

@@ -19,7 +19,7 @@ def is_private() -> bool:
 def print_cases(assignment: Assignment, cases: Sequence[Case], show_hidden: bool) -> None:
     for case in cases:
         kind = "hidden" if case.hidden else "public"
-        say((case.name, "bold"), f"  {kind}, {words.counted(case.points, 'point')}")
+        say((case.label, "bold"), f"  {kind}, {words.counted(case.points, 'point')}")
         if show_hidden or not case.hidden:
             for line in _description(assignment, case):
                 say("    ", line)
@@ -42,7 +42,7 @@ def _description(assignment: Assignment, case: Case) -> Iterator[str]:
     if isinstance(case.source, NamedWorld):
         yield case.source.name
     yield from (" ".join(row) for row in case.world.layout or ())
-    if "quality" in assignment.weights and not fairness.flaw(case.yardstick):
+    if "quality" in assignment.part_of(case).weights and not fairness.flaw(case.yardstick):
         blind, quality = fairness.best_blind(case.yardstick)
         yield (
             f"Optimal return {case.yardstick.optimal_return:.3g}. "

@@ -57,8 +57,10 @@ if __name__ == "__main__":
 
 
 def readme(assignment: Assignment) -> str:
-    config, interface, cases = assignment.config, assignment.interface, Cases(assignment)
-    rows = "\n".join(_row(table, cases) for table in config.maze)
+    config, interface, cases = assignment.config, assignment.parts[0].interface, Cases(assignment)
+    rows = "\n".join(
+        _row(table, part.name, cases) for part in assignment.parts for table in part.mazes
+    )
     text = _TEXT.format(title=config.title, entry=interface.file, cases=rows)
     worlds = [case.name for case in cases.public() if case.source]
     if worlds and interface.convention != "exit":  # The KUI packages have their own environments.
@@ -66,7 +68,7 @@ def readme(assignment: Assignment) -> str:
     return text
 
 
-def _row(table: MazeTable, cases: Cases) -> str:
-    runnable = cases.practice(table.name) if table.hidden else table
+def _row(table: MazeTable, part: str | None, cases: Cases) -> str:
+    runnable = cases.practice(table.name, part) if table.hidden else table
     option = f'`--case "{runnable.name}"`' if runnable and not table.void else ""
     return f"| {table.name}{' (hidden)' * table.hidden} | {format_number(table.worth)} | {option} |"

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.assignment.loading import SHIPPED, Assignment, load, suggest
+from grader.assignment.loading import SHIPPED, Assignment, load
 from grader.batch import store as stores
 from grader.batch.mazes import open_cases
 from grader.batch.store import Store
 from grader.cases.case import Case
-from grader.core.errors import HostError, UsageError
+from grader.core.errors import HostError, UsageError, suggest
 from grader.core.records import Record
 from grader.core.results import Results, SubmissionResult
 from grader.grading import task
@@ -58,7 +58,7 @@ def review(
         built = open_cases(assignment, store)
         tables = [table for table in assignment.config.maze if table.name in (names or graded)]
         cases = tuple(map(built.build, tables))
-        files = store.files(result.digest, assignment.interface.file)
+        files = store.files(result.digest, assignment.entries[0])
         tasks = _tasks(assignment, cases, files, result, must_confine) if result.digest else ()
         kept = [(one, store.record(one.key)) for one in tasks]
     if kept and kept[0][1] and not kept[0][1].loaded:

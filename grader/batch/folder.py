@@ -33,8 +33,8 @@ class PageWriter:
         self._pending: deque[tuple[Callable[[], None], Future[None]]] = deque()
 
     def write(self, examined: Examined, backlog: int) -> None:
-        failed = [one.case.name for one in examined.cases if one.result.status != "passed"]
-        practice = {name: case for name in failed if (case := self._cases.practice(name))}
+        failed = [one.case for one in examined.cases if one.result.status != "passed"]
+        practice = {c.label: like for c in failed if (like := self._cases.practice(c.name, c.part))}
         job = partial(self._write, examined, practice)
         self._pending.append((job, self._executor.submit(job)))
         self.finish(backlog)

@@ -37,7 +37,7 @@ def grade(
     with contextlib.ExitStack() as stack:
         # The workers come first: they warm up meanwhile, and are forked before any thread starts.
         local = stack.enter_context(workers.local(assignment, options.jobs))
-        handins = collect(submissions, assignment.interface.file)
+        handins = collect(submissions, assignment.entries[0])
         folder.refuse_if_in_use(out, submissions)
         store = stack.enter_context(Store(out))
         batch = _Batch(assignment, out, store, options.recalled(store), local)
@@ -92,7 +92,7 @@ class _Batch:
         pages.finish()
         summary = Results(
             title=self.assignment.config.title,
-            interface=self.assignment.config.interface,
+            interface=self.assignment.kind,
             sandbox=str(protection),
             versions=versions(),
             submissions=tuple(results[student.id] for student in course.students),

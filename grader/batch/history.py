@@ -40,8 +40,10 @@ class Entry(Frozen):
             kept = sum(change.points for change in result.adjustments if change.kind == "kept")
             earned = result.earned + kept, result.max_score - assignment.config.manual_points
         cases = {
-            scored.case.name: CaseEntry(
-                run=_digest(RUN_FORMAT, assignment.run_rules, scored.case.identity),
+            scored.case.label: CaseEntry(
+                run=_digest(
+                    RUN_FORMAT, assignment.part_of(scored.case).rules, scored.case.identity
+                ),
                 points=scored.result.points,
                 void=scored.case.void,
             )

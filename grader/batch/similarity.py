@@ -80,7 +80,7 @@ def compare(assignment: Assignment, submissions: Path, threshold: float) -> Comp
     starter = materials.submission(assignment, materials.require(assignment, materials.STARTER))
     given = _work("starter", _source(starter), set()).fingerprint.hashes
     students, notes = [], []
-    for handin in collect(submissions, assignment.interface.file):
+    for handin in collect(submissions, assignment.entries[0]):
         try:
             source = _source(handin.load())
         except Refusal as refusal:

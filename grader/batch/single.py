@@ -39,7 +39,7 @@ class OnDisk:
 def check(assignment: Assignment, cases: Sequence[Case], submission: Path) -> View:
     """The student's view. It is their own code, so it runs even where it cannot be confined."""
     scheduler = Scheduler(assignment, cases, Inline(assignment), must_confine=False)
-    (examined,) = scheduler.examine([OnDisk(submission, assignment.interface.file)])
+    (examined,) = scheduler.examine([OnDisk(submission, assignment.entries[0])])
     return disclosure.for_student(assignment, examined.result, examined.cases, {})
 
 
@@ -47,7 +47,7 @@ def results_of(view: View) -> Results:
     config = view.assignment.config
     return Results(
         title=config.title,
-        interface=config.interface,
+        interface=view.assignment.kind,
         sandbox=str(task.protection(view.assignment)),
         versions=versions(),
         submissions=(view.result,),

@@ -2,10 +2,11 @@
 
 import functools
 import json
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from grader.cases.quality import Yardstick
+from grader.core.results import case_label
 from reference import worlds
 from reference.maze import Convention, Maze
 from reference.model import World
@@ -55,6 +56,12 @@ class Case:
     """An instance of the interface's `Parameters`."""
     seed: bytes
     void: bool = False
+    part: str | None = None
+    """None in an assignment that has no `[[part]]`."""
+
+    @property
+    def label(self) -> str:
+        return case_label(self.part, self.name)
 
     @property
     def maze(self) -> Maze:
@@ -75,7 +82,9 @@ class Case:
     @functools.cached_property
     def identity(self) -> str:
         """All that a run can depend on. Points are no part of it."""
-        return repr((self.source, self.parameters.model_dump_json(), self.seed))
+        source = asdict(self.source) if self.source else None
+        given = self.parameters.model_dump(mode="json")
+        return json.dumps([source, given, self.seed.hex()], sort_keys=True)
 
 
 @functools.lru_cache(maxsize=256)

@@ -54,7 +54,7 @@ def append_summary(view: View) -> None:
 
 
 def _path(view: View, submission: Path, file: str | None) -> str | None:
-    entry = view.assignment.interface.file
+    entry = view.assignment.entries[0]
     path = submission if submission.suffix == ".py" else submission / (file or entry)
     return Path(os.path.relpath(path)).as_posix() if path.is_file() else None
 

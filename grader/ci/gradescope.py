@@ -60,7 +60,9 @@ def autograder(assignment: Assignment, address: str | None, minutes: float) -> b
 def longest_minutes(assignment: Assignment) -> float:
     """If every attempt at every case made one run that used all of its processor time."""
     config = assignment.config
-    runs = assignment.interface.attempts * sum(not table.void for table in config.maze)
+    runs = sum(
+        p.interface.attempts for p in assignment.parts for table in p.mazes if not table.void
+    )
     return runs * (config.limits.seconds + GRACE_SECONDS) / _CORES / 60
 
 

@@ -46,7 +46,8 @@ def check(
         loaded = load(assignment)
         task.warm_up(loaded, sandbox)
         cases = Cases(loaded)
-        chosen = [cases.named(name) for name in dict.fromkeys(names)] or cases.public()
+        chosen = [one for name in dict.fromkeys(names) for one in cases.all_named(name)]
+        chosen = chosen or cases.public()
         if not chosen:
             advice = "It has only hidden ones; try one of their practice cases with --case."
             raise loaded.error("maze", f"there is no public case to check. {advice}")

@@ -20,7 +20,7 @@ def doctor() -> None:
     from grader.sandbox.host import Sandbox
 
     with Sandbox() as sandbox:
-        protection = sandbox.prepare("kui_rl").protection
+        protection = sandbox.prepare(["kui_rl"]).protection
         findings = probe.findings(sandbox)
     click.echo(", ".join(f"{name} {version}" for name, version in versions().items()))
     click.echo(f"Protection: {protection}\n\nA submission")

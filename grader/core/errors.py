@@ -1,5 +1,8 @@
 """Whose fault it is. The answer decides the exit code and whether anyone gets a zero."""
 
+import difflib
+from collections.abc import Iterable
+
 
 class UsageError(Exception):
     """The command, the assignment or a staff file is wrong. Exit 2; nobody is scored."""
@@ -11,3 +14,10 @@ class HostError(Exception):
 
 class Refusal(Exception):
     """One student's files cannot be graded. The message is shown to that student."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest of `choices`, or else lists them."""
+    choices = list(choices)
+    close = difflib.get_close_matches(word.lower(), choices, n=1)
+    return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(choices)}."

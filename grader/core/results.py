@@ -16,8 +16,13 @@ from grader.core.student import Student
 Status = Literal["passed", "partial", "failed", "skipped"] | FailureStatus
 
 
+def case_label(part: str | None, name: str) -> str:
+    """Such as `control/lake`. Unlike a name, it is unique in an assignment with parts."""
+    return f"{part}/{name}" if part else name
+
+
 class Check(Frozen):
-    """One separately scored part of a case. `credit` runs from 0 to 1."""
+    """One separately scored aspect of a case. `credit` runs from 0 to 1."""
 
     name: str
     credit: float
@@ -45,6 +50,10 @@ class CaseResult(Frozen):
     attempts: int = 0
     may_vary: bool = False
     near_threshold: bool = False
+
+    @property
+    def label(self) -> str:
+        return case_label(self.part, self.name)
 
 
 class Adjustment(Frozen):

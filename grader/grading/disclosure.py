@@ -36,7 +36,7 @@ class CaseView:
     def figures(self) -> list[Figure]:
         if self.case is None or self.record is None or self.record.failure:
             return []
-        return self.assignment.interface.figures(self.case, self.record)
+        return self.assignment.part_of(self.case).interface.figures(self.case, self.record)
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _students_view(
         return CaseView(assignment, result, failure, case, record)
     if failure:
         failure = failure.model_copy(update={"text": "", "frames": failure.frames[-1:]})
-    similar = None if result.status == "passed" else practice.get(case.name)
+    similar = None if result.status == "passed" else practice.get(case.label)
     return CaseView(assignment, result, failure, practice=similar)
 
 

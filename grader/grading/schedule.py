@@ -1,7 +1,7 @@
 """Decides which runs each submission needs, and keeps the workers supplied with them.
 
-A submission's first public case runs alone. If it cannot even be imported there, that one record
-stands for every case. Otherwise its other cases run side by side.
+In each part, a submission's first public case runs alone. If it cannot even be imported there, that
+one record stands for every case of the part. Otherwise its other cases run side by side.
 """
 
 import queue
@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from grader.assignment.loading import Assignment
+from grader.assignment.parts import Part
 from grader.cases.case import Case
 from grader.core.errors import HostError, Refusal, UsageError
 from grader.core.records import Failure, Record
@@ -50,6 +51,11 @@ class _Progress:
     files: Files | None = None
     running: set[int] = field(default_factory=set)
 
+    def give(self, numbers: Iterable[int], record: Record) -> None:
+        """Let one record stand for all these cases."""
+        for number in numbers:
+            self.records[number] = [record]
+
 
 @dataclass(eq=False)
 class _Flight:
@@ -75,6 +81,9 @@ class Scheduler:
     def __post_init__(self) -> None:
         live = [number for number, case in enumerate(self.cases) if not case.void]
         self._order = sorted(live, key=lambda number: self.cases[number].hidden)
+        self._by_part: dict[Part, list[int]] = {}
+        for number in self._order:
+            self._by_part.setdefault(self.assignment.part_of(self.cases[number]), []).append(number)
         self._flights: dict[str, _Flight] = {}
         self._landed: queue.SimpleQueue[tuple[_Flight, Future[Record]]] = queue.SimpleQueue()
 
@@ -102,35 +111,40 @@ class Scheduler:
             progress.files = submission.load()
         except Refusal as refusal:
             failure = Failure(status="invalid", reason=str(refusal))
-            self._apply_to_all(progress, Record(failure=failure, loaded=False))
+            progress.give(self._order, Record(failure=failure, loaded=False))
         except HostError as error:
-            self._apply_to_all(progress, task.grader_error(str(error)))
+            progress.give(self._order, task.grader_error(str(error)))
         if self.memory and progress.files:
             self.memory.keep_files(progress.files)
         return progress
 
-    def _apply_to_all(self, progress: _Progress, record: Record) -> None:
-        for number in self._order:
-            progress.records[number] = [record]
-
     def _advance(self, progress: _Progress) -> None:
         """Start every run that can start now."""
-        for number in self._order:
-            self._pursue(progress, number)
-            first = progress.records[self._order[0]]
+        for part, numbers in self._by_part.items():
+            if progress.files and part.file not in progress.files.contents:
+                progress.give(numbers, _not_handed_in(part))
+            else:
+                self._advance_part(progress, numbers)
+
+    def _advance_part(self, progress: _Progress, numbers: list[int]) -> None:
+        first = progress.records[numbers[0]]
+        for number in numbers:
+            self._pursue(progress, number, first[0] if first else None)
             if not first:
                 return
             if not first[0].loaded:
-                self._apply_to_all(progress, first[0])
+                progress.give(numbers, first[0])
                 return
 
-    def _pursue(self, progress: _Progress, number: int) -> None:
+    def _pursue(self, progress: _Progress, number: int, earlier: Record | None) -> None:
         case, records = self.cases[number], progress.records[number]
         while number not in progress.running and scoring.wants_another_attempt(
             self.assignment, case, records
         ):
             assert progress.files
-            wanted = Task(self.assignment, case, progress.files, len(records), self.must_confine)
+            wanted = Task(
+                self.assignment, case, progress.files, len(records), self.must_confine, earlier
+            )
             if self.memory and (kept := self.memory.record(wanted.key)):
                 records.append(kept)
                 self.reused += 1
@@ -149,7 +163,9 @@ class Scheduler:
     def _land(self, flight: _Flight, future: Future[Record]) -> list[_Progress]:
         try:
             record = future.result()
-        except Exception as error:  # `task.run` raises nothing, so its worker was lost.
+        except UsageError:
+            raise
+        except Exception as error:  # `task.run` raises nothing else, so its worker was lost.
             if flight.tries < task.TRIES:
                 self._launch(flight)
                 return []
@@ -171,3 +187,9 @@ class Scheduler:
         files = progress.files
         digest, notes = (files.digest, files.notes) if files else ("", ())
         return Examined(scoring.score_submission(progress.student, cases, digest, notes), cases)
+
+
+def _not_handed_in(part: Part) -> Record:
+    reason = f"This part needs the file {part.file}, which is not among those that you handed in."
+    hint = "Hand in all the files together, under the names that the task gives."
+    return Record(failure=Failure(status="invalid", reason=reason, hint=hint), loaded=False)

@@ -7,6 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from grader.assignment import own_checks
 from grader.assignment.loading import Assignment
+from grader.assignment.parts import Part
 from grader.cases.case import Case
 from grader.core.records import Failure, Record
 from grader.core.results import Adjustment, CaseResult, Check, Status, SubmissionResult
@@ -36,21 +37,22 @@ class ScoredCase:
 
 def credits(assignment: Assignment, case: Case, record: Record) -> dict[str, float]:
     """From 0 to 1 for each of the interface's checks."""
+    part = assignment.part_of(case)
     if record.failure:
-        return dict.fromkeys(assignment.weights, 0.0)
-    return dict(assignment.interface.credit(case, record, assignment.config.scoring))
+        return dict.fromkeys(part.weights, 0.0)
+    return dict(part.interface.credit(case, record, part.scoring))
 
 
 def wants_another_attempt(assignment: Assignment, case: Case, records: Sequence[Record]) -> bool:
     """Luck and the step clock bear only on a run that steps, so no other is tried again."""
     if not records:
         return not case.void
-    last = records[-1]
-    if len(records) == assignment.interface.attempts or not last.steps:
+    last, part = records[-1], assignment.part_of(case)
+    if len(records) == part.interface.attempts or not last.steps:
         return False
     # The instructor's own checks count as met, so that changing one never causes a run.
-    met = {check.name: 1.0 for check in assignment.config.check}
-    return _share(assignment, met | credits(assignment, case, last)) < 1
+    met = {check.name: 1.0 for check in part.own_checks}
+    return _share(part, met | credits(assignment, case, last)) < 1
 
 
 def score_cases(
@@ -58,14 +60,18 @@ def score_cases(
 ) -> tuple[ScoredCase, ...]:
     """Score one submission's cases, given each one's attempts."""
     pairs = list(zip(cases, attempts, strict=True))
-    counted = [records[-1] for case, records in pairs if case.points and records]
-    joint = (
-        assignment.interface.joint_credit(counted, assignment.config.scoring) if counted else None
-    )
+    joint = {part.name: _joint_credit(part, pairs) for part in assignment.parts}
     return tuple(
-        score_case(assignment, case, records, joint if case.points else None)
+        score_case(assignment, case, records, joint[case.part] if case.points else None)
         for case, records in pairs
     )
+
+
+def _joint_credit(
+    part: Part, pairs: Sequence[tuple[Case, Sequence[Record]]]
+) -> Mapping[str, float] | None:
+    counted = [own[-1] for case, own in pairs if case.part == part.name and case.points and own]
+    return part.interface.joint_credit(counted, part.scoring) if counted else None
 
 
 def score_case(
@@ -77,6 +83,7 @@ def score_case(
     if not records:
         void = CaseResult(
             name=case.name,
+            part=case.part,
             hidden=case.hidden,
             status="skipped",
             points=case.points,
@@ -124,8 +131,8 @@ def to_cents(points: float) -> float:
     return float(Decimal(f"{points:.{_DIGITS}f}").quantize(Decimal("0.01"), ROUND_HALF_UP)) + 0.0
 
 
-def _share(assignment: Assignment, credit: dict[str, float]) -> float:
-    return round(sum(weight * credit[name] for name, weight in assignment.weights.items()), _DIGITS)
+def _share(part: Part, credit: dict[str, float]) -> float:
+    return round(sum(weight * credit[name] for name, weight in part.weights.items()), _DIGITS)
 
 
 def _result(
@@ -135,13 +142,14 @@ def _result(
     number: int,
     joint: Mapping[str, float] | None,
 ) -> CaseResult:
-    record = records[number]
-    record = record.model_copy(update={"findings": tuple(map(worded, record.findings))})
+    record, part = records[number], assignment.part_of(case)
+    heeded = (one for one in record.findings if part.weights.get(one.check, 1))
+    record = record.model_copy(update={"findings": tuple(map(worded, heeded))})
     credit, findings = credits(assignment, case, record) | dict(joint or {}), record.findings
-    for own in () if record.failure else assignment.config.check:
+    for own in () if record.failure else part.own_checks:
         credit[own.name], found = own_checks.judge(assignment.folder, own, case, record)
         findings += found
-    share = _share(assignment, credit)
+    share = _share(part, credit)
     status: Status = "passed" if share >= 1 else "partial" if share > 0 else "failed"
     status = record.failure.status if record.failure else status
     checks = (
@@ -151,10 +159,11 @@ def _result(
             points=round(case.points * weight * credit[name], _DIGITS),
             max_points=round(case.points * weight, _DIGITS),
         )
-        for name, weight in assignment.weights.items()
+        for name, weight in part.weights.items()
     )
     return CaseResult(
         name=case.name,
+        part=case.part,
         hidden=case.hidden,
         status=status,
         points=None if status == "grader_error" else round(case.points * share, _DIGITS),
@@ -167,13 +176,13 @@ def _result(
         attempt=number + 1,
         attempts=len(records),
         may_vary=any(one.may_vary for one in records),
-        near_threshold=bool(case.points) and _is_near_threshold(assignment, case, record),
+        near_threshold=bool(case.points) and _is_near_threshold(part, case, record),
     )
 
 
-def _is_near_threshold(assignment: Assignment, case: Case, record: Record) -> bool:
+def _is_near_threshold(part: Part, case: Case, record: Record) -> bool:
     """Whether quality is next to a threshold, and that threshold bears on the credit."""
-    scoring = assignment.config.scoring
+    scoring = part.scoring
     edges = (scoring.full_at, scoring.none_at)
     if record.quality is None or all(abs(record.quality - edge) >= _NEAR for edge in edges):
         return False
@@ -181,7 +190,7 @@ def _is_near_threshold(assignment: Assignment, case: Case, record: Record) -> bo
         scoring.model_copy(update={"full_at": edges[0] + shift, "none_at": edges[1] + shift})
         for shift in (-_NEAR, _NEAR)
     )
-    credit = assignment.interface.credit
+    credit = part.interface.credit
     return credit(case, record, below) != credit(case, record, above)
 
 

@@ -1,14 +1,16 @@
 """One attempt at one case: the unit of work that is run, kept and resumed."""
 
 import hashlib
+import json
 import threading
 import weakref
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from grader.assignment.loading import Assignment
+from grader.assignment.parts import Part
 from grader.cases.case import Case
-from grader.core.errors import HostError
+from grader.core.errors import HostError, UsageError
 from grader.core.records import RUN_FORMAT, Failure, Record
 from grader.core.versions import versions
 from grader.intake.files import Files
@@ -28,16 +30,31 @@ class Task:
     files: Files
     attempt: int
     must_confine: bool = True
+    earlier: Record | None = None
+    """That of the part's first case. Probes that were run for it need not be run again."""
     versions: dict[str, str] = field(default_factory=versions)
     """A worker with others might give another grade."""
+
+    @property
+    def part(self) -> Part:
+        return self.assignment.part_of(self.case)
+
+    @cached_property
+    def laid_out(self) -> Files:
+        """The files that the run sees."""
+        files, support = self.files, self.assignment.support
+        if files.entry == self.part.file and not support:
+            return files
+        return replace(files, entry=self.part.file, contents={**files.contents, **support})
 
     @cached_property
     def key(self) -> str:
         """Changes exactly when the run could: never with names, points, weights or thresholds."""
-        rules = self.assignment.run_rules
-        content = (RUN_FORMAT, rules, self.case.identity, self.files.digest, self.attempt)
+        content = [RUN_FORMAT, self.part.rules, self.case.identity, self.laid_out.digest]
         # What ran unconfined might have cheated, so a confined grading does not reuse it.
-        return hashlib.sha256(repr((content, self.must_confine)).encode()).hexdigest()
+        return hashlib.sha256(
+            json.dumps([*content, self.attempt, self.must_confine]).encode()
+        ).hexdigest()
 
 
 def run(task: Task) -> Record:
@@ -45,7 +62,9 @@ def run(task: Task) -> Record:
     problem = ""
     for _ in range(TRIES):
         try:
-            return _measure(task)
+            return task.part.interface.measure(task.case, trial_for(task))
+        except UsageError:  # A mistake in the instructor's own code: nobody is scored.
+            raise
         except HostError as error:
             problem = str(error)
         except Exception as error:  # Our own bug must cost one case, and never score a zero.
@@ -92,23 +111,25 @@ def shut_down() -> None:
     _local.discard()
 
 
-def _measure(task: Task) -> Record:
-    config, interface = task.assignment.config, task.assignment.interface
+def trial_for(task: Task) -> Trial:
+    """In this thread's sandbox. Raises `HostError` if that is not fit for the task."""
+    config, interface = task.assignment.config, task.part.interface
     sandbox = _local.sandbox(task.assignment)
     if task.versions != versions():
         raise HostError(f"a worker has {versions()}, but the grader has {task.versions}")
     if task.must_confine and not _is_sound(task.assignment):
         raise HostError("this machine cannot confine a submission; see `grader doctor`")
-    trial = Trial(
+    return Trial(
         sandbox,
-        task.files,
+        task.laid_out,
         config.limits,
         interface.expected,
         task.case.seed,
         task.attempt,
         step_clock=config.clock == "steps",
+        driver=interface.driver,
+        earlier=task.earlier,
     )
-    return interface.measure(task.case, trial)
 
 
 class _Local(threading.local):
@@ -119,7 +140,8 @@ class _Local(threading.local):
     _close: "weakref.finalize[[], _Local] | None" = None
 
     def sandbox(self, assignment: Assignment, started: Sandbox | None = None) -> Sandbox:
-        kind = assignment.interface.driver, assignment.config.imports
+        drivers = sorted({part.interface.driver for part in assignment.parts})
+        kind = drivers, assignment.config.imports
         if kind != self._kind:
             self.discard()
             self._sandbox = started or Sandbox()

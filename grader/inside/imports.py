@@ -28,13 +28,18 @@ _NOT_STANDARD = {"site-packages", "dist-packages", "test", "idlelib", "ensurepip
 class Library:
     """The standard library and the allowed packages. Making one loads what every run shares."""
 
-    def __init__(self, standard: list[str], driver: str, extras: list[str], entries: list[str]):
+    def __init__(
+        self, standard: list[str], drivers: list[str], extras: list[str], entries: list[str]
+    ):
         sys.path.insert(0, STUDENT_PACKAGES)
-        self.driver: Any = importlib.import_module(f"grader.inside.drivers.{driver}")
+        self.drivers: dict[str, Any] = {
+            name: importlib.import_module(f"grader.inside.drivers.{name}") for name in drivers
+        }
         for name in extras:
             importlib.import_module(name)
         self._standard = [path for path in standard if os.path.exists(path)]
-        names = {"numpy", "numpy.libs", *self.driver.PACKAGES, *entries}
+        packages = (name for driver in self.drivers.values() for name in driver.PACKAGES)
+        names = {"numpy", "numpy.libs", *packages, *entries}
         self._found = {name: path for name in names if (path := _locate(name))}
 
     def load_system_libraries(self) -> None:

@@ -13,6 +13,6 @@ def main(standard: list[str], settings_json: str, folder: str) -> NoReturn:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     settings = json.loads(settings_json)
-    library = Library(standard, settings["driver"], settings["extras"], settings["entries"])
+    library = Library(standard, settings["drivers"], settings["extras"], settings["entries"])
     library.close_off()
-    session.serve(channel, library.driver, lambda begin: folder)
+    session.serve(channel, library.drivers, lambda begin: folder)

@@ -21,9 +21,12 @@ _exit = os._exit
 _BALLAST_BYTES = 8 << 20
 
 
-def serve(channel: wire.Channel, driver: Any, confine: Callable[[dict[str, Any]], str]) -> NoReturn:
+def serve(
+    channel: wire.Channel, drivers: dict[str, Any], confine: Callable[[dict[str, Any]], str]
+) -> NoReturn:
     """`confine` applies the limits, and returns the folder that holds the submission."""
     begin = json.loads(channel.receive())
+    driver = drivers[begin["driver"] or next(iter(drivers))]
     ballast = mmap.mmap(-1, _BALLAST_BYTES)  # Given back to report that memory ran out.
     folder = confine(begin)
     output = _prepare(folder, begin)

@@ -34,7 +34,7 @@ def main(standard: list[str], descriptor: str, scratch: str) -> None:
 def _serve(control: socket.socket, standard: list[str], scratch: str, settings: Any) -> None:
     root = os.path.join(scratch, wire.ROOT)
     os.makedirs(os.path.join(root, wire.SUBMISSION))
-    library = Library(standard, settings["driver"], settings["extras"], settings["entries"])
+    library = Library(standard, settings["drivers"], settings["extras"], settings["entries"])
     library.load_system_libraries()
     confinement = Confinement(root, library, settings["max_abi"])
     library.close_off()
@@ -68,7 +68,7 @@ def _become_child(descriptors: list[int], library: Library, confinement: Confine
         os.dup2(output, 1)
         os.dup2(output, 2)
         os.close(output)
-        session.serve(wire.Channel(incoming, outgoing), library.driver, confinement.apply)
+        session.serve(wire.Channel(incoming, outgoing), library.drivers, confinement.apply)
     except BaseException:
         traceback.print_exc()
     finally:

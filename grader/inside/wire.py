@@ -27,6 +27,9 @@ MAX_ACTIONS = 250
 JUMP = 254
 RESET = 255
 
+ADAPTER = "adapter.py"
+"""The instructor's file, whose name its code also has in a child's tracebacks."""
+
 # What the warm process answers, and where in its scratch folder the submission goes.
 PID = struct.Struct("<i")
 EXIT = struct.Struct("<idq")  # exit code, CPU seconds, peak memory in KiB

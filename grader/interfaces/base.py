@@ -2,8 +2,8 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Literal
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Literal
 
 from grader.cases import fairness
 from grader.cases.case import Case
@@ -17,27 +17,40 @@ from reference.maze import Convention, Maze
 
 
 class Interface(ABC):
-    name: ClassVar[str]
-    file: ClassVar[str] = "agent.py"
-    driver: ClassVar[str]
+    name: str
+    file: str = "agent.py"
+    driver: str
     """A module of `grader.inside.drivers`."""
-    expected: ClassVar[Expectations]
-    Parameters: ClassVar[type[Settings]] = Settings
+    expected: Expectations
+    Parameters: type[Settings] = Settings
     """The keys of `[parameters]`."""
-    takes: ClassVar[Literal["maze", "any world", "nothing"]] = "any world"
-    convention: ClassVar[Convention] = "arrive"
-    attempts: ClassVar[int] = 1
+    takes: Literal["maze", "any world", "nothing"] = "any world"
+    convention: Convention = "arrive"
+    attempts: int = 1
     """A later attempt runs only when the earlier fell short, and the better one counts."""
-    is_timed: ClassVar[bool] = False
+    is_timed: bool = False
     """Whether agents train to the clock, so that students need to be told how it runs."""
-    weights: ClassVar[Mapping[str, float]] = {"quality": 1.0}
+    weights: Mapping[str, float] = {"quality": 1.0}
     """Its checks, with their default weights."""
-    rules: ClassVar[tuple[str, ...]] = ("quality",)
+    rules: tuple[str, ...] = ("quality",)
     """The values of `scoring.rule` that it can score by."""
+
+    @property
+    def parameter_names(self) -> Collection[str]:
+        return self.Parameters.model_fields
+
+    def check_parameters(self, given: Mapping[str, Any]) -> None:  # noqa: B027
+        """Raise ValueError, beginning with the key, if they do not suit the part."""
 
     @abstractmethod
     def measure(self, case: Case, trial: Trial) -> Record:
         """Run the submission and measure it. The record is kept, so it must not rest on scoring."""
+
+    def progress(self, case: Case, trial: Trial) -> float:
+        """How near to right a submission is, from 0 to 1, for the search for a fix. It is quick."""
+        record = self.measure(case, trial)
+        credit = [0.0] if record.failure else self.credit(case, record, Scoring()).values()
+        return sum(credit) / len(credit)
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         """From 0 to 1 for each check. Pure and quick; never called on a record with a failure."""
@@ -62,6 +75,10 @@ class Interface(ABC):
             if scoring.ramp(quality) > 0:
                 return f"a policy that {blind} would earn points here (quality {quality:.2f})"
         return None
+
+    def cautions(self, case: Case) -> list[str]:
+        """What `validate` warns of about a case that can be used. They describe no hidden world."""
+        return []
 
     def draw(self, wish: Generate, settings: Mapping[str, Any], rng: random.Random) -> Maze:
         """A candidate for a generated maze. It may choose its rows and its `cell_rewards`."""

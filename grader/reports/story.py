@@ -83,7 +83,7 @@ def facts(case: CaseResult) -> list[str]:
 def command(view: View, case: str) -> str:
     """Runs one public or practice case. An instructor's own folder is private, and is not named."""
     name = view.assignment.folder.name if is_shipped(view) else "."
-    return shlex.join(["grader", "check", name, view.assignment.interface.file, "--case", case])
+    return shlex.join(["grader", "check", name, view.assignment.entries[0], "--case", case])
 
 
 def is_shipped(view: View) -> bool:
@@ -99,10 +99,12 @@ def case_to_try(cause: Cause) -> str | None:
 
 def attempts_rule(view: View) -> str:
     """Empty for an interface that gives one attempt."""
-    if view.assignment.interface.attempts < 2:
+    if all(part.interface.attempts < 2 for part in view.assignment.parts):
         return ""
     config, (first, second) = view.assignment.config, CLOCK_STEPS
-    if config.clock != "steps" or not view.assignment.interface.is_timed:
+    if config.clock != "steps" or not any(
+        part.interface.is_timed for part in view.assignment.parts
+    ):
         return "A case that falls short gets a second attempt, and the better one counts."
     return (
         f"The clock counts steps: {config.limits.seconds:g} s pass in {first:,}. A case that falls "

@@ -26,11 +26,18 @@ _MISMATCH = "Its record of its steps does not match what the environment did."
 
 class Dealer:
     def __init__(
-        self, model: Model, seed: bytes, max_steps: int, budget: int | None, jumps: bool
+        self,
+        model: Model,
+        seed: bytes,
+        max_steps: int,
+        budget: int | None,
+        jumps: bool,
+        parking: tuple[int, int] | None = None,
     ) -> None:
         """Under a hard `budget`, blocks hold one outcome, so that peeking gains nothing."""
         self._model, self._seed, self._jumps_allowed = model, seed, jumps
-        self._table = _table(model)
+        self._table, self._parking = _table(model), parking
+        self._start = None if parking else self._table.start
         self._log_left, self._deals_left = max_steps, budget
         self._queues: list[list[int] | None] = [None] * (model.n_states * model.n_actions)
         self._chunks: dict[int, int] = {}
@@ -45,7 +52,7 @@ class Dealer:
         return {
             "n_states": model.n_states,
             "n_actions": model.n_actions,
-            "start": self._table.start,
+            "start": self._start,
         }
 
     def experience(self) -> Experience:
@@ -74,6 +81,8 @@ class Dealer:
         self._spend(1)
         draw = self._stream(-1, len(self._resets), 1)
         state = int(_thresholds(self._model.start).searchsorted(draw, "right")[0])
+        if self._parking and len(self._resets) >= self._parking[0]:
+            state = self._parking[1]
         self._begin(state)
         return wire.STATE.pack(state)
 
@@ -100,8 +109,8 @@ class Dealer:
             raise Stopped("steps")
 
     def _restart(self, entry: int, entries: Iterator[int]) -> int:
-        if entry == wire.RESET and self._table.start is not None:
-            return self._table.start
+        if entry == wire.RESET and self._start is not None:
+            return self._start
         if entry == wire.JUMP and self._jumps_allowed:
             packed = bytes(islice(entries, wire.STATE.size))
             state = int.from_bytes(packed, "little")

@@ -47,15 +47,15 @@ class Sandbox:
         self._digest = ""
         self.folder = self._scratch / wire.ROOT / wire.SUBMISSION
 
-    def prepare(self, driver: str, imports: Sequence[str] = ()) -> Self:
-        """Name the module of `grader.inside.drivers` to use, and the imports to allow as well."""
+    def prepare(self, drivers: Sequence[str], imports: Sequence[str] = ()) -> Self:
+        """Name the modules of `grader.inside.drivers` to use, and the imports to allow as well."""
         entries = []
         if imports:
             from grader.sandbox.packages import top_level_entries
 
             entries = top_level_entries(imports)
         self._settings = json.dumps(
-            {"driver": driver, "extras": imports, "entries": entries, "max_abi": self._max_abi}
+            {"drivers": drivers, "extras": imports, "entries": entries, "max_abi": self._max_abi}
         )
         if self._warm:
             self._warm.control.send(self._settings.encode())

@@ -46,6 +46,10 @@ class Stage:
     """Whether it may reset to a state of its own choice."""
     budget: int | None = None
     """A hard limit on steps."""
+    parking: tuple[int, int] | None = None
+    """After so many resets, every episode starts in this state."""
+    stop_after: int | None = None
+    """So many steps are far more than the run needs, and it is stopped soon after them."""
 
 
 class ClockReport(Frozen):
@@ -86,6 +90,12 @@ class Trial:
     seed: bytes
     attempt: int = 0
     step_clock: bool = True
+    driver: str = ""
+    """One of those that the sandbox was prepared for; by default the first."""
+    earlier: Record | None = None
+    """The record of an earlier case of the same part, from which work may be reused."""
+    fresh: int = 0
+    """Any other number gives probes that the submission has not met."""
 
     def run(
         self, stages: Stage | Mapping[str, Stage], answer: type[Answer], label: str = ""
@@ -209,6 +219,7 @@ class _Conversation:
         seconds_per_step = limits.seconds / CLOCK_STEPS[trial.attempt]
         begin = {
             "entry": trial.files.entry,
+            "driver": trial.driver,
             "seed": int.from_bytes(derive(self._seed, "agent")[:16]),
             "cpu_seconds": limits.seconds + GRACE_SECONDS,
             "memory_mb": limits.memory_mb,
@@ -224,6 +235,9 @@ class _Conversation:
         if stage.model:
             max_steps = int(_MAX_STEPS_A_SECOND * (self._trial.limits.seconds + GRACE_SECONDS))
             seed = derive(self._seed, "world")
-            self.dealer = Dealer(stage.model, seed, max_steps, stage.budget, stage.jumps)
+            max_steps = stage.stop_after or max_steps
+            self.dealer = Dealer(
+                stage.model, seed, max_steps, stage.budget, stage.jumps, stage.parking
+            )
             setup["world"] = self.dealer.describe()
         return json.dumps(setup).encode()

@@ -7,9 +7,9 @@ import zipfile
 import pytest
 from harness import CLASSIC, KUI_SOLUTION, SECRET, grader, results, small_assignment, write
 
-from grader.assignment import materials
 from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.loading import SHIPPED, load, shipped_names
+from grader.assignment.tree import read_tree
 from grader.authoring import copies, handout, install
 from grader.authoring.local import environment
 from grader.core.errors import UsageError
@@ -94,7 +94,9 @@ def test_every_shipped_assignment_keeps_its_public_cases_and_practice_tables(nam
     identities = ([case.identity for case in Cases(one).public()] for one in (original, copy))
     assert next(identities) == next(identities)
     assert practice_tables(copy).items() >= practice_tables(original).items()
-    assert (copy.run_rules, copy.weights) == (original.run_rules, original.weights)
+    assert [(p.rules, p.weights) for p in copy.parts] == [
+        (p.rules, p.weights) for p in original.parts
+    ]
     assert copy.hidden_points == original.hidden_points
 
 
@@ -154,11 +156,11 @@ def test_only_the_instructors_wheel_holds_the_shipped_work():
 def test_a_second_handout_replaces_the_first_but_never_anyones_work(tmp_path):
     handout.write(tmp_path, {"a.py": b"1", "old.txt": b"1"})
     handout.write(tmp_path, {"a.py": b"2"})
-    assert materials.read_tree(tmp_path) == {"a.py": b"2"}
+    assert read_tree(tmp_path) == {"a.py": b"2"}
     write(tmp_path, {"a.py": "mine"})
     with pytest.raises(UsageError, match=r"a\.py"):
         handout.write(tmp_path, {"a.py": b"3", "new.txt": b"3"})
-    assert materials.read_tree(tmp_path) == {"a.py": b"mine"}
+    assert read_tree(tmp_path) == {"a.py": b"mine"}
 
 
 def test_a_solution_left_in_the_starter_is_refused(tmp_path):

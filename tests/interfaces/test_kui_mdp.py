@@ -199,7 +199,7 @@ def test_both_forms_see_cell_rewards_and_uneven_slips(tmp_path, source):
 def test_the_picture_marks_the_wrong_states():
     assignment, case = built("kui-mdp", "classic")
     record = on("classic", FOLDER / "starter")
-    figure, *_ = assignment.interface.figures(case, record)
+    figure, *_ = assignment.parts[0].interface.figures(case, record)
     cells = case.maze.cells
     # Russell and Norvig's 4x3 world at gamma 0.9: up is wrong in the top row and in these two.
     wrong = {(0, 0), (0, 1), (0, 2), (2, 1), (2, 3)}
@@ -242,7 +242,7 @@ def test_both_rules_score_the_same_record(share, by_quality, course_points):
     assignment, case = built("kui-mdp", "classic")
     record = Record(measures={"value-iteration": share})
     own, course = (
-        assignment.interface.credit(case, record, Scoring(rule=rule))
+        assignment.parts[0].interface.credit(case, record, Scoring(rule=rule))
         for rule in ("quality", "matching-actions")
     )
     assert own["value-iteration"] == pytest.approx(by_quality)

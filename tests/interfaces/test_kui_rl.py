@@ -228,7 +228,7 @@ def test_sarsa_is_told_from_q_learning_and_is_no_fault():
 
 def test_the_table_is_pictured_beside_the_optimal_one():
     assignment, case = built("kui-rl", "classic")
-    figures = assignment.interface.figures(case, on("classic", NEW))
+    figures = assignment.parts[0].interface.figures(case, on("classic", NEW))
     theirs, exact, _ = next(one for one in figures if one.title == "State values").panels
     assert theirs.values[:4] == pytest.approx(exact.values[:4], abs=0.15)
     assert exact.values[3] == 1 and figures[-1].title == "Update rule"

@@ -170,7 +170,9 @@ def test_a_table_that_is_not_finite_earns_nothing_and_can_be_drawn(interface, va
     record = record_of(assignment, case, source)
     result = score_case(assignment, case, [record]).result
     assert (result.points, codes(result)) == (0, ["values-not-finite"])
-    assert assignment.interface.figures(case, record.model_validate_json(record.model_dump_json()))
+    assert assignment.parts[0].interface.figures(
+        case, record.model_validate_json(record.model_dump_json())
+    )
 
 
 @pytest.mark.parametrize(
@@ -209,7 +211,7 @@ def test_any_world_can_be_a_case(tmp_path, interface, world):
     (case,) = Cases(assignment).all()
     record = record_of(assignment, case, RIGHT[interface][1])
     assert score_case(assignment, case, [record]).result.points == 1
-    assert assignment.interface.figures(case, record)
+    assert assignment.parts[0].interface.figures(case, record)
 
 
 def test_td_evaluation_refuses_a_world_where_a_guess_would_do(tmp_path):
@@ -221,5 +223,7 @@ def test_td_evaluation_refuses_a_world_where_a_guess_would_do(tmp_path):
 def test_td_evaluation_knows_the_random_walk():
     assignment = load("td-evaluation")
     case = Cases(assignment).named("random-walk")
-    _, truth, _ = assignment.interface.figures(case, record_of(assignment, case, TD))[0].panels
+    _, truth, _ = (
+        assignment.parts[0].interface.figures(case, record_of(assignment, case, TD))[0].panels
+    )
     assert truth.values[1:6] == pytest.approx(np.arange(1, 6) / 6)  # Sutton and Barto, example 6.2

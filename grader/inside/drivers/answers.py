@@ -23,15 +23,15 @@ def entry(module: ModuleType, name: str) -> Callable[..., Any]:
     return found
 
 
-def numbers(value: Any, shape: Sequence[int]) -> Any:
+def numbers(value: Any, shape: Sequence[int], missing: float = 0.0) -> Any:
     """Nested lists of floats with this shape, NaN and infinity included, or raise `BadAnswer`.
 
     Any level may be an array, a list, a tuple or a dict. A dict is keyed by one index or by a
-    tuple of all that remain, and what it lacks has its default, or else zero.
+    tuple of all that remain, and what it lacks has its default, or else is `missing`.
     """
     sizes = tuple(map(int, shape))
     try:
-        return _read(value, sizes, "it")
+        return _read(value, sizes, "it", missing)
     except _Misfit as misfit:
         wanted = f"numbers in the shape {sizes}" if sizes else "a number"
         raise BadAnswer(f"Expected {wanted}, but {misfit}.") from None
@@ -57,7 +57,7 @@ def listed(log: Any, name: str) -> list[Any]:
         raise BadAnswer(f"Expected `{name}` to be a list, not {type(log).__name__}.") from None
 
 
-def _read(value: Any, shape: tuple[int, ...], place: str) -> Any:
+def _read(value: Any, shape: tuple[int, ...], place: str, missing: float) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         if value.ndim > 1 and value.shape != shape:
             raise _Misfit(f"{place} has the shape {value.shape}")
@@ -65,7 +65,7 @@ def _read(value: Any, shape: tuple[int, ...], place: str) -> Any:
     if not shape:
         return _number(value, place)
     if isinstance(value, Mapping):
-        value = _rows(value, shape, place)
+        value = _rows(value, shape, place, missing)
     if not isinstance(value, Sequence) or isinstance(value, str | bytes):
         raise _Misfit(f"{place} is {_kind(value)}")
     if len(value) != shape[0]:
@@ -73,7 +73,9 @@ def _read(value: Any, shape: tuple[int, ...], place: str) -> Any:
     if len(shape) == 1 and all(type(item) is float for item in value):
         return list(value)
     prefix = "entry " if place == "it" else place
-    return [_read(item, shape[1:], f"{prefix}[{index}]") for index, item in enumerate(value)]
+    return [
+        _read(item, shape[1:], f"{prefix}[{index}]", missing) for index, item in enumerate(value)
+    ]
 
 
 def _number(value: Any, place: str) -> float:
@@ -85,17 +87,15 @@ def _number(value: Any, place: str) -> float:
         return -float("inf") if value < 0 else float("inf")
 
 
-def _rows(table: Mapping[Any, Any], shape: tuple[int, ...], place: str) -> Any:
+def _rows(table: Mapping[Any, Any], shape: tuple[int, ...], place: str, missing: float) -> Any:
     """A dict's entries in order, as nested lists."""
     if len(shape) > 1 and any(isinstance(key, tuple) for key in table):
         keys = list(itertools.product(*map(range, shape)))
-        return np.fromiter(_entries(table, keys, (), place), object).reshape(shape).tolist()
-    return _entries(table, range(shape[0]), shape[1:], place)
+        return np.fromiter(_entries(table, keys, missing, place), object).reshape(shape).tolist()
+    return _entries(table, range(shape[0]), np.full(shape[1:], missing).tolist(), place)
 
 
-def _entries(
-    table: Mapping[Any, Any], keys: Sequence[Any], inner: tuple[int, ...], place: str
-) -> list[Any]:
+def _entries(table: Mapping[Any, Any], keys: Sequence[Any], missing: Any, place: str) -> list[Any]:
     known = set(keys)
     for key in table:
         if key not in known:
@@ -103,8 +103,7 @@ def _entries(
     # An empty defaultdict does not tell whether its default is a row or a single entry.
     if table and getattr(table, "default_factory", None):
         return [table[key] for key in keys]
-    zeros = np.zeros(inner).tolist()
-    return [table.get(key, zeros) for key in keys]
+    return [table.get(key, missing) for key in keys]
 
 
 def _kind(value: Any) -> str:

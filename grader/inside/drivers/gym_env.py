@@ -1,14 +1,17 @@
 """A Gymnasium environment whose world stays in the parent."""
 
+import functools
+import operator
 import random
 import sys
 from typing import Any
 
 import gymnasium
 from gymnasium.error import ResetNeeded
-from gymnasium.spaces import Discrete
+from gymnasium.spaces import Discrete, Tuple
 
 from grader.inside.crash import OverBudget
+from grader.inside.drivers.space import Space
 from grader.inside.stepper import Stepper
 
 PACKAGES = ("gymnasium", "cloudpickle", "farama_notifications", "typing_extensions")
@@ -45,19 +48,27 @@ class QuickDiscrete(Discrete):
 
 
 class HiddenEnv(gymnasium.Env[Any, Any]):
-    """States and actions are numbers. As in Gymnasium's own, a step after the end is allowed."""
+    """States and actions are numbers, unless the world names them.
+
+    As in Gymnasium's own, a step after the end is allowed.
+    """
 
     def __init__(self, setup: dict[str, Any], stepper: Stepper) -> None:
-        world = setup["world"]
-        self.observation_space = QuickDiscrete(world["n_states"])
-        self.action_space = QuickDiscrete(world["n_actions"])
+        world, space = setup["world"], Space(setup)
+        self._seen_as = seen_as = [space.states[place] for place in space.used]
+        self.observation_space = _observation_space(space.states)
+        self.action_space = QuickDiscrete(space.n_actions)
+        self.nS, self.nA = space.n_states, space.n_actions
         self._stepper, self._step = stepper, stepper.step
         self._max_steps: int = setup.get("max_steps") or sys.maxsize
         self._until_truncation = self._max_steps
         stepper.open(
             world,
-            lambda *outcome: outcome,
+            lambda state, reward, terminated: (seen_as[state], reward, terminated),
             lambda: ResetNeeded("Call env.reset() before the first env.step()."),
+            to_action=functools.partial(_action_number, space)
+            if space.has_names
+            else operator.index,
         )
 
     def reset(
@@ -65,7 +76,7 @@ class HiddenEnv(gymnasium.Env[Any, Any]):
     ) -> tuple[int, dict[str, Any]]:
         """The seed is ignored: the world's luck is not the agent's to choose."""
         self._until_truncation = self._max_steps
-        return self._stepper.reset(), {}
+        return self._seen_as[self._stepper.reset()], {}
 
     def step(self, action: int) -> Step:
         next_state, reward, terminated = self._step(action)
@@ -91,3 +102,41 @@ class BudgetedEnv(HiddenEnv):
         if self._stepper.steps() >= self._budget:
             raise OverBudget
         return HiddenEnv.step(self, action)
+
+
+class OldEnv:
+    """The same world with gym's older API, in which a cut-off looks like the episode's end."""
+
+    def __init__(self, env: HiddenEnv) -> None:
+        self._env = env
+        self.env = self.unwrapped = self
+
+    def reset(self, **ignored: object) -> Any:
+        return self._env.reset()[0]
+
+    def step(self, action: Any) -> tuple[Any, float, bool, dict[str, Any]]:
+        next_state, reward, terminated, truncated, info = self._env.step(action)
+        if truncated:
+            info = info | {"TimeLimit.truncated": not terminated}
+        return next_state, reward, terminated or truncated, info
+
+    def seed(self, seed: int | None = None) -> list[int | None]:
+        return [seed]
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") or name == "_env":
+            raise AttributeError(name)
+        return getattr(self._env, name)
+
+
+def _observation_space(states: list[Any]) -> gymnasium.Space[Any]:
+    """States that are tuples of whole numbers get a `Discrete` for each coordinate."""
+    if all(isinstance(s, tuple) and all(isinstance(n, int) for n in s) for s in states):
+        axes = [(min(0, *axis), max(axis)) for axis in zip(*states, strict=False)]
+        return Tuple([Discrete(high - low + 1, start=low) for low, high in axes])
+    return QuickDiscrete(len(states))
+
+
+def _action_number(space: Space, action: Any) -> int:
+    named = isinstance(action, str | tuple) and action in space.action_numbers
+    return space.action_numbers[action] if named else operator.index(action)
