@@ -3,10 +3,11 @@
 gymnasium.make("reference.gym_env:Maze-v0", world=maze)
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
-from gymnasium.spaces import Discrete
+from gymnasium.spaces import Discrete, Tuple
 
 from reference.maze import Maze, Slip
 from reference.model import Model, World
@@ -17,9 +18,10 @@ ENV_ID = "Maze-v0"
 _CLASSIC = Maze(("...G", ".#.D", "S..."), Slip(forward=0.8, left=0.1, right=0.1))
 
 
-class MazeEnv(gymnasium.Env[int, int]):
+class MazeEnv(gymnasium.Env[Any, Any]):
     """Observations are state numbers, and `info["action_mask"]` marks the allowed actions.
 
+    A world that has its own `states` and `actions` shows and takes those instead.
     A maze is played in the "arrive" convention and truncated at its horizon.
     """
 
@@ -33,28 +35,32 @@ class MazeEnv(gymnasium.Env[int, int]):
         source = world.world() if isinstance(world, Maze) else world
         self._world = source if isinstance(source, World) else None
         self.model = source.model if isinstance(source, World) else source
-        self.observation_space = Discrete(self.model.n_states)  # type: ignore[assignment]
-        self.action_space = Discrete(self.model.n_actions)  # type: ignore[assignment]
+        self._seen_as = (self._world and self._world.states) or range(self.model.n_states)
+        names = (self._world and self._world.actions) or ()
+        self._action_numbers = {name: number for number, name in enumerate(names)}
+        self.observation_space = _observation_space(self._seen_as)
+        self.action_space = Discrete(self.model.n_actions)
         self._masks = self.model.allowed.astype("int8")
         self._sampler = Sampler(self.model, self._draw)
         self._state, self._steps, self._running = 0, 0, False
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[int, dict[str, Any]]:
+    ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
         self._state, self._steps, self._running = self._sampler.reset(), 0, True
-        return self._state, self._info()
+        return self._seen_as[self._state], self._info()
 
-    def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not self._running:
             raise gymnasium.error.ResetNeeded("call reset before the first step")
+        action = self._action_numbers.get(action, action) if self._action_numbers else action
         if not (0 <= action < self.model.n_actions and self._masks[self._state, action]):
             raise gymnasium.error.InvalidAction(f"state {self._state} has no action {action}")
         self._state, reward, terminated = self._sampler.step(self._state, action)
         self._steps += 1
         truncated = self._horizon is not None and self._steps >= self._horizon
-        return self._state, reward, terminated, truncated, self._info()
+        return self._seen_as[self._state], reward, terminated, truncated, self._info()
 
     def render(self) -> Any:
         """With render_mode "ansi", the picture with the agent as `@`, or else the state number."""
@@ -72,6 +78,13 @@ class MazeEnv(gymnasium.Env[int, int]):
 
     def _info(self) -> dict[str, Any]:
         return {"action_mask": self._masks[self._state].copy()}
+
+
+def _observation_space(states: Sequence[Any]) -> gymnasium.Space[Any]:
+    if all(isinstance(s, tuple) and all(isinstance(n, int) for n in s) for s in states):
+        axes = [(min(0, *axis), max(axis)) for axis in zip(*states, strict=False)]
+        return Tuple([Discrete(high - low + 1, start=low) for low, high in axes])
+    return Discrete(len(states))
 
 
 gymnasium.register(ENV_ID, entry_point=f"{__name__}:MazeEnv")

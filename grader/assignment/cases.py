@@ -7,10 +7,11 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
+from grader.assignment import own_worlds
 from grader.assignment.config import MazeTable, Slip
 from grader.assignment.loading import Assignment
 from grader.assignment.parts import Part
-from grader.cases.case import TEXTBOOK_WORLDS, Case, NamedWorld, Source
+from grader.cases.case import TEXTBOOK_WORLDS, Case, NamedWorld, Source, compiled
 from grader.core.errors import UsageError, suggest
 from grader.core.results import case_label
 from grader.core.seeds import PUBLIC, derive
@@ -23,6 +24,10 @@ PRACTICE = "practice-"
 _MAX_CANDIDATES = 500
 _MAX_FILE_BYTES = 4 << 20
 _PRACTICE_SIZES = ((3, 4), (5, 5), (7, 7), (11, 11))
+_WORLDS = (
+    f"The textbook worlds are: {', '.join(TEXTBOOK_WORLDS)}. For one of your own, write "
+    'world = "file.py:function".'
+)
 
 Remember = Callable[[str, Callable[[], str]], str]
 """Given a key and a way to make a text, returns the text; it may have kept it from before."""
@@ -96,6 +101,7 @@ class Cases:
         )
         try:
             case = replace(case, source=self._source(table, case, key))
+            case = _labelled(case, table, part)
             objection = interface.objection(case, part.scoring)
         except DivergenceError as error:
             objection = f"its values diverge: {error}"
@@ -115,12 +121,29 @@ class Cases:
         if table.world:
             if takes == "maze":
                 raise MazeError("this interface needs a maze: give layout, file or generate")
-            return _named_world(table)
+            return self._named_world(table, case)
         if table.generate:
             return self._generated(table.generate, _settings(table), case)
         if not key:
             raise MazeError("give one of layout, file, generate and world")
         return Maze.from_text(table.layout or self._read(table), **_settings(table))
+
+    def _named_world(self, table: MazeTable, case: Case) -> NamedWorld:
+        name, folder = str(table.world), self._assignment.folder
+        options = json.dumps(table.options, sort_keys=True, default=str)
+        if table.options and (name in TEXTBOOK_WORLDS or name.endswith(".json")):
+            raise MazeError(f"{name} takes no options")
+        gamma = table.discount if "discount" in table.model_fields_set else None
+        try:
+            own = own_worlds.table_of(folder, name, options, derive(case.seed, "own world"))
+            world = NamedWorld(name, options, gamma, table.horizon, own)
+            compiled(world, case.convention, None)
+        except UsageError:
+            raise
+        except Exception as error:  # Gymnasium and its environments raise errors of many kinds.
+            advice = "" if own_worlds.file_of(name) else f" {_WORLDS}"
+            raise MazeError(f"{error}{advice}") from error
+        return world
 
     def _read(self, table: MazeTable) -> str:
         path = self._assignment.folder / str(table.file)
@@ -201,18 +224,18 @@ def _settings(table: MazeTable) -> dict[str, Any]:
     }
 
 
-def _named_world(table: MazeTable) -> NamedWorld:
-    name = str(table.world)
-    if table.options and name in TEXTBOOK_WORLDS:
-        raise MazeError(f"{name} takes no options")
-    gamma = table.discount if "discount" in table.model_fields_set else None
-    world = NamedWorld(
-        name, json.dumps(table.options, sort_keys=True, default=str), gamma, table.horizon
-    )
+def _labelled(case: Case, table: MazeTable, part: Part) -> Case:
+    """Labels are added last, so that they never change which maze is generated."""
+    case = replace(case, labels=table.labels)
+    if not case.source or not (case.labels or isinstance(case.source, NamedWorld)):
+        return case
     try:
-        world.build()
-    except Exception as error:  # Gymnasium and its environments raise errors of many kinds.
+        world = case.world
+    except ValueError as error:
+        raise MazeError(str(error)) from error
+    if not part.homework and (world.states or world.actions):
         raise MazeError(
-            f"{error} The textbook worlds are: {', '.join(TEXTBOOK_WORLDS)}."
-        ) from error
-    return world
+            f"{part.interface.name} has its own form of states and actions. For tuples and names, "
+            'use a [[part]] with an algorithm; or number the states with states = "numbers"'
+        )
+    return case

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from grader.cases.labels import Labels, StateForm
 from grader.core.settings import Generate, Limits, Scoring, Settings
 from grader.course.deadline import Deadline
 
@@ -53,8 +54,18 @@ class MazeTable(Settings):
         None, description="For an image: green in kuimaze2's maps, red in kuimaze's."
     )
     generate: Generate | None = None
-    world: str | None = Field(None, description="A textbook world, or a Gymnasium id.")
-    options: dict[str, Any] = Field({}, description="Arguments for a Gymnasium `world`.")
+    world: str | None = Field(
+        None,
+        description='A textbook world, a Gymnasium id, or "file.py:function".',
+    )
+    options: dict[str, Any] = Field({}, description="Arguments for a Gymnasium id or a function.")
+    states: StateForm | None = Field(
+        None, description="How students see a grid's states. In x-y, y counts from the bottom."
+    )
+    actions: tuple[str, ...] | None = Field(
+        None, description="Names for the actions; in a maze, for up, right, down and left."
+    )
+    exits: bool = Field(False, description="In a goal or a danger, the only action is `exit`.")
     slip: Slip | None = None
     rewards: Rewards | None = None
     cell_rewards: tuple[CellReward, ...] = ()
@@ -70,6 +81,8 @@ class MazeTable(Settings):
         for key in ("slip", "rewards", "cell_rewards"):
             if self._has(key) and self.world:
                 raise ValueError(f"{key} does not apply to a world")
+        if self.exits and self.world:
+            raise ValueError("exits does not apply to a world")
         if self.cell_rewards and self.generate:
             raise ValueError("cell_rewards does not apply to a generated maze")
         if self.options and not self.world:
@@ -80,6 +93,11 @@ class MazeTable(Settings):
     def worth(self) -> float:
         """The points that it gives."""
         return float(self.hidden) if self.points is None else self.points
+
+    @property
+    def labels(self) -> Labels | None:
+        labels = Labels(self.states, self.actions, self.exits)
+        return None if labels == Labels() else labels
 
     def _has(self, key: str) -> bool:
         return getattr(self, key) not in (None, ())

@@ -37,7 +37,7 @@ def function_of(folder: Path, check: OwnCheck) -> Callable[[Case, Record], objec
 def judge(folder: Path, check: OwnCheck, case: Case, record: Record) -> Verdict:
     """The function's own words may describe the world, so they are the finding's private part."""
     path, function = folder / check.file, function_of(folder, check)
-    with _blaming(path, f"`{check.name}` failed on case {case.name!r}"):
+    with blaming(path, f"`{check.name}` failed on case {case.name!r}"):
         answer = function(case, record.model_copy(deep=True))
     credit, detail = answer if isinstance(answer, tuple) and len(answer) == 2 else (answer, "")
     if not (isinstance(credit, Real | np.bool_) and 0 <= float(credit) <= 1):
@@ -49,23 +49,29 @@ def judge(folder: Path, check: OwnCheck, case: Case, record: Record) -> Verdict:
     return Verdict(float(credit), (finding,) if float(credit) < 1 else ())
 
 
-@functools.cache
-def _module(path: Path) -> types.ModuleType:
+def run_file(path: Path) -> types.ModuleType:
     """Run from its source, because cached bytecode can miss an edit made within a second."""
-    module = types.ModuleType(f"_own_check_{path.stem}")
-    module.__file__ = str(path)
+    module = types.ModuleType(f"_own_{path.stem}")
+    module.__file__ = str(path.resolve())
     sys.modules[module.__name__] = module  # Dataclasses look their module up there.
-    with _blaming(path, "it cannot be loaded"):
-        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    with blaming(path, "it cannot be loaded"):
+        exec(compile(path.read_bytes(), path.resolve(), "exec"), vars(module))
     return module
 
 
+_module = functools.cache(run_file)
+
+
 @contextlib.contextmanager
-def _blaming(path: Path, what: str) -> Iterator[None]:
+def blaming(path: Path, what: str, line: int | None = None) -> Iterator[None]:
+    """Report an exception as the instructor's, at the file's last line in it, or else at `line`."""
     try:
         yield
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        lines = [f":{frame.lineno}" for frame in frames if frame.filename == str(path.resolve())]
-        place = f"{path}{''.join(lines[-1:])}"
+        places = [(frame.filename, frame.lineno) for frame in frames]
+        if isinstance(error, SyntaxError):
+            places.append((str(error.filename), error.lineno))
+        last = [line, *(number for file, number in places if file == str(path.resolve()))][-1]
+        place = f"{path}:{last}" if last else path
         raise UsageError(f"{place}: {what}: {type(error).__name__}: {error}") from error

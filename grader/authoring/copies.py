@@ -3,16 +3,20 @@
 They are written from the parsed settings, so no comment and no unused file comes along.
 """
 
+import hashlib
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import tomli_w
 
+from grader.assignment import own_worlds
 from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.config import MazeTable
 from grader.assignment.loading import FILE, Assignment, shipped_names
 from grader.authoring.install import SUPPORT
 from grader.authoring.marks import STUDENTS_COPY
+from grader.cases.case import NamedWorld
 
 _EXPLANATION = """\
 # Editing this file changes nothing in your grade. A hidden table gives only the name and points
@@ -28,12 +32,14 @@ def public_copy(assignment: Assignment) -> dict[str, bytes]:
         _stand_in(table, practice.get(table.name)) if table.hidden else _inlined(table, cases)
         for table in assignment.config.maze
     ]
-    return _written(assignment, tables, f"{STUDENTS_COPY}\n{_EXPLANATION}")
+    worlds = _own_worlds([table for table in assignment.config.maze if not table.hidden], cases)
+    return _written(assignment, tables, f"{STUDENTS_COPY}\n{_EXPLANATION}") | worlds
 
 
 def whole_copy(assignment: Assignment, cases: Cases) -> dict[str, bytes]:
     """With the hidden cases, but without the secret."""
-    return _written(assignment, [_inlined(table, cases) for table in assignment.config.maze], "")
+    tables = [_inlined(table, cases) for table in assignment.config.maze]
+    return _written(assignment, tables, "") | _own_worlds(assignment.config.maze, cases)
 
 
 def with_local_commands(task: bytes) -> bytes:
@@ -56,7 +62,23 @@ def _inlined(table: MazeTable, cases: Cases) -> dict[str, Any]:
     if table.layout or table.file:
         drawn = {"layout": f"{case.maze}\n", "file": None, "goal_colour": None}
         table = table.model_copy(update=drawn)
+    if path := _world_file(table):
+        table = table.model_copy(update={"world": path, "options": None})
     return _given(table)
+
+
+def _world_file(table: MazeTable) -> str | None:
+    """A world of the instructor's own is copied as its table, without the code that made it."""
+    if table.void or not own_worlds.file_of(table.world or ""):
+        return None
+    return f"{SUPPORT}/worlds/{hashlib.sha256(table.name.encode()).hexdigest()[:12]}.json"
+
+
+def _own_worlds(tables: Iterable[MazeTable], cases: Cases) -> dict[str, bytes]:
+    sources = {path: cases.build(table).source for table in tables if (path := _world_file(table))}
+    return {
+        path: one.table.encode() for path, one in sources.items() if isinstance(one, NamedWorld)
+    }
 
 
 def _given(table: MazeTable) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from grader.assignment import materials, secret
+from grader.assignment import materials, own_worlds, secret
 from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.loading import FILE, Assignment
 from grader.assignment.materials import SOLUTION, STARTER, TASK
@@ -55,6 +55,10 @@ def cautions(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[str
             drawn = "".join(maze.rows).encode()
             if places := [path for path, text in texts.items() if drawn in text]:
                 yield f"The layout of the hidden maze {table.name!r} is also in {listed(places)}."
+        if table.hidden and not table.void and (file := own_worlds.file_of(table.world or "")):
+            source = b"".join((assignment.folder / file).read_bytes().split())
+            if places := [path for path, text in texts.items() if source in text]:
+                yield f"The file of the hidden world {table.name!r} is also {listed(places)}."
 
 
 def write(out: Path, files: Mapping[str, bytes]) -> None:

@@ -2,9 +2,11 @@
 
 import functools
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from grader.cases import tabulated
+from grader.cases.labels import Labels
 from grader.cases.quality import Yardstick
 from grader.core.results import case_label
 from reference import worlds
@@ -22,15 +24,21 @@ TEXTBOOK_WORLDS = {
 
 @dataclass(frozen=True)
 class NamedWorld:
-    """A textbook world or a Gymnasium id. `options` is JSON, which keeps this hashable."""
+    """A textbook world, a Gymnasium id, or one of the instructor's, which brings its `table`.
+
+    `options` and `table` are JSON, which keeps this hashable.
+    """
 
     name: str
     options: str = "{}"
     gamma: float | None = None
     horizon: int | None = None
+    table: str = field(default="", repr=False)
 
     def build(self) -> World:
-        if self.name in TEXTBOOK_WORLDS:
+        if self.table:
+            world = tabulated.from_text(self.table)
+        elif self.name in TEXTBOOK_WORLDS:
             world = TEXTBOOK_WORLDS[self.name]()
         else:
             world = worlds.from_gymnasium(self.name, **json.loads(self.options))
@@ -58,6 +66,7 @@ class Case:
     void: bool = False
     part: str | None = None
     """None in an assignment that has no `[[part]]`."""
+    labels: Labels | None = None
 
     @property
     def label(self) -> str:
@@ -71,27 +80,32 @@ class Case:
     @property
     def world(self) -> World:
         assert self.source
-        return compiled(self.source, self.convention)
+        return compiled(self.source, self.convention, self.labels)
 
     @property
     def yardstick(self) -> Yardstick:
         """Measures policies. A maze's exit counts as a step, in every interface that pays one."""
         assert self.source
-        return _yardstick(self.source, "enter" if self.convention == "enter" else "exit")
+        return _yardstick(
+            self.source, "enter" if self.convention == "enter" else "exit", self.labels
+        )
 
     @functools.cached_property
     def identity(self) -> str:
         """All that a run can depend on. Points are no part of it."""
         source = asdict(self.source) if self.source else None
         given = self.parameters.model_dump(mode="json")
-        return json.dumps([source, given, self.seed.hex()], sort_keys=True)
+        labels = [asdict(self.labels)] if self.labels else []
+        return json.dumps([source, given, self.seed.hex(), *labels], sort_keys=True)
 
 
 @functools.lru_cache(maxsize=256)
-def compiled(source: Source, convention: Convention) -> World:
+def compiled(source: Source, convention: Convention, labels: Labels | None = None) -> World:
+    if labels:
+        return labels.applied_to(compiled(source, "exit" if labels.exits else convention, None))
     return source.world(convention) if isinstance(source, Maze) else source.build()
 
 
 @functools.lru_cache(maxsize=256)
-def _yardstick(source: Source, convention: Convention) -> Yardstick:
-    return Yardstick(compiled(source, convention), source.horizon)
+def _yardstick(source: Source, convention: Convention, labels: Labels | None) -> Yardstick:
+    return Yardstick(compiled(source, convention, labels), source.horizon)

@@ -109,6 +109,8 @@ def experience(
 
 def place(world: World, state: int) -> str:
     """Such as `row 2, column 0`, counted from 0 as the pictures' edges are."""
+    if world.states is not None:
+        return f"state {world.states[state]!r}"
     if world.cells is None:
         return f"state {state}"
     return "row {}, column {}".format(*world.cells[state])
