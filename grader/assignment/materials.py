@@ -1,6 +1,7 @@
 """What an assignment's folder holds besides its settings: task, starter, solution and examples."""
 
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -10,7 +11,8 @@ from grader.assignment.loading import FILE, SHIPPED, Assignment, shipped_names
 from grader.core.errors import Refusal, UsageError
 from grader.core.results import Status
 from grader.core.settings import Settings
-from grader.intake.clutter import is_clutter
+from grader.intake.clutter import is_clutter, is_python
+from grader.intake.expected import Expected
 from grader.intake.files import Files
 from grader.intake.submission import read_submission
 
@@ -60,9 +62,18 @@ def borrowed(assignment: Assignment, *parts: str) -> list[str]:
     ]
 
 
+def expected(assignment: Assignment) -> Expected:
+    """The entry files, with the modules that students were given, to tell those from their own."""
+    given = dict(assignment.support)
+    if starter := find(assignment, STARTER):
+        with suppress(Refusal):  # `validate` reports it, and grading can do without.
+            given |= read_submission(starter, assignment.entries).contents
+    return Expected(assignment.entries, {name: given[name] for name in filter(is_python, given)})
+
+
 def submission(assignment: Assignment, path: Path) -> Files:
     try:
-        return read_submission(path, assignment.entries[0])
+        return read_submission(path, expected(assignment))
     except Refusal as refusal:
         raise UsageError(f"{path}: {refusal}") from refusal
 
@@ -80,13 +91,13 @@ def expectations(examples: Path) -> dict[str, Expectation]:
     """What `examples.toml`, beside the folder, says of each example."""
     path = examples.with_suffix(".toml")
     try:
-        expected = TypeAdapter(dict[str, Expectation]).validate_python(_read_toml(path))
+        claims = TypeAdapter(dict[str, Expectation]).validate_python(_read_toml(path))
     except ValidationError as error:
         first = error.errors()[0]
         raise UsageError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}") from error
-    for name in sorted(expected.keys() - examples_in(examples).keys()):
+    for name in sorted(claims.keys() - examples_in(examples).keys()):
         raise UsageError(f"{path}: {name}: {examples} has no such example.")
-    return expected
+    return claims
 
 
 def _read_toml(path: Path) -> dict[str, object]:

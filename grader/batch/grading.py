@@ -6,6 +6,7 @@ from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from grader.assignment import materials
 from grader.assignment.loading import SHIPPED, Assignment
 from grader.batch import folder, history
 from grader.batch.history import Entry
@@ -20,7 +21,7 @@ from grader.course.course import Course, load_course
 from grader.grading import scoring, task, workers
 from grader.grading.inline import T
 from grader.grading.schedule import Examined, Scheduler
-from grader.intake.collect import collect
+from grader.intake.collect import Collected, collect
 from grader.intake.handin import Handin
 from grader.sandbox.host import Protection
 
@@ -37,11 +38,11 @@ def grade(
     with contextlib.ExitStack() as stack:
         # The workers come first: they warm up meanwhile, and are forked before any thread starts.
         local = stack.enter_context(workers.local(assignment, options.jobs))
-        handins = collect(submissions, assignment.entries[0])
+        collected = collect(submissions, materials.expected(assignment), options.layout)
         folder.refuse_if_in_use(out, submissions)
         store = stack.enter_context(Store(out))
         batch = _Batch(assignment, out, store, options.recalled(store), local)
-        return batch.grade(handins, on_progress)
+        return batch.grade(collected, on_progress)
 
 
 @dataclass
@@ -52,7 +53,8 @@ class _Batch:
     options: Options
     local: Executor
 
-    def grade(self, handins: list[Handin], on_progress: Callable[[int, int], None]) -> Outcome:
+    def grade(self, collected: Collected, on_progress: Callable[[int, int], None]) -> Outcome:
+        handins = collected.handins
         adjustments = self.options.adjustments or self.out / ADJUSTMENTS
         if not self.options.adjustments:
             write_blank_sheet(adjustments, [handin.student for handin in handins])
@@ -98,6 +100,7 @@ class _Batch:
             submissions=tuple(results[student.id] for student in course.students),
             missing=course.missing,
             unmatched=course.unmatched,
+            left_out=collected.left_out,
             adjustments=applied,
         )
         changed = self._publish(summary, before, after)

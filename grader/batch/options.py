@@ -24,6 +24,8 @@ class Options:
     never_lower: bool | None = None
     scheduler: str | None = None
     """The address of a Dask scheduler."""
+    layout: str | None = None
+    """How to read this call's submissions, where their names do not settle it."""
 
     @property
     def sheets(self) -> tuple[Path, ...]:

@@ -75,12 +75,15 @@ class Comparison:
     notes: list[str]
 
 
-def compare(assignment: Assignment, submissions: Path, threshold: float) -> Comparison:
+def compare(
+    assignment: Assignment, submissions: Path, threshold: float, layout: str | None = None
+) -> Comparison:
     """Every student against every other, and against the solutions and examples."""
     starter = materials.submission(assignment, materials.require(assignment, materials.STARTER))
     given = _work("starter", _source(starter), set()).fingerprint.hashes
-    students, notes = [], []
-    for handin in collect(submissions, assignment.entries[0]):
+    handins, left_out = collect(submissions, materials.expected(assignment), layout)
+    students, notes = [], [f"{one.name} was left out, because {one.reason}." for one in left_out]
+    for handin in handins:
         try:
             source = _source(handin.load())
         except Refusal as refusal:

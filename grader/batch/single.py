@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.assignment import materials
 from grader.assignment.loading import Assignment
 from grader.cases.case import Case
 from grader.core.errors import UsageError
@@ -16,6 +17,7 @@ from grader.grading import disclosure, task
 from grader.grading.disclosure import View
 from grader.grading.inline import Inline
 from grader.grading.schedule import Scheduler
+from grader.intake.expected import Expected
 from grader.intake.files import Files
 from grader.intake.names import printable
 from grader.intake.submission import read_submission
@@ -26,20 +28,20 @@ class OnDisk:
     """A file, folder or zip."""
 
     path: Path
-    entry: str
+    expected: Expected
 
     @property
     def student(self) -> Student:
         return Student(printable(self.path.resolve().stem) or "submission")
 
     def load(self) -> Files:
-        return read_submission(self.path, self.entry)
+        return read_submission(self.path, self.expected)
 
 
 def check(assignment: Assignment, cases: Sequence[Case], submission: Path) -> View:
     """The student's view. It is their own code, so it runs even where it cannot be confined."""
     scheduler = Scheduler(assignment, cases, Inline(assignment), must_confine=False)
-    (examined,) = scheduler.examine([OnDisk(submission, assignment.entries[0])])
+    (examined,) = scheduler.examine([OnDisk(submission, materials.expected(assignment))])
     return disclosure.for_student(assignment, examined.result, examined.cases, {})
 
 

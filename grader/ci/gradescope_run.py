@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from grader.assignment import secret
+from grader.assignment import materials, secret
 from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment, load
 from grader.batch.single import OnDisk
@@ -68,7 +68,7 @@ def _examine(assignment: Assignment, cases: Sequence[Case], folder: Path) -> Ite
     """One public case, which gives feedback, and then those with points, in case time runs out."""
     first = min(cases, key=lambda case: (case.void, case.hidden))
     order = sorted(cases, key=lambda case: (not case.void, case is not first, not case.points))
-    submission, memory = OnDisk(folder, assignment.entries[0]), _Memory()
+    submission, memory = OnDisk(folder, materials.expected(assignment)), _Memory()
     most = scoring.to_cents(math.fsum(case.points for case in cases))
     with Inline(assignment) as executor:
         for count in range(1, len(order) + 1):

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from grader.commands import _options
+
 if TYPE_CHECKING:
     from grader.batch.options import Options
 
@@ -20,6 +22,7 @@ _SHEET = click.Path(exists=True, dir_okay=False, path_type=Path)
     required=True,
     help="The folder for grades and pages. Use it again to resume or regrade.",
 )
+@_options.layout
 @click.option("--jobs", type=click.IntRange(1, 1024), help="Runs at once. [default: one a core]")
 @click.option("--roster", type=_SHEET, help="A class list, Canvas gradebook or Moodle worksheet.")
 @click.option("--times", type=_SHEET, help="A CSV of when each student handed in.")

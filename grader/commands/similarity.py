@@ -22,7 +22,10 @@ _MOST_PRINTED = 10
     show_default=True,
     help="The share of the shorter one's code that a pair must have in common.",
 )
-def similarity(assignment: str, submissions: Path, out: Path, threshold: float) -> None:
+@_options.layout
+def similarity(
+    assignment: str, submissions: Path, out: Path, threshold: float, layout: str | None
+) -> None:
     """List suspiciously alike submissions, for staff. No score changes."""
     if importlib.util.find_spec("copydetect") is None:
         raise UsageError("This needs the `similarity` extra: pip install 'copydetect>=0.5,<0.6'")
@@ -31,7 +34,7 @@ def similarity(assignment: str, submissions: Path, out: Path, threshold: float) 
     from grader.core.saving import save
     from grader.reports import console, words
 
-    found = compare(load(assignment), submissions, threshold)
+    found = compare(load(assignment), submissions, threshold, layout)
     save(out / "similarity.csv", pairs_csv(found.pairs))
     save(out / "similarity.html", pairs_page(found.pairs))
     compared = words.counted(found.compared, "submission")

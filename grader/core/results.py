@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from grader.core.errors import UsageError
 from grader.core.records import FailureStatus, Finding, Frozen
 from grader.core.saving import save
-from grader.core.student import Student
+from grader.core.student import LeftOut, Student
 
 Status = Literal["passed", "partial", "failed", "skipped"] | FailureStatus
 
@@ -121,6 +121,10 @@ class Results(Frozen):
     """On the roster, with no submission."""
     unmatched: tuple[str, ...] = ()
     """Submitted, but not on the roster."""
+    left_out: tuple[LeftOut, ...] = ()
+    """The entries of the hand-in folder that are part of no submission."""
+    notes: tuple[str, ...] = ()
+    """What staff should know about the roster, and may need to act on."""
     adjustments: Applied | None = None
 
     def write(self, folder: Path, *, private: bool = False) -> None:

@@ -36,3 +36,11 @@ class Student:
     def people(self) -> tuple[Member, ...]:
         """Everyone who gets this submission's grade."""
         return self.members or (Member(self.name, self.email, self.lms_id, self.login),)
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """An entry of the hand-in folder that was not graded. `reason` reads on from "because"."""
+
+    name: str
+    reason: str

@@ -43,6 +43,15 @@ class Expected:
         own = self._definitions(entry).difference(*others)
         return len(own.intersection(_DEFINITION.findall(code.removeprefix(codecs.BOM_UTF8))))
 
+    @property
+    def has_definitions(self) -> bool:
+        return any(map(self._definitions, self.entries))
+
+    def is_attempt(self, code: bytes) -> bool:
+        """Whether it defines a function or class of any entry's starter."""
+        defined = set(_DEFINITION.findall(code.removeprefix(codecs.BOM_UTF8)))
+        return any(defined & self._definitions(entry) for entry in self.entries)
+
     def _definitions(self, entry: str) -> set[bytes]:
         return set(_DEFINITION.findall(self.given.get(entry, b"")))
 

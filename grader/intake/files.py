@@ -4,9 +4,12 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from grader.core.records import Line
 from grader.inside.cells import HEADER, Cell, split
+
+if TYPE_CHECKING:
+    from grader.core.records import Line
 
 
 @dataclass(frozen=True)
@@ -33,15 +36,17 @@ class Files:
             digest.update(data)
         return digest.hexdigest()
 
-    def locate(self, file: str, line: int) -> Line:
+    def locate(self, file: str, line: int) -> "Line":
         """Where the student finds a line of `contents`: in a notebook, by its cell."""
+        from grader.core.records import Line  # Reading a submission does not need pydantic.
+
         for cell in reversed(self.cells(file)):
             if cell.first <= line:
                 notebook = file.removesuffix(".py") + ".ipynb"
                 return Line(file=notebook, cell=cell.number, line=line - cell.first + 1)
         return Line(file=file, line=line)
 
-    def position(self, place: Line) -> tuple[str, int]:
+    def position(self, place: "Line") -> tuple[str, int]:
         """The key of `contents` and the line in it: the inverse of `locate`."""
         file = place.file.removesuffix(".ipynb") + ".py"
         for cell in self.cells(file):

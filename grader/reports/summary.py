@@ -77,6 +77,10 @@ def _print_attention(outcome: Outcome) -> None:
         "Submitted, but not on the roster": results.unmatched,
     }
     lines = [f"{title} ({len(ids):,}): {words.joined(ids)}" for title, ids in groups.items() if ids]
+    for reason in dict.fromkeys(one.reason for one in results.left_out):
+        names = [one.name for one in results.left_out if one.reason == reason]
+        lines.append(f"Left out, because {reason} ({len(names):,}): {words.joined(names)}")
+    lines += results.notes
     lines += [f"Fault of the host: {fault}" for fault in outcome.faults[:_MOST_FAULTS]]
     if lines:
         say()

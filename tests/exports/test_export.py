@@ -50,7 +50,7 @@ class Graded:
         return self
 
     def download(self, files, scores=SCORES):
-        handins = collect(write(self.root / "download.zip", files), "rl_agent.py")
+        handins, _ = collect(write(self.root / "download.zip", files), "rl_agent.py")
         students = sorted((h.student for h in handins), key=lambda student: student.lms_id)
         return self.save([result(*pair) for pair in zip(students, scores, strict=True)])
 

@@ -8,7 +8,7 @@ import pytest
 from downloads import Upload, write, zipped
 
 from grader.core.errors import HostError, Refusal, UsageError
-from grader.intake.collect import collect
+from grader.intake import collect as intake
 
 ENTRY = "rl_agent.py"
 EARLY, LATER = datetime(2027, 3, 14, 1, 20), datetime(2027, 3, 14, 13, 5)
@@ -27,6 +27,10 @@ SYSTEMS = [
     ("brightspace", partial(downloads.brightspace, separator=" - "), BY_NAME),
     ("gradescope", downloads.gradescope, ["student_1@example.edu", "student_2@example.edu"]),
 ]
+
+
+def collect(path, entry):
+    return intake.collect(path, entry).handins
 
 
 @pytest.fixture(params=["class", "class.zip"])

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
 
@@ -10,7 +9,15 @@ from grader.core.errors import UsageError
 from grader.core.student import Student
 from grader.intake.expected import Expected
 from grader.intake.names import quoted
-from grader.intake.systems.layout import Found, Reading, Upload, names, uploads
+from grader.intake.systems.layout import (
+    Found,
+    Reading,
+    Upload,
+    grouped,
+    latest_with_code,
+    reading,
+    uploads,
+)
 from grader.intake.tree import File, Node, folder_of
 
 _NAME = re.compile(
@@ -23,15 +30,12 @@ _LONGEST_RECEIPT = 100_000
 
 def read(entries: list[Node], expected: Expected) -> Reading:
     parts = uploads(_NAME, entries)
-    by_author = defaultdict(list)
-    for part in parts:
-        by_author[part.match["who"]].append(part)
-    return Reading([_latest(own) for own in by_author.values()], names(parts))
+    return reading([_latest(own) for own in grouped(parts, "who")], parts)
 
 
-def _latest(parts: list[Upload]) -> Found:
-    last = max(parts, key=lambda part: part.match["time"])
-    attempt = [part for part in parts if part.match["time"] == last.match["time"]]
+def _latest(parts: list[Upload]) -> tuple[Found, list[Upload]]:
+    attempt = latest_with_code(grouped(sorted(parts, key=lambda p: p.match["time"]), "time"))
+    last = attempt[0]
     receipt = _receipt(attempt)
     # Titles and usernames may both hold underscores, so only the receipt can tell them apart.
     author = _AUTHOR.match(receipt)
@@ -43,7 +47,7 @@ def _latest(parts: list[Upload]) -> Found:
         for match, node in attempt
         if match["file"]
     ]
-    return Found(student, folder_of(last.node.name, files))
+    return Found(student, folder_of(last.node.name, files)), attempt
 
 
 def _receipt(attempt: list[Upload]) -> str:

@@ -1,7 +1,7 @@
-"""Brightspace: `<user>-<assignment> - <Name> - Sep 20, 2024 1035 PM`, as folders or prefixes."""
+"""Brightspace: `<user>-<assignment> - <Name> - <date> <time>`, as folders or prefixes."""
 
 import re
-from collections import defaultdict
+from contextlib import suppress
 from datetime import datetime
 
 from grader.core.errors import UsageError
@@ -9,40 +9,58 @@ from grader.core.student import Student
 from grader.intake.expected import Expected
 from grader.intake.ids import labelled
 from grader.intake.names import quoted
-from grader.intake.systems.layout import Found, Reading, Upload, gathered, names, uploads
+from grader.intake.systems.layout import (
+    Found,
+    Reading,
+    Upload,
+    gathered,
+    grouped,
+    latest_with_code,
+    reading,
+    uploads,
+)
 from grader.intake.tree import Node
 
+# The date is in the format of the account that downloaded, so any text with a year is taken for it.
 _NAME = re.compile(
-    r"(?P<user>\d+)-\d+ - (?P<name>.+?) - (?P<date>\w+ \d{1,2}, \d{4}) "
-    r"(?P<clock>\d{3,4})\s(?P<half>[AP]M)(?: - (?P<file>.+))?",
-    re.S,
+    r"(?P<user>\d+)-\d+ - (?P<name>.+?) - "
+    r"(?P<date>(?:(?! - ).){0,30}?\b20\d\d\b(?:(?! - ).){0,30}?)"
+    r"\s(?P<hour>\d\d?)[_:.h]?(?P<minute>\d\d)(?:\s?(?P<half>[AP])\.?M\.?)?(?: - (?P<file>.+))?",
+    re.S | re.I,
 )
+_DATES = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d")
+_LISTING = "index.html"
 
 
 def read(entries: list[Node], expected: Expected) -> Reading:
     parts = uploads(_NAME, entries)
-    by_user = defaultdict(list)
-    for part in parts:
-        by_user[part.match["user"]].append(part)
-    return Reading([_latest(own) for own in by_user.values()], names(parts))
+    students = reading([_latest(own) for own in grouped(parts, "user")], parts)
+    return students + Reading([], {_LISTING} if parts else set())
 
 
-def _latest(parts: list[Upload]) -> Found:
-    time = max(map(_time, parts))
-    latest = [part for part in parts if _time(part) == time]
-    name, user = latest[0].match.group("name", "user")
+def _latest(parts: list[Upload]) -> tuple[Found, list[Upload]]:
+    attempt = latest_with_code(grouped(sorted(parts, key=_time), "date", "hour", "minute", "half"))
+    name, user = attempt[0].match.group("name", "user")
     student = Student(
-        labelled(name, user), name, system="brightspace", lms_id=user, submitted_at=time
+        labelled(name, user),
+        name,
+        system="brightspace",
+        lms_id=user,
+        submitted_at=_time(attempt[0]),
     )
-    return Found(student, gathered(latest))
+    return Found(student, gathered(attempt)), attempt
 
 
 def _time(part: Upload) -> datetime:
-    date, clock, half = part.match.group("date", "clock", "half")
-    try:
-        # Unpadded, strptime would read "105 PM" as 10:05 PM.
-        return datetime.strptime(f"{date} {clock:0>4} {half}", "%b %d, %Y %I%M %p")
-    except ValueError:
-        raise UsageError(
-            f"Cannot read the date in {quoted(part.node.name)}. Download in English."
-        ) from None
+    date, hour, minute, half = part.match.group("date", "hour", "minute", "half")
+    date = re.sub(r"(?i)\bsept\b", "Sep", re.sub(r"[,.]", "", date))
+    clock, pattern = (
+        (f"{hour}:{minute} {half}M", "%I:%M %p") if half else (f"{hour}:{minute}", "%H:%M")
+    )
+    for order in _DATES:
+        with suppress(ValueError):
+            return datetime.strptime(f"{date} {clock}", f"{order} {pattern}")
+    raise UsageError(
+        f"Cannot read the date in {quoted(part.node.name)}. Set your Brightspace account to "
+        "English, with dates like Mar 12, 2027, and download again."
+    )

@@ -4,9 +4,9 @@ from datetime import datetime
 from typing import Any
 
 from grader.core.errors import HostError, UsageError
-from grader.core.student import Member, Student
+from grader.core.student import LeftOut, Member, Student
 from grader.intake.expected import Expected
-from grader.intake.systems.layout import Found, Reading
+from grader.intake.systems.layout import ANOTHER_ATTEMPT, Found, Reading
 from grader.intake.tree import File, Folder, Node
 
 _METADATA = "submission_metadata.yml"
@@ -22,7 +22,9 @@ def read(entries: list[Node], expected: Expected) -> Reading:
         student.id: Found(student, nodes.get(folder) or _absent(folder))
         for folder, student in sorted(students.items(), key=lambda item: _order(item[1]))
     }
-    return Reading(list(latest.values()), {_METADATA, *students})
+    graded = {source.name for _, source in latest.values()}
+    left_out = [LeftOut(folder, ANOTHER_ATTEMPT) for folder in students if folder not in graded]
+    return Reading(list(latest.values()), {_METADATA, *students}, left_out)
 
 
 def _absent(folder: str) -> Folder:

@@ -2,33 +2,61 @@
 
 import re
 
-from grader.core.errors import HostError
-from grader.core.student import Student
+from grader.core.errors import HostError, Refusal
+from grader.core.student import LeftOut, Student
 from grader.intake.clutter import is_python
-from grader.intake.systems.layout import Found
+from grader.intake.expected import Expected
+from grader.intake.limits import MEGABYTE
+from grader.intake.names import folded
+from grader.intake.systems.layout import Found, Reading
 from grader.intake.tree import File, Folder, Node
 
-# Notebooks and other archives cannot be graded, but their authors must be told so.
-_WORK = re.compile(r"(.+?)\.(py|py\.txt|zip|ipynb|rar|7z|tgz|tar(\.\w+)?)", re.I | re.S)
+# Other archives than zips cannot be graded, but their authors must be told so.
+_WORK = re.compile(r"(.+?)\.(pyw?|py\.txt|zip|ipynb|rar|7z|tgz|tar(\.\w+)?)", re.I | re.S)
+_TEXT = re.compile(r"(?!readme)([^.]+)(\.txt)?", re.I)
 _GRADED_CLASS = {"results.json", "grades.csv", "index.html"}
 
 
-def read(entries: list[Node]) -> list[Found]:
-    """A submission for each entry that is not a stray file or the output of an earlier run."""
-    return [Found(Student(name), node) for node in entries if (name := _student_name(node))]
+def read(entries: list[Node], expected: Expected) -> Reading:
+    """A submission for each entry that holds work. Only this grader's output goes unmentioned."""
+    entries = [node for node in entries if not _is_output(node)]
+    taken = {folded(_owner(node)) for node in entries}
+    found, left_out = [], []
+    for node in entries:
+        if node.name in expected.given and node.name not in expected.entries:
+            left_out.append(LeftOut(node.name, "it is one of the assignment's own files"))
+        elif name := _owner(node) or _owner_of_text(node, taken, expected):
+            found.append(Found(Student(name), node))
+        else:
+            left_out.append(LeftOut(node.name, "it is not a Python file, notebook, zip or folder"))
+    return Reading(found, {node.name for node in entries}, left_out)
 
 
-def _student_name(node: Node) -> str:
-    if isinstance(node, Folder):
-        return "" if _is_output(node) else node.name
-    if match := _WORK.fullmatch(node.name):
+def text_of(node: Node) -> bytes:
+    """The bytes of a small file, as evidence of what it is. Loading it reports any fault."""
+    try:
+        return node.read() if isinstance(node, File) and node.size <= MEGABYTE else b""
+    except (HostError, Refusal):
+        return b""
+
+
+def _owner(node: Node) -> str:
+    if not isinstance(node, Folder) and (match := _WORK.fullmatch(node.name)):
         return match[1]
     return "" if isinstance(node, File) else node.name
 
 
-def _is_output(folder: Folder) -> bool:
+def _owner_of_text(node: Node, taken: set[str], expected: Expected) -> str:
+    """`brown.txt` or `clark` is a hand-in if it defines what the starter does."""
+    match = _TEXT.fullmatch(node.name)
+    if match and folded(match[1]) not in taken and expected.is_attempt(text_of(node)):
+        return match[1]
+    return ""
+
+
+def _is_output(node: Node) -> bool:
     try:
-        names = {child.name for child in folder.children()}
+        names = {child.name for child in node.children()} if isinstance(node, Folder) else set()
     except HostError:  # loading this student will say so; the rest of the class goes on
         return False
     # The store is there from the first moment, so an interrupted grading is recognised too.
