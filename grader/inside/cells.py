@@ -32,8 +32,9 @@ _MAGIC = re.compile(
 _TIMED = re.compile(r"(\w+\s*=\s*)?%time\s+(.+)")
 _RUN = re.compile(r"%run\s+(?:-i\s+)?[\"']?(?:\./)?([A-Za-z_]\w*)\.(?:py|ipynb)[\"']?\s*")
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
-_HOLDS_PYTHON = {"time", "capture", "prun", "writefile", "file"}
+HOLDS_PYTHON = {"time", "capture", "prun", "writefile", "file", "add_to"}
 _WRITES = re.compile(r"#! %%(?:write)?file\s+(?:-a\s+)?(?:\./)?(\w+)\.py\s*")
+_ADDS_TO = re.compile(r"#! %%add_to\s+([A-Za-z_]\w*)\s*")
 
 
 class Cell(NamedTuple):
@@ -47,7 +48,16 @@ class Cell(NamedTuple):
     @property
     def writes(self) -> str | None:
         """The module that the cell saves with `%%writefile`."""
-        return next((found[1] for line in self.lines if (found := _WRITES.fullmatch(line))), None)
+        return self._argument(_WRITES)
+
+    @property
+    def adds_to(self) -> str | None:
+        """The class that the cell gives more methods with `%%add_to`."""
+        return self._argument(_ADDS_TO)
+
+    def _argument(self, magic: re.Pattern[str]) -> str | None:
+        found = magic.fullmatch(next(filter(str.strip, self.lines), ""))
+        return found[1] if found else None
 
 
 def join(cells: Iterable[tuple[int, str]]) -> str:
@@ -119,7 +129,7 @@ def _kept(number: int, source: str) -> str:
 
 def _as_python(lines: list[str]) -> list[str] | None:
     source = "\n".join(lines)
-    if (magic := _CELL_MAGIC.match(source)) and magic[1] not in _HOLDS_PYTHON:
+    if (magic := _CELL_MAGIC.match(source)) and magic[1] not in HOLDS_PYTHON:
         return [_SET_ASIDE + line for line in lines]
     if is_python(source):
         return lines

@@ -2,7 +2,6 @@
 
 import contextlib
 import faulthandler
-import importlib
 import io
 import json
 import mmap
@@ -10,9 +9,10 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any, NoReturn
 
-from grader.inside import crash, wire
+from grader.inside import crash, loading, wire
 from grader.inside.clock import StepClock
 from grader.inside.seeding import seed_everything
 from grader.inside.stepper import Stepper
@@ -36,8 +36,8 @@ def serve(
         clock.install()
     channel.send(wire.READY)
     try:
-        module = importlib.import_module(begin["entry"].removesuffix(".py"))
-        form = driver.form(module)
+        module = loading.load(folder, begin["entry"])
+        form = _form(driver, module)
         setup = json.loads(channel.ask(wire.OPEN, form.encode()))
         clock.start_counting_cpu()
         answer = driver.run(module, form, setup, stepper)
@@ -49,6 +49,13 @@ def serve(
     stepper.flush()
     channel.send(kind, body.encode())
     _exit(0)
+
+
+def _form(driver: Any, module: ModuleType) -> str:
+    with contextlib.suppress(crash.MissingEntry):
+        return str(driver.form(module))
+    loading.run_the_rest(module)
+    return str(driver.form(module))
 
 
 def _prepare(folder: str, begin: dict[str, Any]) -> io.TextIOWrapper:

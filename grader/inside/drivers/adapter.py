@@ -7,7 +7,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from grader.inside import wire
+from grader.inside import loading, wire
 from grader.inside.crash import MissingEntry
 from grader.inside.drivers import gym_env
 from grader.inside.drivers.space import Space
@@ -30,6 +30,7 @@ class Call:
 
 FIXTURES: dict[str, Callable[[Call], Any]] = {
     "student": lambda call: call.student,
+    "versions": lambda call: functools.partial(loading.versions, call.student),
     "env": lambda call: call.env,
     "old_env": lambda call: gym_env.OldEnv(call.env),
     "n_states": lambda call: call.space.n_states,
