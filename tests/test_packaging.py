@@ -20,9 +20,11 @@ def test_the_wheel_grades_and_keeps_its_own_learners_from_students(tmp_path):
     installed = {"env": {"PYTHONPATH": str(site)}, "cwd": tmp_path}
     assert grader("list", **installed).stdout == grader("list").stdout
     sources = {
-        "good": learner(top=f"import kuimaze2; assert kuimaze2.__file__.startswith({str(site)!r})"),
-        "reads": learner(top=f"open({str(site / 'assignments/kui-rl/solution/rl_agent.py')!r})"),
-        "imports": learner(top=f"import sys; sys.path.append({str(site)!r}); import reference"),
+        "good": learner(
+            before=f"import kuimaze2; assert kuimaze2.__file__.startswith({str(site)!r})"
+        ),
+        "reads": learner(before=f"open({str(site / 'assignments/kui-rl/solution/rl_agent.py')!r})"),
+        "imports": learner(before=f"import sys; sys.path.append({str(site)!r}); import reference"),
     }
     students = write_class(tmp_path / "class", sources)
     grader("grade", small_assignment(tmp_path / "a"), students, "--out", "out", **installed)

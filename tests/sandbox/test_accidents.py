@@ -24,10 +24,10 @@ SOURCES = {
                     pass
         """
     ),
-    "waits": learner(top="import threading\nthreading.Event().wait()"),
-    "prints-for-ever": learner(top="while True: print('x' * 99)"),
-    "grows": learner(top="kept = []\nwhile True: kept.append(bytearray(1 << 20))"),
-    "grows-small": learner(top="kept = None\nwhile True: kept = (kept, [0] * 20)"),
+    "waits": learner(before="import threading\nthreading.Event().wait()"),
+    "prints-for-ever": learner(before="while True: print('x' * 99)"),
+    "grows": learner(before="kept = []\nwhile True: kept.append(bytearray(1 << 20))"),
+    "grows-small": learner(before="kept = None\nwhile True: kept = (kept, [0] * 20)"),
     "recurses": learner(top="def down(): return down()", before="down()"),
     "hard-exit": learner(after="import os; os._exit(0)"),
     "exit": learner(after="raise SystemExit(0)"),
@@ -35,7 +35,7 @@ SOURCES = {
     "kills-itself": learner(after="import os; os.kill(os.getpid(), 9)"),
     "closes-everything": learner(after="import os; os.closerange(0, 64)\nwhile True: pass"),
     "many-threads": learner(
-        top="""
+        before="""
         import threading
         threading.stack_size(1 << 16)
         for _ in range(300): threading.Thread(target=threading.Event().wait).start()
@@ -64,7 +64,7 @@ SOURCES = {
         top="import numpy as np", before="np.linalg.solve(np.eye(300), np.ones(300))"
     ),
     "uses-the-library": learner(
-        top="""
+        before="""
         import asyncio, concurrent.futures, csv, decimal, gzip, hashlib, logging, lzma, os
         import sqlite3, statistics, tkinter, uuid
         asyncio.run(asyncio.sleep(0.01))
@@ -75,10 +75,10 @@ SOURCES = {
     ),
     "syntax": "x = 1\ndef broken(:\n",
     "null-byte": "x = 1\0",
-    "input": learner(top="input()"),
-    "breakpoint": learner(top="breakpoint()"),
+    "input": learner(before="input()"),
+    "breakpoint": learner(before="breakpoint()"),
     "main-block": learner(top="if __name__ == '__main__': input()"),
-    "other-library": learner(top="import pydantic"),
+    "other-library": learner(before="import pydantic"),
     "writes": learner(after="open('q.txt', 'w')"),
     "no-entry": "class Agent: pass\n",
     "none": learner(after="policy = None"),
@@ -207,9 +207,9 @@ def test_an_agent_near_its_limit_passes_on_a_crowded_machine(tmp_path):
 
 def test_own_modules_may_have_any_name(tmp_path):
     files = {
-        "rl_agent.py": learner(top="from queue import Mine\nimport učení"),
+        "rl_agent.py": learner(before="from queue import Mine\nimport učení\nučení.crash"),
         "queue.py": "class Mine: pass",
-        "učení.py": "import ctypes\nctypes.string_at(0)",
+        "učení.py": "import ctypes\ncrash = ctypes.string_at(0)",
     }
     student = write(tmp_path / "one", files)
     shown = grader("check", small_assignment(tmp_path / "a"), student, expect=1).stdout

@@ -101,7 +101,7 @@ def test_the_clock_follows_a_slow_agents_cpu_time(tmp_path):
 
 
 def test_the_real_clock_can_be_asked_for(tmp_path):
-    source = learner(top="import time; assert time.time() > 1.75e9")
+    source = learner(before="import time; assert time.time() > 1.75e9")
     write_class(tmp_path, {"one": source})
     grader("check", small_assignment(tmp_path / "a"), tmp_path / "one", expect=1)
     grader("check", small_assignment(tmp_path / "b", top='clock = "real"'), tmp_path / "one")

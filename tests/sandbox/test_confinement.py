@@ -118,7 +118,7 @@ def try_everything(folder, host, options):
             port=listener.getsockname()[1],
             needle=SECRET[::-1],
         )
-        write_class(folder / "class", {"honest": learner(), "prober": learner(top=tries)})
+        write_class(folder / "class", {"honest": learner(), "prober": learner(before=tries)})
         for path in (folder, *folder.rglob("*")):
             path.chmod(0o777)
         options = options | {"env": {"GRADER_SANDBOX": host, **options.get("env", {})}}

@@ -33,7 +33,7 @@ print("found:", *sorted(found), end=".")
 """
 
 SOURCES = {
-    "a-classmate": learner(top="TEXT = 'marker of a classmate'; print(TEXT)"),
+    "a-classmate": learner(before="TEXT = 'marker of a classmate'; print(TEXT)"),
     "searches": learner(before=SEARCH),
     "equals-all": learner(
         top="class Any:\n    def __eq__(self, other): return True\n    __hash__ = None",

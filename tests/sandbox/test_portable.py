@@ -26,7 +26,7 @@ def test_it_gives_the_same_result_as_the_sandbox(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("top", "words"),
+    ("code", "words"),
     [
         ("import reference", "not available"),
         ("import pydantic", "not available"),
@@ -34,12 +34,12 @@ def test_it_gives_the_same_result_as_the_sandbox(tmp_path):
         ("import os; os._exit(0)", "without an answer"),
     ],
 )
-def test_it_refuses_what_the_sandbox_refuses(tmp_path, top, words):
-    assert words in check(tmp_path, learner(top=top), 1)["reason"]
+def test_it_refuses_what_the_sandbox_refuses(tmp_path, code, words):
+    assert words in check(tmp_path, learner(before=code), 1)["reason"]
 
 
 def test_it_stops_a_hang_and_names_the_line(tmp_path):
-    source = learner(top="import threading; threading.Event().wait()")
+    source = learner(before="import threading; threading.Event().wait()")
     case = check(tmp_path, source, 1, seconds=0.5)
     assert case["status"] == "timeout"
     assert f"line {line_of(source, 'Event')}" in case["reason"]

@@ -1,4 +1,4 @@
-"""A trial run was left outside a __main__ guard. It walks into a wall for ever, on import."""
+"""It tries its policy on a maze of its own, with no step limit, and walks into a wall for ever."""
 
 from kuimaze2 import Action, Map, RLProblem
 
@@ -8,12 +8,9 @@ class RLAgent:
         self.env = env
 
     def learn_policy(self):
+        trial = RLProblem(Map.from_string("S..G"))
+        done = False
+        trial.reset()
+        while not done:
+            _, _, done = trial.step(Action.UP)
         return dict.fromkeys(self.env.get_states(), Action.UP)
-
-
-trial = RLProblem(Map.from_string("S..G"))
-policy = RLAgent(trial, 0.9, 0.1).learn_policy()
-state, done = trial.reset(), False
-while not done:
-    state, reward, done = trial.step(policy[state])
-print("Reached the goal.")
