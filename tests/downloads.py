@@ -88,6 +88,15 @@ def moodle(uploads, separator="/"):
     }
 
 
+def moodle_3(uploads):
+    """Before Moodle 4.1, each member of a team has a folder with the team's files."""
+    return {
+        f"{u.group}-{u.name}_{u.lms_id}_assignsubmission_file_/{file}": data
+        for u in uploads
+        for file, data in u.files.items()
+    }
+
+
 def blackboard(uploads):
     entries = {}
     for upload in uploads:
@@ -140,6 +149,14 @@ def canvas_gradebook(uploads, title="Maze", points=6):
         who = [f"{u.surname}, Student", u.lms_id, f"00{u.number}", u.login, "Section A"]
         rows.append([*who, "7.50", "", "75.00"])
     return _csv([*rows, ["Student, Test", "9999", "", "f00d", "Section A", "", "", ""]])
+
+
+def canvas_groups(uploads):
+    """What Download Course Roster CSV gives for a group set."""
+    rows = [["name", "canvas_user_id", "user_id", "login_id", "sections", "group_name"]]
+    for u in _people(uploads):
+        rows.append([f"{u.surname}, Student", u.lms_id, f"00{u.number}", u.login, "A", u.group])
+    return _csv(rows)
 
 
 def moodle_worksheet(uploads, points=6):

@@ -101,6 +101,7 @@ class _Batch:
             missing=course.missing,
             unmatched=course.unmatched,
             left_out=collected.left_out,
+            notes=course.notes,
             adjustments=applied,
         )
         changed = self._publish(summary, before, after)

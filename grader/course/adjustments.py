@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from grader.core.errors import UsageError
 from grader.core.saving import save
@@ -31,8 +32,12 @@ _COLUMNS: Columns = {
     "manual_points": ("manual points", "manual"),
     "override": ("override",),
     "comment": ("comment", "comments"),
+    "reviewed": ("reviewed",),
 }
-_FOR_STAFF = {*STUDENT_HEADINGS, "note", "notes"}
+_FOR_STAFF = re.compile(
+    r"((staff|internal|private|my|ta) )?(note|remark|reason|memo)s?|(full|first|last|student) ?name"
+    r"|surname|e ?mail( address)?|group|team|section"
+)
 _DAYS = re.compile(r"\+?([0-9]+(?:[.,][0-9]+)?)\s*(?:d|days?)?", re.I)
 _LONGEST_EXTENSION = 366  # days; a spreadsheet's serial number for a date is far above it
 
@@ -45,6 +50,8 @@ class Decision:
     manual_points: float | None = None
     override: float | None = None
     comment: str = ""
+    reviewed: str = ""
+    """Staff's own record that they have looked at a flag. Students never see it."""
 
 
 def read_decisions(
@@ -83,7 +90,9 @@ def _check_columns(sheet: Sheet) -> None:
     student, *decided = _COLUMNS
     sheet.require(student)
     for index, heading in enumerate(sheet.header):
-        is_known = index in sheet.positions.values() or heading_key(heading) in _FOR_STAFF
+        key = heading_key(heading)
+        is_for_staff = key in STUDENT_HEADINGS or _FOR_STAFF.fullmatch(key)
+        is_known = index in sheet.positions.values() or is_for_staff
         if not is_known and any(row.cells[index].strip() for row in sheet.rows):
             raise UsageError(
                 f"{sheet.path}: column {index + 1}, {quoted(heading)}, is not one of "
@@ -98,6 +107,7 @@ def _decision(row: Row, deadline: Deadline | None, manual_points: float) -> Deci
         manual_points=row.parsed("manual_points", lambda text: _manual(text, manual_points)),
         override=row.parsed("override", _points),
         comment=row.text("comment"),
+        reviewed=row.text("reviewed"),
     )
     if decision.override is not None and not decision.comment:
         raise row.error("an override needs a comment, which the student will see")
@@ -129,11 +139,13 @@ def _extension(text: str, deadline: Deadline | None) -> datetime:
 
 
 def _combined(earlier: Decision, later: Decision, row: Row) -> Decision:
-    given = {}
-    for name in (field.name for field in fields(Decision) if field.name != "comment"):
+    given: dict[str, Any] = {}
+    for name in (field.name for field in fields(Decision)):
         old, new = getattr(earlier, name), getattr(later, name)
-        if None not in (old, new) and old != new:
+        if isinstance(old, str):
+            given[name] = " ".join(dict.fromkeys(filter(None, (old, new))))
+        elif None in (old, new) or old == new:
+            given[name] = old if new is None else new
+        else:
             raise row.error(f"{name} {quoted(row.text(name))} contradicts an earlier row")
-        given[name] = old if new is None else new
-    comments = dict.fromkeys(filter(None, (earlier.comment, later.comment)))
-    return replace(earlier, **given, comment=" ".join(comments))
+    return Decision(**given)

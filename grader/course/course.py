@@ -7,27 +7,37 @@ from pathlib import Path
 
 from grader.core.errors import UsageError
 from grader.core.results import Adjustment
-from grader.core.student import Student
+from grader.core.student import Member, Student
 from grader.course.adjustments import Decision, read_decisions
 from grader.course.deadline import Deadline
 from grader.course.enrolment import Enrolment
 from grader.course.roster import read_roster
 from grader.course.sheet import format_number
-from grader.course.times import submission_times
+from grader.course.times import granted_extensions, submission_times
 from grader.intake.names import listed
 
 
 @dataclass(frozen=True)
 class Course:
-    """`missing` names those enrolled with no submission; `unmatched` has ids not on the roster."""
+    """`absent` are enrolled with no submission, and `missing` names them.
+
+    `unmatched` has the ids that are not on the roster. `notes` are for staff.
+    """
 
     students: tuple[Student, ...]
+    absent: tuple[Member, ...]
     missing: tuple[str, ...]
     unmatched: tuple[str, ...]
+    notes: tuple[str, ...]
     deadline: Deadline | None
     manual_points: float
     decisions: Mapping[str, Decision]
     days_late: Mapping[str, int]
+
+    def due(self, student_id: str) -> datetime | None:
+        """When this student's work was due, with any extension, on the course's clocks."""
+        extension = self.decisions.get(student_id, Decision()).extension
+        return self.deadline.local(extension or self.deadline.due_at) if self.deadline else None
 
     def adjust(
         self, student_id: str, earned: float | None, max_earned: float
@@ -84,6 +94,8 @@ def load_course(
     decisions = (
         read_decisions(adjustments, enrolment, deadline, manual_points) if adjustments else {}
     )
+    if deadline:
+        decisions = _with_extensions(decisions, granted_extensions(enrolment, deadline))
     days_late = _days_late(submitted, decisions, deadline) if deadline else {}
     timed = tuple(
         replace(s, submitted_at=submitted.get(s.id), late=bool(days_late.get(s.id, s.late)))
@@ -92,8 +104,27 @@ def load_course(
     if deadline and deadline.percent_per_day:
         _require_times(timed, decisions)
     return Course(
-        timed, enrolment.missing, enrolment.unmatched, deadline, manual_points, decisions, days_late
+        students=timed,
+        absent=tuple(entry.person for entry in enrolment.missing),
+        missing=tuple(entry.label for entry in enrolment.missing),
+        unmatched=enrolment.unmatched,
+        notes=enrolment.notes,
+        deadline=deadline,
+        manual_points=manual_points,
+        decisions=decisions,
+        days_late=days_late,
     )
+
+
+def _with_extensions(
+    decisions: dict[str, Decision], granted: Mapping[str, datetime]
+) -> dict[str, Decision]:
+    """An extension in the adjustments replaces the one from the learning system."""
+    own = {student_id: decisions.get(student_id, Decision()) for student_id in granted}
+    return decisions | {
+        student_id: replace(decision, extension=decision.extension or granted[student_id])
+        for student_id, decision in own.items()
+    }
 
 
 def _days_late(

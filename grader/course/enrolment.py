@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import astuple, replace
 
 from grader.core.student import Member, Student
+from grader.course.claims import shares_numbers
 from grader.course.directory import Directory
-from grader.course.matching import Author, Matching, match, shares_numbers
+from grader.course.matching import Author, Matching, match
 from grader.course.roster import Enrolled, Roster
 from grader.course.sheet import Row
 from grader.intake.names import listed, quoted
@@ -21,7 +22,8 @@ class Enrolment:
         matching = match(students, roster) if roster else Matching({}, [])
         self.authors = matching.authors
         self.students = [_enriched(s, self.authors.get(s.id, []), roster) for s in students]
-        self.missing = tuple(map(label, matching.missing))
+        self.missing = tuple(matching.missing)
+        self.notes = tuple(matching.notes)
         self.unmatched = tuple(s.id for s in students if roster and s.id not in self.authors)
         self._ids = {student.id for student in students}
         self._directory = Directory[str | Enrolled]()
@@ -50,16 +52,9 @@ class Enrolment:
         if not found:
             raise row.error(f"no student is known as {quoted(text)}. Use an id from grades.csv")
         if len(found) > 1:
-            choices = listed(who if isinstance(who, str) else label(who) for who in found)
+            choices = listed(who if isinstance(who, str) else who.label for who in found)
             raise row.error(f"{quoted(text)} could be {choices}. Use an id from grades.csv")
         return found[0] if isinstance(found[0], str) else None
-
-
-def label(entry: Enrolled) -> str:
-    """How to name someone who has no submission, and so no id."""
-    person = entry.person
-    handle = person.login or person.email or person.lms_id
-    return f"{person.name} ({handle})" if person.name and handle else person.name or handle
 
 
 def _enriched(student: Student, authors: list[Author], roster: Roster | None) -> Student:

@@ -9,25 +9,30 @@ from grader.course.sheet import Columns, Row, Sheet, heading_key, read_sheet
 
 SUBMITTED = ("submitted at", "submitted", "submission time", "last modified submission")
 
+_TEAM = ("team", "team name")
 _COLUMNS: Columns = {
     "id": ("id", "student id", "submission", "repository"),
     "name": ("name", "full name", "student name", "student"),
     "email": ("email", "e mail", "email address", "e mail address", "mail"),
     "login": ("login", "username", "user name", "login id", "sis login id"),
-    "number": ("student number", "sid", "id number", "sis user id"),
+    "number": ("student number", "sid", "id number", "sis user id", "user id"),
     "first name": ("first name", "firstname", "given name"),
     "last name": ("last name", "lastname", "surname", "family name"),
     "lms id": ("lms id", "canvas user id", "canvas id"),
-    "group": ("team", "group", "group name"),
+    "group": (*_TEAM, "group", "group name"),
     "submitted": SUBMITTED,
     # What marks a file as Canvas's or Moodle's, and what exports fill in.
     "section": ("section",),
     "identifier": ("identifier",),
+    "status": ("status",),
     "grade": ("grade",),
+    "scale": ("scale",),
+    "last modified (grade)": ("last modified grade",),
     "maximum grade": ("maximum grade",),
     "grade can be changed": ("grade can be changed",),
     "feedback comments": ("feedback comments",),
 }
+_CANVAS_TEST_STUDENT = ("Student, Test", "Test Student")
 _PARTICIPANT = re.compile(r"[^\d]+\s(\d+)")
 _CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s*\((\d+)\)", re.S)
 
@@ -41,6 +46,15 @@ class Enrolled:
     group: str
     row: Row
 
+    @property
+    def label(self) -> str:
+        """How to name someone who has no submission, and so no id."""
+        name, handle = (
+            self.person.name,
+            self.person.login or self.person.email or self.person.lms_id,
+        )
+        return f"{name} ({handle})" if name and handle else name or handle
+
 
 @dataclass(frozen=True)
 class Roster:
@@ -49,6 +63,12 @@ class Roster:
     sheet: Sheet
     system: str
     enrolled: tuple[Enrolled, ...]
+
+    @property
+    def declares_teams(self) -> bool:
+        """Whether its groups are headed as teams, which share a grade."""
+        position = self.sheet.positions.get("group")
+        return position is not None and heading_key(self.sheet.header[position]) in _TEAM
 
 
 def read_roster(path: Path) -> Roster:
@@ -111,7 +131,7 @@ def _digits(text: str) -> str:
 def _is_person(entry: Enrolled, system: str) -> bool:
     """Canvas has rows for points possible and posting policy, which have no id."""
     if system == "canvas":
-        return bool(entry.person.lms_id) and entry.person.name != "Student, Test"
+        return bool(entry.person.lms_id) and entry.person.name not in _CANVAS_TEST_STUDENT
     return entry.person != Member()
 
 

@@ -1,5 +1,6 @@
-"""When each submission arrived: from the times sheet, else the download, else the roster."""
+"""When each submission arrived, and the extensions that staff granted in Moodle."""
 
+import re
 from collections import defaultdict
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -16,17 +17,39 @@ _COLUMNS: Columns = {
     "student": STUDENT_HEADINGS,
     "submitted": (*SUBMITTED, "time", "timestamp", "date"),
 }
+# Moodle joins the lines of a status with " - ", or with line breaks in early versions.
+_EXTENSION = re.compile(r"Extension granted until:\s*(.*?)\s*(?: -(?: |$)|$)", re.M)
 
 
 def submission_times(
     enrolment: Enrolment, sheet: Path | None, deadline: Deadline | None
 ) -> dict[str, datetime]:
-    """The known times by student id, in the course's zone if there is a deadline."""
+    """The known times by student id, in the course's zone if there is a deadline.
+
+    The times sheet comes first, then the download, then the roster.
+    """
     given = _from_sheet(sheet, enrolment, deadline) if sheet else {}
     times = {
         s.id: given.get(s.id) or _delivered(s, enrolment, deadline) for s in enrolment.students
     }
     return {student_id: time for student_id, time in times.items() if time}
+
+
+def granted_extensions(enrolment: Enrolment, deadline: Deadline) -> dict[str, datetime]:
+    """The due times in a Moodle worksheet's Status. A team has the latest of its members'."""
+    dues = {
+        student_id: [due for one in authors if (due := _extension_in(one.enrolled.row, deadline))]
+        for student_id, authors in enrolment.authors.items()
+    }
+    return {id: max(own) for id, own in dues.items() if own and max(own) > deadline.due_at}
+
+
+def _extension_in(row: Row, deadline: Deadline) -> datetime | None:
+    def parse(status: str) -> datetime | None:
+        match = _EXTENSION.search(status)
+        return readings(parse_time(match[1]), deadline.zone)[-1] if match else None
+
+    return row.parsed("status", parse)
 
 
 def _from_sheet(path: Path, enrolment: Enrolment, deadline: Deadline | None) -> dict[str, datetime]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from grader.core.errors import UsageError
 from grader.core.results import Results, SubmissionResult
-from grader.course.enrolment import label
 from grader.course.matching import match
 from grader.course.roster import Enrolled, Roster
 from grader.course.sheet import csv_text, format_number, parse_number
@@ -45,7 +44,7 @@ class Gradebook:
         self._rows[enrolled.row.number][position] = text
 
     def skip(self, enrolled: Enrolled, reason: str) -> None:
-        self.left_out.append(f"{label(enrolled)}: {reason}")
+        self.left_out.append(f"{enrolled.label}: {reason}")
 
     def to_csv(self) -> bytes:
         """The header comes first and commas separate, since that is what both systems import."""

@@ -1,5 +1,6 @@
 import os
 import pickle
+import re
 import time
 from datetime import UTC, datetime
 
@@ -12,6 +13,7 @@ from grader.core.student import Member, Student
 from grader.course.adjustments import write_blank_sheet
 from grader.course.course import load_course
 from grader.course.deadline import Deadline
+from grader.intake.collect import collect
 
 DEADLINE = Deadline(due="2027-03-27", timezone="Europe/Prague", percent_per_day=10)
 ON_TIME, TWO_DAYS_LATE = datetime(2027, 3, 27, 23, 59), datetime(2027, 3, 29, 0, 10)
@@ -131,7 +133,7 @@ def test_the_blank_sheet_reads_back_and_is_never_replaced(tmp_path):
     students, path = [Student("=a", "@name"), Student("007")], tmp_path / "adjustments.csv"
     write_blank_sheet(path, students)
     blank = path.read_text("utf-8-sig")
-    assert blank.splitlines()[1:] == ["'=a,'@name,,,,", "007,,,,,"]
+    assert blank.splitlines()[1:] == ["'=a,'@name,,,,,", "007,,,,,,"]
     path.write_text(blank.replace(",,,,\n", ",,1,,\n").replace("007", "7"))
     write_blank_sheet(path, students)
     course = load_course(students, manual_points=1, adjustments=path)
@@ -223,3 +225,103 @@ def test_work_that_moodle_lists_under_a_person_is_not_shared_with_their_group(lo
     course = load([own], None, roster=TEAMS)
     assert course.students[0].members == ()
     assert course.missing == ("Student Two (b)", "Student Three (c)")
+
+
+def test_a_group_is_a_tutorial_until_it_is_declared_a_team(load):
+    course = load([Student("a")], None, roster=TEAMS.replace("team", "Group"))
+    assert course.students[0].members == ()
+    assert course.missing == ("Student Two (b)", "Student Three (c)")
+    assert "head that column of the roster `team`" in course.notes[0]
+
+
+def test_a_tutorial_group_may_have_several_submissions(load):
+    course = load(roster=TEAMS.replace("team", "Group"))
+    assert (course.missing, course.notes) == (("Student Three (c)",), ())
+
+
+def handed_in(tmp_path, files):
+    found = collect(downloads.write(tmp_path / "class", files), "agent.py")
+    return [handin.student for handin in found.handins]
+
+
+def test_a_canvas_group_needs_its_roster_and_says_so(load, tmp_path):
+    people = [Upload(1, {"agent.py": ""}, group="Team_1"), Upload(2), Upload(3, {"agent.py": ""})]
+    students = handed_in(tmp_path, downloads.canvas(people))
+    (note,) = load(students, None, roster=downloads.canvas_gradebook(people)).notes
+    assert note.startswith("`team-1-5001` may be") and "Download Course Roster CSV" in note
+    people[1] = Upload(2, group="Team_1")
+    course = load(students, None, roster=downloads.canvas_groups(people))
+    assert [member.lms_id for member in course.students[0].members] == ["5001", "5002"]
+    assert (course.missing, course.notes) == ((), ())
+
+
+def test_the_canvas_test_student_is_nobody_with_either_kind_of_name(load):
+    roster = "LastName,FirstName,ID,Section\nPoints Possible,,,\nOne,Student,1,A\nStudent,Test,9,A"
+    assert load(CLASS[:1], roster=roster).missing == ()
+
+
+@pytest.mark.parametrize("kind", ["worksheet", "anonymous", "names"])
+def test_moodle_3_puts_the_team_before_each_name(load, tmp_path, kind):
+    people = [Upload(n, {"agent.py": ""}, group="Red-2") for n in (1, 2)]
+    files, roster = downloads.moodle_3(people), downloads.moodle_worksheet(people)
+    if kind == "anonymous":
+        files = {re.sub(r"Student [A-Za-z]+", "Participant", name): "" for name in files}
+        roster = roster.replace("Full name", "Hidden")
+    if kind == "names":
+        roster = "name,email\n" + "".join(f"{one.name},{one.email}\n" for one in people)
+    course = load(handed_in(tmp_path, files), None, roster=roster)
+    assert [one.email for one in course.students] == [one.email for one in people]
+    assert (course.missing, course.unmatched) == ((), ())
+
+
+def test_a_moodle_team_is_never_the_participant_with_its_number(load, tmp_path):
+    students = handed_in(tmp_path, downloads.moodle([Upload(1, {"agent.py": ""}, group="Red")]))
+    course = load(students, None, roster=downloads.moodle_worksheet([Upload(1)]))
+    assert course.unmatched == ("red-5001",)
+
+
+@pytest.mark.parametrize("joint", [" - ", "\n"])
+@pytest.mark.parametrize(
+    ("adjustments", "expected"),
+    [("", [("extension", 0)]), ("5002,1,,,", [("extension", 0), ("late", -0.6)])],
+)
+def test_an_extension_that_was_granted_in_moodle_counts(load, joint, adjustments, expected):
+    status = f'"Submitted{joint}Extension granted until: Monday, 29 March 2027, 11:59 PM{joint}"'
+    worksheet = downloads.moodle_worksheet([Upload(2, {"agent.py": ""}, TWO_DAYS_LATE)])
+    course = load(
+        [Student("b", "Student Two", system="moodle", lms_id="5002")],
+        roster=worksheet.replace("Submitted for grading", status),
+        adjustments=HEADER + adjustments,
+    )
+    assert changes(course, "b") == expected
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a backslash in a file name")
+@pytest.mark.parametrize(
+    "logins",
+    [
+        {"DOM\\jane": "DOM\\jane"},
+        {"jane": "DOM\\jane"},
+        {"DOM\\jane": "jane"},
+        {"sam ": "sam"},
+        {"007": "007", "7": "7"},
+        {"007": "7"},
+    ],
+)
+def test_odd_logins_match_the_roster(load, tmp_path, logins):
+    students = handed_in(tmp_path, {f"{name}.py": "" for name in logins})
+    roster = "login,name\n" + "".join(f"{login},Is {login}\n" for login in logins.values())
+    course = load(students, None, roster=roster)
+    assert [one.name for one in course.students] == [f"Is {login}" for login in logins.values()]
+
+
+def test_a_second_submission_from_one_person_is_pointed_out(load):
+    students = [Student("one-5001", system="canvas", lms_id="5001"), Student("student_1")]
+    (note,) = load(students, None, roster=downloads.canvas_gradebook([Upload(1)])).notes
+    assert "`one-5001`, `student_1`" in note and "only `one-5001` counts" in note
+
+
+def test_remarks_and_reviews_are_for_staff_alone(load):
+    course = load(adjustments="student,manual points,Remarks,reviewed\na,1,Rude,Not a copy")
+    assert [change.comment for change in course.adjust("a", 4, 5)] == [""]
+    assert course.decisions["a"].reviewed == "Not a copy"
