@@ -96,6 +96,7 @@ def test_a_wrong_compression_does_not_cost_the_learner(code):
 def test_a_mistake_is_named_and_loses_the_update(code):
     view = edits.graded_textbook(NAME, "small", WRONG[code])
     assert edits.codes(view) == [code] and "update" in lost(view)
+    assert "choice" not in lost(view) or code == "never-updated"
     if code not in ("wrong-episode-count", "steps-past-the-end"):
         assert edits.evidence(view)["Expected"] != edits.evidence(view)["Yours"]
 
@@ -106,17 +107,44 @@ def test_wrong_choices_keep_the_update(code):
     assert edits.codes(view) == [code] and lost(view)[0] == "choice"
 
 
-@pytest.mark.parametrize("case", ["lecture", "long-memory", "lean", "hungry"])
+UNNAMED = {"(worth -": "(1.01 * worth -"}
+
+
+def test_a_mistake_costs_the_same_with_or_without_a_name():
+    named, unnamed = (
+        edits.graded_textbook(NAME, "lean", one) for one in (WRONG["first-change-decayed"], UNNAMED)
+    )
+    assert edits.codes(unnamed) == ["unknown-mistake"]
+    assert lost(named) == lost(unnamed) == ["update"]
+    assert named.result.points == unnamed.result.points
+
+
+@pytest.mark.parametrize("code", CHOOSING)
+def test_wrong_choices_are_found_behind_wrong_values(code):
+    view = edits.graded_textbook(NAME, "lean", CHOOSING[code] | UNNAMED)
+    assert lost(view)[:2] == ["update", "choice"]
+    assert edits.codes(view)[1] == code.replace("worst-move-taken", "not-greedy")
+
+
+def test_acting_on_guessed_values_earns_only_the_compression():
+    changes = {FOLD: "pass", "defaultdict(float), ": "[9, 8, 7, 6, 5], "}
+    view = edits.graded_textbook(NAME, "hungry", changes)
+    assert lost(view) == ["update", "choice", "foraging"]
+    assert "energy-changes-ignored" in edits.codes(view)
+
+
+@pytest.mark.parametrize("case", ["long-memory", "lean", "hungry"])
 @pytest.mark.parametrize("moves", [NEAREST, "range(9)"], ids=["straight", "random"])
-def test_values_that_are_never_consulted_earn_neither_choice_nor_foraging(moves, case):
-    assert lost(edits.graded_textbook(NAME, case, {BEST: moves})) == ["choice", "foraging"]
+def test_values_that_are_never_consulted_earn_a_quarter(moves, case):
+    view = edits.graded_textbook(NAME, case, {BEST: moves})
+    assert lost(view) == ["choice", "foraging"] and view.result.points == pytest.approx(0.25)
 
 
 def test_a_rabbit_that_looks_right_on_good_grass_is_caught_on_sour():
     changes = {BEST: f"{NEAREST} if env.energy > 100 else {BEST}"}
     view = edits.graded_textbook(NAME, "lecture", changes)
     assert lost(view) == ["choice", "foraging"]
-    assert "grass costs energy" in view.result.findings[0].message
+    assert "grass costs energy" in view.result.findings[0].subject
 
 
 @pytest.mark.parametrize(
@@ -129,8 +157,7 @@ def test_a_rabbit_that_looks_right_on_good_grass_is_caught_on_sour():
 )
 def test_a_compression_that_leaves_nothing_to_choose_earns_nothing(state, code):
     view = edits.graded_textbook(NAME, "lean", {DISTANCE: state})
-    assert (view.result.points, edits.codes(view)) == (0, [code])
-    assert "the learner earns nothing" in view.result.findings[0].hint
+    assert (view.result.points, edits.codes(view)) == (0, [code, "nothing-to-choose"])
 
 
 @pytest.mark.parametrize("change", [{"abs(": "("}, {RIGHTWARD: "rabbit[1] - grass[1]"}])
@@ -153,7 +180,7 @@ def test_a_hard_coded_bite_shows_on_a_public_case():
 def test_an_unknown_mistake_shows_the_first_visit_that_counts():
     view = edits.graded_textbook(NAME, "lecture", {"(worth -": "(worth + 1 -"})
     rows = edits.evidence(view)
-    assert (edits.codes(view), rows["Shortest wrong run"]) == (["unknown-mistake"], "4 step(s)")
+    assert edits.codes(view) == ["unknown-mistake"] and "step 4" in rows["Shortest wrong run"]
     assert float(rows["Yours"]) == pytest.approx(float(rows["Expected value"]) + 1)
 
 

@@ -14,7 +14,7 @@ from reference.forager import Meadow, remembered
 from reference.model import Floats, Ints
 
 TOLERANCE = 1e-4
-"""Of the largest value. None of 420 right runs failed."""
+"""Relative to the largest value. It allows for averages kept in float32."""
 
 
 def running_mean(value: float, worth: float, visits: int) -> float:
@@ -22,8 +22,8 @@ def running_mean(value: float, worth: float, visits: int) -> float:
 
 
 @dataclass(frozen=True)
-class Rule:
-    """The defaults are right."""
+class MemoryRule:
+    """How visits become values. The defaults are right, and each mistake changes one field."""
 
     memory: int
     decay: float
@@ -48,7 +48,7 @@ class Visit(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Lives:
+class MeadowRun:
     """One run: what the rabbit went through, and what it returned for each position."""
 
     meadow: Meadow
@@ -68,6 +68,11 @@ class Lives:
         return self.position_values[np.unique(self.labels, return_index=True)[1]]
 
     @cached_property
+    def results(self) -> Ints:
+        """For each step, the position that each of the nine moves would have led to."""
+        return np.asarray(self.meadow.results[self.experience.states])
+
+    @cached_property
     def spans(self) -> list[tuple[int, int]]:
         return episodes.spans(self.experience)
 
@@ -81,7 +86,7 @@ class Lives:
     def label(self, state: int) -> str:
         return f"{np.unique(self.labels)[state]:g}"
 
-    def visits(self, rule: Rule) -> Iterator[Visit]:
+    def visits(self, rule: MemoryRule) -> Iterator[Visit]:
         """In the order in which they count."""
         states = self.compressed[self._positions(rule)].tolist()
         signal = (self.energies if rule.follows == "energies" else self.experience.rewards).tolist()
@@ -97,7 +102,7 @@ class Lives:
                 tally[states[step]] = value, count + 1
                 yield Visit(step, states[step], followed, worth, value)
 
-    def replay(self, rule: Rule) -> Floats:
+    def replay(self, rule: MemoryRule) -> Floats:
         """The value of each compressed state at the end."""
         values, since = np.zeros(len(self.values)), self.spans[-1][0] if rule.forgets else 0
         for visit in self.visits(rule):
@@ -105,12 +110,12 @@ class Lives:
                 values[visit.state] = visit.value
         return values
 
-    def fits(self, rule: Rule) -> bool:
+    def fits(self, rule: MemoryRule) -> bool:
         replayed = self.replay(rule)
         gaps = np.abs(self.position_values - replayed[self.compressed])
         return bool((gaps <= TOLERANCE * np.abs(replayed).max()).all())
 
-    def _positions(self, rule: Rule) -> Ints:
+    def _positions(self, rule: MemoryRule) -> Ints:
         seen = self.experience
         if rule.visited == "results":
             return np.asarray(self.meadow.results[seen.states, seen.actions])

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from grader.core.records import Finding
-from grader.diagnosis.forager.replay import Lives, Rule, Visit
+from grader.diagnosis.forager.replay import MeadowRun, MemoryRule, Visit
 from grader.findings import common, naming
 from grader.findings.naming import Evidence, Mistake
 from reference.forager import remembered
@@ -19,114 +19,113 @@ _USUAL_DECAYS = (0.25, 0.5, 0.75, 0.8, 0.9)
 _CATALOGUE: dict[Mistake, dict[str, Any]] = {
     Mistake(
         "state-before-the-move",
-        "A move's changes are credited to the state that it left, not the one it resulted in.",
-        "The rabbit compares moves by their results, so those are what must be valued.",
+        "You update the value of the state that a move left, not of the state that it led to.",
+        "The rabbit chooses a move by the state that it leads to, so update that state's value.",
     ): {"visited": "origins"},
     Mistake(
         "state-after-regrowth",
-        "The last bite is credited to a state in which the grass has already regrown elsewhere.",
-        "Where was the grass when the rabbit chose that move?",
+        "After the last bite, you compute the state from the grass that has regrown elsewhere.",
+        "Compute the visited state from where the grass was before you called `env.step`.",
     ): {"visited": "observed"},
     Mistake(
         "own-change-skipped",
-        "A visit's memory begins one step late, without the change of the move that made it.",
-        "Arriving on the grass is itself a bite.",
+        "You leave out the first energy change of a visit: the one from the move itself.",
+        "The move onto the grass is already a bite, so its change must count, with weight 1.",
     ): {"delay": 1},
     Mistake(
         "energy-instead-of-change",
-        "It remembers the rabbit's energy, not the changes in it.",
-        "A well-fed rabbit far from the grass is not in a good state.",
+        "You remember the rabbit's total energy, not the change in its energy at each step.",
+        "Use the change that `env.step` returns, not `env.energy`.",
     ): {"follows": "energies"},
     Mistake(
         "weights-reversed",
-        "The latest change counts most, not the one that came first after the visit.",
-        "Which end of your memory has weight 1?",
+        "Your weights are in reverse order: the latest energy change counts the most.",
+        "The oldest change in the memory has weight 1, the next has weight `decay`, and so on.",
     ): {"weigh": lambda changes, decay: remembered(changes[::-1], decay)},
     Mistake(
         "weights-normalised",
-        "The weighted changes are divided by the sum of their weights.",
-        "The average is over visits. Within one visit, the weighted changes are only added.",
+        "You divide the weighted energy changes by the sum of their weights.",
+        "For one visit, only add the weighted changes. The average is taken over all visits.",
     ): {"weigh": lambda seen, decay: remembered(seen, decay) / remembered([1] * len(seen), decay)},
     Mistake(
         "first-change-decayed",
-        "The weights begin at `decay`, not at 1.",
-        "Check the first exponent against the task's worked example.",
+        "Your weights begin at `decay`, but they should begin at 1.",
+        "The first change has the weight `decay ** 0`. Try your code on the task's example.",
     ): {"weigh": lambda changes, decay: decay * remembered(changes, decay)},
     Mistake(
         "no-decay",
-        "All remembered changes count alike.",
-        "Where does your code use `decay`?",
+        "You give all of the remembered energy changes the same weight.",
+        "Multiply them by 1, `decay`, `decay ** 2` and so on, beginning with the oldest.",
     ): {"decay": 1.0},
     common.NEVER_UPDATED: {"fold": lambda value, worth, visits: value},
     Mistake(
         "sum-instead-of-average",
-        "A state's value is the total of its visits, not their average.",
-        "Visiting a state more often should not make it worth more.",
+        "You add up the worth of a state's visits, but you do not take their average.",
+        "Count the visits to each state, and divide the total by that count.",
     ): {"fold": lambda value, worth, visits: value + worth},
     Mistake(
         "latest-visit-only",
-        "Each visit replaces the state's value.",
-        "All visits count alike, so you need to know how many there were.",
+        "You replace a state's value with the worth of its latest visit.",
+        "The value is the average over all visits, so keep a count of them for each state.",
     ): {"fold": lambda value, worth, visits: worth},
     Mistake(
         "average-of-two",
-        "Each visit is averaged with the old value, so it counts as much as all earlier ones.",
-        "The hundredth visit should move the value less than the second did.",
+        "You average each new visit with the old value, so it counts as much as all earlier ones.",
+        "Count the visits. The n-th visit should move the value only 1/n of the way to its worth.",
     ): {"fold": lambda value, worth, visits: (value + worth) / 2},
     Mistake(
         "unfinished-visits-counted",
-        "A life's last visits count, although their memory never filled.",
-        "Too few changes follow them to compare with the others.",
+        "You count the last visits of a life, although fewer than `memory` changes follow them.",
+        "Count a visit only once all `memory` of its changes are known, and drop the others.",
     ): {"at_the_end": "count"},
     Mistake(
         "memory-spans-lives",
-        "A life's last visits are credited with the first changes of the next life.",
-        "What should be emptied at `reset`?",
+        "You complete the last visits of one life with energy changes from the next life.",
+        "Empty the list of recent visits and changes each time that you call `env.reset()`.",
     ): {"at_the_end": "carry on"},
     Mistake(
         "values-reset-each-life",
-        "The values start from zero again in every life.",
-        "Only the short memory ends with a life.",
+        "Your values start from zero again in every life.",
+        "Create the values and the counts of visits once, before the loop over the lives.",
     ): {"forgets": True},
 }
 _WRONG_MEMORY = Mistake(
     "wrong-memory",
-    "It remembers another number of changes than the one given.",
-    "Use the argument, and count how many changes one visit really gets.",
+    "The number of energy changes that you count for a visit is not `memory`.",
+    "Use the `memory` argument, and check how many changes one visit really gets.",
 )
 _WRONG_DECAY = Mistake(
-    "wrong-decay", "Its weights fall by another factor than the one given.", "Use the argument."
+    "wrong-decay",
+    "Your weights shrink by a factor that is not the `decay` that you were given.",
+    "Use the `decay` argument, and look for a number in your code that replaces it.",
 )
 
 
-def matches(lives: Lives, right: Rule) -> list[Finding]:
-    """The known mistakes that give the rabbit's values."""
-    return [
-        mistake.found(detail, _first_difference(lives, right, rule))
-        for mistake, rule, detail in _suspects(right)
-        if lives.fits(rule)
-    ]
-
-
-def diagnose(found: list[Finding], right: Rule, runs: Iterable[Lives]) -> Finding:
+def diagnose(whole: MeadowRun, right: MemoryRule, runs: Iterable[MeadowRun]) -> Finding:
     """`runs` grow ever longer, and the last is wrong. They are made only if they are needed."""
+    found = [
+        mistake.found(detail, _first_difference(whole, right, rule))
+        for mistake, rule, detail in _suspects(right)
+        if whole.fits(rule)
+    ]
     if len({finding.code for finding in found}) == 1:
         return naming.name(found)
-    lives = next(lives for lives in runs if not lives.fits(right))
-    expected = lives.replay(right)
-    state = int(np.abs(lives.values - expected).argmax())
-    visits = [visit for visit in lives.visits(right) if visit.state == state]
+    run = next(run for run in runs if not run.fits(right))
+    expected = run.replay(right)
+    state = int(np.abs(run.values - expected).argmax())
+    visits = [visit for visit in run.visits(right) if visit.state == state]
     evidence = (
-        ("Shortest wrong run", f"{len(lives.experience)} step(s)"),
-        ("Compressed state", f"{lives.label(state)}, with {len(visits)} visit(s) that count"),
-        *((("Its last visit", _told(lives, visits[-1])),) if visits else ()),
+        ("Shortest wrong run", f"it ends after step {len(run.experience)}"),
+        ("Compressed state", run.label(state)),
+        ("Visits that count", str(len(visits))),
+        *((("Its last visit", _described(run, visits[-1])),) if visits else ()),
         ("Expected value", f"{expected[state]:.6g}"),
-        ("Yours", f"{lives.values[state]:.6g}"),
+        ("Yours", f"{run.values[state]:.6g}"),
     )
     return naming.name(found, evidence)
 
 
-def _suspects(right: Rule) -> Iterator[tuple[Mistake, Rule, str]]:
+def _suspects(right: MemoryRule) -> Iterator[tuple[Mistake, MemoryRule, str]]:
     for mistake, changes in _CATALOGUE.items():
         yield mistake, replace(right, **changes), ""
     for memory in _USUAL_MEMORIES:
@@ -137,21 +136,21 @@ def _suspects(right: Rule) -> Iterator[tuple[Mistake, Rule, str]]:
         yield _WRONG_DECAY, replace(right, decay=decay), detail
 
 
-def _first_difference(lives: Lives, right: Rule, mistaken: Rule) -> Evidence:
-    expected, theirs = ({v.step: v for v in lives.visits(rule)} for rule in (right, mistaken))
+def _first_difference(run: MeadowRun, right: MemoryRule, mistaken: MemoryRule) -> Evidence:
+    expected, theirs = ({v.step: v for v in run.visits(rule)} for rule in (right, mistaken))
     for step in sorted(expected.keys() | theirs.keys()):
         if _differ(expected.get(step), theirs.get(step)):
             return (
-                *move_rows(lives, step),
-                ("Expected", _told(lives, expected.get(step))),
-                ("Yours", _told(lives, theirs.get(step))),
+                *move_rows(run, step),
+                ("Expected", _described(run, expected.get(step))),
+                ("Yours", _described(run, theirs.get(step))),
             )
     return ()
 
 
-def move_rows(lives: Lives, step: int) -> Evidence:
+def move_rows(run: MeadowRun, step: int) -> Evidence:
     """When and where a step was taken."""
-    meadow, seen = lives.meadow, lives.experience
+    meadow, seen = run.meadow, run.experience
     life = int(seen.episode_starts.searchsorted(step, "right"))
     rabbit, grass = meadow.positions[seen.states[step] % len(meadow.positions)]
     reached = meadow.positions[meadow.results[seen.states[step], seen.actions[step]]][0]
@@ -167,11 +166,11 @@ def _differ(one: Visit | None, other: Visit | None) -> bool:
     return one.state != other.state or not math.isclose(one.value, other.value)
 
 
-def _told(lives: Lives, visit: Visit | None) -> str:
+def _described(run: MeadowRun, visit: Visit | None) -> str:
     if visit is None:
         return "the visit does not count"
     followed = ", ".join(f"{change:+.4g}" for change in visit.followed)
     return (
         f"{followed} is worth {visit.worth:.6g}, "
-        f"so state {lives.label(visit.state)} has the value {visit.value:.6g}"
+        f"so state {run.label(visit.state)} has the value {visit.value:.6g}"
     )

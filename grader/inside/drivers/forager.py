@@ -45,10 +45,14 @@ def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) 
 
 
 class MeadowEnv:
-    """Shows (rabbit, grass) in place of a state's number, and ends a life when it starves."""
+    """Shows (rabbit, grass) in place of a state's number, and ends a life when it starves.
+
+    If the setup has a `last_step`, counted over all lives, every life is truncated from there on.
+    """
 
     def __init__(self, setup: dict[str, Any], stepper: Stepper) -> None:
         self._env, self._setup = gym_env.make_env(setup, stepper), setup
+        self._steps_left: float = setup.get("last_step", math.inf)
         self.size: int = setup["size"]
         self.energy: float = setup["energy"]
         self.action_space = self._env.action_space
@@ -69,6 +73,8 @@ class MeadowEnv:
     def step(self, action: int) -> tuple[Position, float, bool, bool, dict[str, Any]]:
         state, change, _, truncated, info = self._env.step(action)
         self.energy += change
+        self._steps_left -= 1
+        truncated = truncated or self._steps_left <= 0
         starved = self.energy <= self._setup["starved"]
         return self.positions[state % len(self.positions)], change, starved, truncated, info
 
@@ -81,7 +87,7 @@ class MeadowEnv:
 
 def _compressed(state: Any) -> float:
     if not (isinstance(state, Real) and math.isfinite(state)):
-        raise BadAnswer(f"`compress` must return a number, but it gave {state!r:.40}.")
+        raise BadAnswer(f"`compress` must return a number, but it returned {state!r:.40}.")
     return float(state)
 
 
@@ -90,7 +96,9 @@ def _slot(state: float, values: Any) -> Any:
     if isinstance(values, Mapping):
         return state
     if not isinstance(values, Sequence):
-        raise BadAnswer(f"`learn` must return a list or a dict, but it gave {values!r:.40}.")
+        raise BadAnswer(f"`learn` must return a list or a dict, but it returned {values!r:.40}.")
     if not (state.is_integer() and -len(values) <= state < len(values)):
-        raise BadAnswer(f"`compress` gives {state:g}, which is no index of {len(values)} values.")
+        raise BadAnswer(
+            f"`compress` returns {state:g}, but that is not an index of your list of values."
+        )
     return int(state) % len(values)

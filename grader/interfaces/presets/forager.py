@@ -11,8 +11,9 @@ from pydantic import Field, model_validator
 from grader.cases.case import Case
 from grader.core.records import Record
 from grader.core.settings import Scoring, Settings
-from grader.diagnosis.forager.replay import Lives, Rule
-from grader.diagnosis.forager.runs import Examiner, shared
+from grader.diagnosis.forager.checks import examine
+from grader.diagnosis.forager.replay import MeadowRun, MemoryRule
+from grader.diagnosis.forager.runs import Runner, shared
 from grader.figures.kinds import CurveFigure, Figure, GridFigure, Panel, Series, TableFigure
 from grader.interfaces.base import Interface
 from grader.interfaces.credit import by_method
@@ -24,12 +25,12 @@ from reference.policies import uniform_policy
 
 
 class Parameters(Settings):
-    size: int = Field(5, ge=3, le=6, description="The grid's side.")
-    energy: float = Field(5.0, gt=0, le=100, description="The rabbit's, at birth.")
-    step_cost: float = Field(0.3, gt=0, le=100, description="Lost in a step without a bite.")
-    bite: float = Field(2.0, ge=0.01, le=100, description="Gained in a step that ends on grass.")
+    size: int = Field(5, ge=3, le=6, description="The meadow's width and height.")
+    energy: float = Field(5.0, gt=0, le=100, description="The rabbit's energy at birth.")
+    step_cost: float = Field(0.3, gt=0, le=100, description="Energy lost in any other step.")
+    bite: float = Field(2.0, ge=0.01, le=100, description="Energy gained by a step onto grass.")
     grass: float = Field(4.0, gt=0, description="The grass's energy: one to four bites.")
-    lifetime: int = Field(60, ge=20, le=200, description="Where a life is truncated.")
+    lifetime: int = Field(60, ge=20, le=200, description="The most steps in a life.")
     lives: int = Field(20, ge=1, le=100)
     memory: int = Field(4, ge=1, le=10, description="How many changes follow a visit.")
     decay: float = Field(0.5, gt=0, le=1, description="The changes weigh 1, decay, decay**2, ...")
@@ -50,19 +51,21 @@ class Forager(Interface):
     )
     Parameters = Parameters
     takes = "nothing"
-    weights = {"compression": 0.2, "update": 0.4, "choice": 0.2, "foraging": 0.2}
+    weights = {"compression": 0.1, "update": 0.15, "choice": 0.35, "foraging": 0.4}
+    """A rabbit that never acts on its values can pass the first two, so they make a quarter."""
 
     def measure(self, case: Case, trial: Trial) -> Record:
         given: Parameters = case.parameters
-        examiner = Examiner(trial, _meadow(given), given.lives, Rule(given.memory, given.decay))
-        record, lives = examiner.examine()
-        if lives and np.isfinite(lives.position_values).all():
-            return record.model_copy(update=_foraging(lives))
+        rule = MemoryRule(given.memory, given.decay)
+        record, run = examine(Runner(trial, _meadow(given), given.lives, rule))
+        if run and np.isfinite(run.position_values).all():
+            return record.model_copy(update=_foraging(run))
         return record
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
-        """Anyone can guess that nearer is better, so values forage only if learnt and acted on."""
-        foraging = record.measures.get("learnt", 0.0) * scoring.ramp(record.quality)
+        """Anyone can guess that nearer is better, so good values count only if they are used."""
+        used = record.measures.get("learnt", 0.0)
+        foraging = scoring.ramp(min(used, record.quality or 0.0)) if used else 0.0
         return by_method(record, self.weights, foraging)
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
@@ -70,13 +73,13 @@ class Forager(Interface):
             return []
         meadow = _meadow(case.parameters)
         theirs = Life(np.array(record.data["energy"]), np.array(record.data["alive"]))
-        lives = {"Your rabbit": theirs, **_yardsticks(meadow)}
+        lives = {"Your rabbit": theirs, **_worst_and_best(meadow)}
         return [*_life_figures(lives), _values_figure(meadow.size, record.data["values"])]
 
     def objection(self, case: Case, scoring: Scoring) -> str | None:
         given: Parameters = case.parameters
         if given.energy <= given.step_cost * max(given.memory, given.size):
-            return "the rabbit can starve before its memory fills or it reaches the grass"
+            return "the rabbit can starve before it finds the grass; raise parameters.energy"
         return None
 
 
@@ -88,23 +91,23 @@ def _meadow(given: Parameters) -> Meadow:
 
 
 @functools.lru_cache(maxsize=16)
-def _yardsticks(meadow: Meadow) -> dict[str, Life]:
-    """A rabbit without memory learns nothing, so all its moves stay tied."""
+def _worst_and_best(meadow: Meadow) -> dict[str, Life]:
+    """The lives that yours is measured against. A rabbit that learns nothing moves at random."""
     return {
-        "Without memory": meadow.life(uniform_policy(meadow.model)),
-        "Optimum": meadow.life(meadow.optimal_policy()),
+        "Random moves": meadow.life(uniform_policy(meadow.model)),
+        "Best possible": meadow.life(meadow.optimal_policy()),
     }
 
 
-def _foraging(lives: Lives) -> dict[str, Any]:
-    """Quality runs from 0 without memory to 1 at the optimum, by the mean energy at the end."""
-    meadow, cells = lives.meadow, lives.meadow.size**2
-    life = meadow.life(meadow.greedy(lives.position_values))
-    worst, best = (other.energy[-1] for other in _yardsticks(meadow).values())
+def _foraging(run: MeadowRun) -> dict[str, Any]:
+    """Quality runs from 0 for random moves to 1 at the optimum, by the mean energy at the end."""
+    meadow, cells = run.meadow, run.meadow.size**2
+    life = meadow.life(meadow.greedy(run.position_values))
+    worst, best = (other.energy[-1] for other in _worst_and_best(meadow).values())
     data = {
         "energy": life.energy.round(3).tolist(),
         "alive": life.alive.round(4).tolist(),
-        "values": lives.position_values[::cells].tolist(),
+        "values": run.position_values[::cells].tolist(),
     }
     return {"quality": round(float((life.energy[-1] - worst) / (best - worst)), 9), "data": data}
 
@@ -115,11 +118,14 @@ def _life_figures(lives: Mapping[str, Life]) -> list[Figure]:
             name,
             list(range(len(life.energy))),
             life.energy.tolist(),
-            "dashed" if name == "Optimum" else "line",
+            "dashed" if name == "Best possible" else "line",
         )
         for name, life in lives.items()
     ]
-    caption = "The exact mean over all lives, acting on the final values. Starved counts as 0."
+    caption = (
+        "The average energy of a rabbit that always takes the best move by your final values. "
+        "A rabbit that has starved counts as having no energy."
+    )
     rows = [(name, f"{one.energy[-1]:.2f}", f"{one.alive[-1]:.1%}") for name, one in lives.items()]
     return [
         CurveFigure("Energy over a life", caption, "Step", "Mean energy", series),
