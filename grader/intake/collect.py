@@ -111,7 +111,8 @@ class _Layouts:
         return reading
 
     def _names_nobody(self, name: str) -> bool:
-        return names_a_set(name) or self._evidence.names_work(name)
+        is_default = name.lower().partition(".")[0] in ("submission", "archive")
+        return is_default or names_a_set(name) or self._evidence.names_work(name)
 
     def _students(self, entries: list[Node]) -> Reading:
         """The entries that each learning system claims, then those that were added by hand."""

@@ -23,7 +23,7 @@ _PART_OF_WORK = re.compile(
     r"|src|code|data|doc|hw|homework|assignment|project|task|part|work|maze|rl|handout)s?"
 )
 _SET_OF_PEOPLE = re.compile(
-    r"(late|extra|all|class|section|lab|tutorial|student|sub|submission|hand|in|handin|download"
+    r"(late|extra|all|class|section|lab|tutorial|students|subs|submissions|hand|in|handin|download"
     r"|upload|export|am|pm|(mon|tues?|wed(nes)?|thu(rs?)?|fri)(day)?)s?"
 )
 
