@@ -15,6 +15,7 @@ from grader.assignment.loading import Assignment, load
 from grader.batch.single import OnDisk
 from grader.cases.case import Case
 from grader.ci import gradescope
+from grader.core.errors import HostError
 from grader.core.records import Record
 from grader.core.results import SubmissionResult
 from grader.core.saving import save
@@ -42,14 +43,9 @@ class _Memory:
 
 
 def main(root: Path) -> None:
-    """An exception leaves the fallback result, and its words go to the log that staff see."""
-    path = root / "results" / "results.json"
-    try:
-        for text in _results(root):
-            save(path, text)
-    except Exception:
-        save(path, gradescope.fault_json())
-        raise
+    """A fault raises, so that its words go to staff's log and the caller removes the results."""
+    for text in _results(root):
+        save(root / "results" / "results.json", text)
 
 
 def _results(root: Path) -> Iterator[str]:
@@ -59,6 +55,10 @@ def _results(root: Path) -> Iterator[str]:
     made = Cases(assignment, secret.find(assignment.folder), lambda k, make: mazes.get(k) or make())
     cases = made.all()
     for examined in _examine(assignment, cases, root / "submission"):
+        if examined.result.score is None:
+            failures = (record.failure for case in examined.cases for record in case.records)
+            faults = {one.text for one in failures if one and one.status == "grader_error"}
+            raise HostError(" ".join(sorted(faults)) or "The submission could not be read.")
         result = _with_lateness(assignment, examined.result, root / "submission_metadata.json")
         view = disclosure.for_student(assignment, result, examined.cases, {})
         yield gradescope.results_json(view, cases)

@@ -100,11 +100,17 @@ def test_a_hanging_submission_keeps_what_it_had_earned(tmp_path):
     assert document["tests"]["wide"]["output"].startswith("Not run")
 
 
-@pytest.mark.parametrize("broken", ["venv/bin/python", "source/assignment/.grader-secret"])
-def test_a_fault_leaves_a_result_that_says_so(tmp_path, broken):
+@pytest.mark.parametrize("fault", ["no python", "no secret", "killed halfway"])
+def test_a_fault_leaves_no_score(tmp_path, fault):
     root = container(tmp_path / "root", built(tmp_path), KUI_SOLUTION)
-    (root / broken).unlink()
-    assert "not your grade" in run(root)["output"]
+    python, result = root / "venv/bin/python", root / "results/results.json"
+    if fault == "killed halfway":
+        python.write_text(f"#!/bin/sh\necho '{{\"score\": 0}}' > {result}\nkill -9 $$")
+    else:
+        (python if fault == "no python" else root / "source/assignment/.grader-secret").unlink()
+    env = environment(GRADER_SECRET=None)
+    ran = subprocess.run(["./run_autograder"], cwd=root, env=env, capture_output=True, timeout=120)
+    assert b"has no score" in ran.stdout and not result.exists()
 
 
 @pytest.mark.parametrize(("own_due", "score"), [("01", 0.8), ("02", 0.9)])
