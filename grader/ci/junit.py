@@ -51,7 +51,7 @@ def _summary(case: CaseResult) -> str:
 
 
 def _test(case: CaseResult, text: str) -> _Test:
-    return _Test(case.name, _KINDS.get(case.status, "failure"), headline(case), text)
+    return _Test(case.label, _KINDS.get(case.status, "failure"), headline(case), text)
 
 
 def _document(suites: Mapping[str, Sequence[_Test]]) -> bytes:

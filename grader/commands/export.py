@@ -48,27 +48,34 @@ def canvas(folder: Path, gradebook: Path, column: str | None, scale: bool | None
 def moodle(folder: Path, worksheet: Path, scale: bool | None) -> None:
     """Fill a Moodle worksheet, and zip the feedback pages."""
     from grader.core.results import Results
-    from grader.exports.folder import read_page
-    from grader.exports.moodle import export_moodle
+    from grader.exports.folder import read_page, read_record
+    from grader.exports.moodle import RECORD, export_moodle
 
     made = export_moodle(
-        Results.read_current(folder), worksheet, partial(read_page, folder), scale=scale
+        Results.read_current(folder),
+        worksheet,
+        partial(read_page, folder),
+        scale=scale,
+        record=read_record(folder, RECORD),
     )
     _deliver(made, folder, worksheet)
 
 
 @export.command()
 @_folder
-@click.option("--roster", type=_FILE, help="A CSV with addresses, if the results have none.")
+@click.option("--roster", type=_FILE, help="A CSV whose addresses replace those in the results.")
 @click.option("--from", "sender", metavar="ADDRESS", help="The sender of every message.")
-def mail(folder: Path, roster: Path | None, sender: str | None) -> None:
+@click.option("--domain", help="Write to LOGIN@DOMAIN for students who have no address.")
+def mail(folder: Path, roster: Path | None, sender: str | None, domain: str | None) -> None:
     """Write a mail file for each student. Nothing is sent."""
     from grader.core.results import Results
     from grader.exports.folder import clear_mail, read_page
     from grader.exports.mail import export_mail
 
     pages = partial(read_page, folder)
-    made = export_mail(Results.read_current(folder), pages, roster=roster, sender=sender)
+    made = export_mail(
+        Results.read_current(folder), pages, roster=roster, sender=sender, domain=domain
+    )
     clear_mail(folder)
     _deliver(made, folder, roster)
 
@@ -88,6 +95,7 @@ def junit(folder: Path) -> None:
 def _deliver(made: "Export", folder: Path, source: Path | None) -> None:
     from grader.exports.folder import write_files
     from grader.intake.names import printable
+    from grader.reports import console
 
     places = " and ".join(map(str, write_files(folder, made.files, source))) or "nothing"
     click.echo(f"Wrote {places} for {made.people} student{'s' * (made.people != 1)}.")
@@ -95,3 +103,5 @@ def _deliver(made: "Export", folder: Path, source: Path | None) -> None:
         click.echo(f"Left out {len(made.left_out)}:")
         for line in made.left_out:
             click.echo(f"  {printable(line)}")
+    for note in made.notes:
+        console.paragraph(note, lead="Note: ")

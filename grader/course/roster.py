@@ -49,10 +49,8 @@ class Enrolled:
     @property
     def label(self) -> str:
         """How to name someone who has no submission, and so no id."""
-        name, handle = (
-            self.person.name,
-            self.person.login or self.person.email or self.person.lms_id,
-        )
+        name = self.person.name
+        handle = self.person.login or self.person.email or self.person.lms_id
         return f"{name} ({handle})" if name and handle else name or handle
 
 

@@ -27,7 +27,7 @@ def export_canvas(
             continue
         book.put(entry.enrolled, position, grade_for(entry, maximum, scale))
         filled += 1
-    return Export([("canvas.csv", book.to_csv())], filled, book.left_out)
+    return Export([("canvas.csv", book.to_csv())], filled, book.left_out, book.notes)
 
 
 def _position(sheet: Sheet, column: str | None, title: str) -> int:

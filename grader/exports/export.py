@@ -1,6 +1,6 @@
 """What every export yields, and the feedback pages that some of them carry."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from grader.core.results import Results, SubmissionResult
@@ -20,6 +20,7 @@ class Export:
     files: Iterable[File]
     people: int
     left_out: list[str]
+    notes: Sequence[str] = ()
 
 
 def scored(results: Results) -> tuple[list[SubmissionResult], list[str]]:

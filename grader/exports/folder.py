@@ -26,7 +26,15 @@ def write_files(folder: Path, files: Iterable[File], source: Path | None) -> lis
             raise UsageError(f"{source} is where this export is written. Move it, and run again.")
         _replace(path, data)
         places[folder / _EXPORTS / name.partition("/")[0]] = None
-    return list(places)
+    return [place for place in places if not place.name.startswith(".")]
+
+
+def read_record(folder: Path, name: str) -> bytes:
+    """What an earlier export left for the next, or nothing."""
+    try:
+        return (folder / _EXPORTS / name).read_bytes()
+    except OSError:
+        return b""
 
 
 def clear_mail(folder: Path) -> None:

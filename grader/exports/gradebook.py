@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from grader.core.errors import UsageError
 from grader.core.results import Results, SubmissionResult
+from grader.core.student import Member
 from grader.course.matching import match
 from grader.course.roster import Enrolled, Roster
 from grader.course.sheet import csv_text, format_number, parse_number
@@ -17,6 +18,8 @@ class Entry(NamedTuple):
     enrolled: Enrolled
     submission: SubmissionResult
     score: float
+    signed: Member | None
+    """None for someone who has the result as a member of a team."""
 
 
 class Gradebook:
@@ -27,6 +30,7 @@ class Gradebook:
         self._rows = {row.number: list(row.cells) for row in roster.sheet.rows}
         self._matching = match([s.student for s in results.submissions], roster)
         self._scored, self.left_out = scored(results)
+        self.notes = self._matching.notes
         if not self._matching.authors:
             raise UsageError(f"No submission is from anyone in {self._sheet.path}.")
         for submission in self._scored:
@@ -38,7 +42,7 @@ class Gradebook:
         for submission in self._scored:
             for author in self._matching.authors.get(submission.student.id, ()):
                 if submission.score is not None:
-                    yield Entry(author.enrolled, submission, submission.score)
+                    yield Entry(author.enrolled, submission, submission.score, author.signed)
 
     def put(self, enrolled: Enrolled, position: int, text: str) -> None:
         self._rows[enrolled.row.number][position] = text

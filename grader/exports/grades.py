@@ -9,7 +9,7 @@ from grader.course.sheet import as_text, csv_text, format_number
 def grades_csv(results: Results) -> str:
     """A row for each person with a score. The members of a group share its id and score."""
     submissions = [s for s in results.submissions if s.score is not None]
-    cases = list(dict.fromkeys(case.name for s in results.submissions for case in s.cases))
+    cases = list(dict.fromkeys(case.label for s in results.submissions for case in s.cases))
     kinds = sorted({change.kind for s in submissions for change in s.adjustments} - {"extension"})
     first, last = ["id", "name", "score", "max_score"], [*kinds, "comment", "email", "login"]
     # Readers look columns up by heading, so a case may not take the name of another column.
@@ -19,7 +19,7 @@ def grades_csv(results: Results) -> str:
 
 
 def _rows(submission: SubmissionResult, cases: list[str], kinds: list[str]) -> Iterator[list[str]]:
-    points = {case.name: case.points for case in submission.cases}
+    points = {case.label: case.points for case in submission.cases}
     changes = submission.adjustments
     figures = [
         submission.score,

@@ -1,6 +1,7 @@
 """A mail file for each person, with their page and nobody else's. Nothing is sent."""
 
 import re
+from dataclasses import replace
 from email.message import EmailMessage
 from email.policy import SMTP
 from pathlib import Path
@@ -8,9 +9,9 @@ from typing import NamedTuple
 
 from grader.core.errors import UsageError
 from grader.core.results import Results, SubmissionResult
-from grader.core.student import Member
+from grader.core.student import Member, Student
 from grader.course.enrolment import Enrolment
-from grader.course.roster import read_roster
+from grader.course.roster import Roster, read_roster
 from grader.course.sheet import format_number
 from grader.exports.export import MAIL_FOLDER, Export, Pages, scored
 from grader.intake.ids import unique_ids
@@ -27,15 +28,26 @@ class _Letter(NamedTuple):
 
 
 def export_mail(
-    results: Results, pages: Pages, *, roster: Path | None = None, sender: str | None = None
+    results: Results,
+    pages: Pages,
+    *,
+    roster: Path | None = None,
+    sender: str | None = None,
+    domain: str | None = None,
 ) -> Export:
-    """Addresses come from the results, or from `roster`."""
+    """Addresses come from `roster`, else from the results, else from logins at `domain`."""
     if sender and not _ADDRESS.fullmatch(sender):
         raise UsageError(f"{quoted(sender)} is not a plain address such as staff@example.edu.")
-    everyone, left_out = _letters(results, roster)
+    if domain and not _ADDRESS.fullmatch(f"login@{domain}"):
+        raise UsageError(f"{quoted(domain)} is not a domain such as example.edu.")
+    everyone, left_out = _letters(results, read_roster(roster) if roster else None, domain)
     letters = [letter for letter in everyone if _ADDRESS.fullmatch(letter.person.email)]
     if everyone and not letters:
-        raise UsageError("No student has an email address. Pass --roster with an `email` column.")
+        raise UsageError(
+            "No student has an email address; a Canvas gradebook, for one, gives none. "
+            "Pass --roster with `login` and `email` columns, or --domain example.edu if each "
+            "student's address is their login at that domain."
+        )
     left_out += [_no_address(x) for x in everyone if not _ADDRESS.fullmatch(x.person.email)]
     names = unique_ids([(letter.name, letter.person.email) for letter in letters])
     files = (
@@ -45,17 +57,36 @@ def export_mail(
     return Export(files, len(letters), left_out)
 
 
-def _letters(results: Results, roster: Path | None) -> tuple[list[_Letter], list[str]]:
+def _letters(
+    results: Results, roster: Roster | None, domain: str | None
+) -> tuple[list[_Letter], list[str]]:
     submissions, left_out = scored(results)
     students = [submission.student for submission in results.submissions]
-    enrolment = Enrolment(students, read_roster(roster) if roster else None)
+    if roster and any(entry.person.email for entry in roster.enrolled):
+        students = list(map(_without_old_addresses, students))
+    enrolment = Enrolment(students, roster)
     people = {student.id: student.people for student in enrolment.students}
     letters = [
-        _Letter(s.id if len(people[s.id]) == 1 else f"{s.id}-{number}", person, s)
+        _Letter(s.id if len(people[s.id]) == 1 else f"{s.id}-{number}", _at(domain, person), s)
         for s in submissions
         for number, person in enumerate(people[s.id], 1)
     ]
-    return letters, left_out
+    missing = [entry.label for entry in enrolment.missing] if roster else results.missing
+    return letters, left_out + [f"{person}: no submission" for person in missing]
+
+
+def _without_old_addresses(student: Student) -> Student:
+    """They came from the roster at grading, which may have been wrong. Gradescope's are its own."""
+    if student.system == "gradescope":
+        return student
+    members = (replace(m, email="") if m.name or m.login else m for m in student.members)
+    return replace(student, email="", members=tuple(members))
+
+
+def _at(domain: str | None, person: Member) -> Member:
+    if person.email or not (domain and person.login):
+        return person
+    return replace(person, email=f"{person.login}@{domain}")
 
 
 def _no_address(letter: _Letter) -> str:

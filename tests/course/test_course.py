@@ -134,7 +134,7 @@ def test_the_blank_sheet_reads_back_and_is_never_replaced(tmp_path):
     write_blank_sheet(path, students)
     blank = path.read_text("utf-8-sig")
     assert blank.splitlines()[1:] == ["'=a,'@name,,,,,", "007,,,,,,"]
-    path.write_text(blank.replace(",,,,\n", ",,1,,\n").replace("007", "7"))
+    path.write_text(blank.replace(",,,,,\n", ",,1,,,\n").replace("007", "7"))
     write_blank_sheet(path, students)
     course = load_course(students, manual_points=1, adjustments=path)
     assert changes(course, "=a") == changes(course, "007") == [("manual", 1)]

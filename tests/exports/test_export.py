@@ -170,6 +170,53 @@ def test_a_moodle_team_number_is_not_a_participants(graded):
     graded.download(downloads.moodle([Upload(1, FILES, group="Red")]), scores=[5])
     filled = graded.fill("moodle", downloads.moodle_worksheet(people))
     assert column(filled, "Grade") == ["", "5", "5"]
+    assert feedback_folders(graded) == ["Red_5001"]
+
+
+def feedback_folders(graded):
+    with zipfile.ZipFile(graded.exports / "moodle-feedback.zip") as archive:
+        return [name.partition("_assignsubmission")[0] for name in archive.namelist()]
+
+
+def test_moodle_3_takes_a_teams_pages_by_participant(graded):
+    people = [Upload(n, FILES, group="Red") for n in (1, 2)]
+    graded.download(downloads.moodle_3(people), scores=[5, 5])
+    assert column(graded.fill("moodle", downloads.moodle_worksheet(people)), "Grade") == ["5", "5"]
+    assert feedback_folders(graded) == ["Student One_5001", "Student Two_5002"]
+
+
+def test_a_page_with_no_team_number_is_not_sent_to_another_team(graded):
+    people = [Upload(1, group="Blue"), Upload(2, group="Red")]
+    files = downloads.moodle([Upload(1, FILES, group="Red")]) | {"blue.py": ""}
+    graded.download(files, scores=[4, 5])
+    assert column(graded.fill("moodle", downloads.moodle_worksheet(people)), "Grade") == ["4", "5"]
+    assert feedback_folders(graded) == ["Red_5001"]
+    assert "Student One (student_1@example.edu): has a grade, but no page" in graded.said
+
+
+def test_a_grade_that_is_not_on_moodles_scale_is_left_out(graded):
+    graded.download(downloads.moodle(UPLOADS))
+    sheet = WORKSHEET.replace("Maximum Grade", "Scale").replace("6.00", '"0.0\n 3\n 6"')
+    assert column(graded.fill("moodle", sheet), "Grade") == ["", "0.0", "", ""]
+    assert "for 1 student." in graded.said and "4.5 is not on Moodle's scale" in graded.said
+
+
+def test_a_regrade_on_a_used_worksheet_is_pointed_out(graded):
+    graded.download(downloads.moodle(UPLOADS)).fill("moodle", WORKSHEET)
+    assert "already exported" not in graded.said
+    graded.download(downloads.moodle(UPLOADS), scores=[6, 0, None]).fill("moodle", WORKSHEET)
+    assert "other grades for `Student One (student_1@example.edu)`." in " ".join(
+        graded.said.split()
+    )
+    fresh = WORKSHEET.replace(",-,", ',"Monday, 15 March 2027, 9:00 AM",')
+    graded.download(downloads.moodle(UPLOADS), scores=[5, 0, None]).fill("moodle", fresh)
+    assert "already exported" not in graded.said
+
+
+def test_canvas_says_how_to_reach_the_rest_of_a_group(graded):
+    graded.download(downloads.canvas([Upload(1, FILES, group="Team_1")]), scores=[5])
+    graded.fill("canvas", GRADEBOOK)
+    assert "`team-1-5001` may be the work of groups" in graded.said
 
 
 def test_another_assignments_worksheet_is_refused(graded):
@@ -223,3 +270,24 @@ def test_no_text_becomes_a_header(graded, extra):
     assert message.keys() == ["To", "Subject", "X-Unsent", "MIME-Version", "Content-Type"]
     assert message["To"] == "a@example.edu"
     assert "not a plain email address" in graded.said
+
+
+def test_a_corrected_roster_replaces_every_old_address(graded):
+    wrong = [Student(n, f"Is {n}", f"{to}@example.edu") for n, to in ("ab", "ba", "cx")]
+    graded.save([result(student, 1) for student in wrong])
+    rows = "name,email\nIs a,a@example.edu\nIs b,b@example.edu\n"
+    messages = graded.mail("--roster", write(graded.root, {"roster.csv": rows}) / "roster.csv")
+    assert [(m["To"], next(m.iter_attachments()).get_content()) for m in messages] == [
+        ("a@example.edu", "page of a"),
+        ("b@example.edu", "page of b"),
+    ]
+    assert "Is c: no email address" in graded.said
+
+
+def test_logins_from_a_canvas_gradebook_become_addresses(graded):
+    graded.download(downloads.canvas(UPLOADS))
+    roster = write(graded.root, {"roster.csv": GRADEBOOK}) / "roster.csv"
+    with pytest.raises(UsageError, match="--domain"):
+        graded.mail("--roster", roster)
+    messages = graded.mail("--roster", roster, "--domain", "example.edu")
+    assert [m["To"] for m in messages] == ["student_1@example.edu", "student_2@example.edu"]
