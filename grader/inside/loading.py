@@ -29,8 +29,15 @@ def load(folder: str, entry: str) -> ModuleType:
     if outline.parsed.cells:
         sys.meta_path.append(_WrittenModules(outline, folder))
     module = sys.modules[name] = _module(name, _Loader(outline, is_entry=True))
-    module.__package__ = os.path.dirname(entry).replace("/", ".")
+    module.__package__ = name.rpartition(".")[0] or _as_package(folder)
     return module
+
+
+def _as_package(folder: str) -> str:
+    """A file that was handed in without the package around it may still import `.helpers`."""
+    package = sys.modules["_submission"] = ModuleType("_submission")
+    package.__path__ = [folder]
+    return package.__name__
 
 
 def run_the_rest(module: ModuleType) -> None:

@@ -134,9 +134,9 @@ def test_a_borrowed_example_may_be_right_on_an_easier_maze(tmp_path, executor, m
 
 
 def test_limits_need_headroom(validation):
-    slow = f"{RIGHT}\nRLAgent.slow = sum(range(10_000_000))"
+    slow = f"{RIGHT}\nlearn_policy.slow = sum(range(10_000_000))"
     assert "limits.seconds" in validation(1, solution=slow, seconds=0.05).limits().lines[1]
-    large = f"{RIGHT}\nimport numpy\nRLAgent.room = numpy.empty(400 << 20, 'b')"
+    large = f"{RIGHT}\nimport numpy\nlearn_policy.room = numpy.empty(400 << 20, 'b')"
     assert "limits.memory_mb" in validation(1, solution=large).limits().lines[1]
 
 

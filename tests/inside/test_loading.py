@@ -110,7 +110,7 @@ def test_only_what_the_function_needs_is_run(load, name):
 
 def test_other_modules_do_not_train_either(load):
     student = load(
-        "from first import *\nfrom pack.second import B, episode\nf = lambda: A + B",
+        "from .first import *\nfrom pack.second import B, episode\nf = lambda: A + B",
         first=f"A = 3\n{TRAIN}",
         pack__second=f"from .third import B\n{TRAIN}",
         pack__third="B = 4",
