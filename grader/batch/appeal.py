@@ -1,28 +1,33 @@
 """Gathers all that one student's grade rests on, and repeats the runs."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.assignment.loading import SHIPPED, Assignment, load
-from grader.batch import store as stores
+from grader.assignment import secret
+from grader.assignment.cases import Cases
+from grader.assignment.loading import Assignment, load
+from grader.batch import accounts, graded_files, publishing, recovery
+from grader.batch.identity import Identity
 from grader.batch.mazes import open_cases
 from grader.batch.store import Store
 from grader.cases.case import Case
+from grader.core.changes import Change
 from grader.core.errors import HostError, UsageError, suggest
 from grader.core.records import Record
-from grader.core.results import Results, SubmissionResult
+from grader.core.results import CaseResult, Results, SubmissionResult, case_label
 from grader.grading import task
+from grader.grading.task import Task
 from grader.intake.files import Files
 from grader.sandbox.host import Protection
 
 
 @dataclass(frozen=True)
 class Attempt:
-    task: task.Task
+    task: Task
     kept: Record | None
-    """None if the case has changed since, or the host spoilt the run."""
-    repeated: Record | None
+    """None if the case or the grader has changed since, or the host spoilt the run."""
+    repeated: Record | None = None
 
     @property
     def agrees(self) -> bool:
@@ -33,79 +38,102 @@ class Attempt:
 class Appeal:
     results: Results
     result: SubmissionResult
+    changes: Sequence[Change]
     files: Files
-    cases: tuple[Case, ...]
-    attempts: tuple[Attempt, ...]
+    shown: Sequence[CaseResult]
+    cases: Mapping[str, Case]
+    """By label. One that the assignment no longer has is absent."""
+    attempts: Sequence[Attempt]
 
 
 def review(
-    out: Path,
-    student: str,
-    names: Collection[str],
-    moved_to: str | None,
-    *,
-    rerun: bool,
+    out: Path, student: str, names: Collection[str], moved_to: str | None, *, rerun: bool
 ) -> Appeal:
-    results = Results.read(out)
-    result, must_confine = _find(results, student), results.sandbox != str(Protection())
-    graded = [case.name for case in result.cases]
-    for name in set(names) - set(graded):
-        raise UsageError(f"No case is named {name!r}. {suggest(name, graded)}")
-    if not (out / stores.FILE).exists():
-        raise UsageError(f"{out} has no {stores.FILE}, so its runs cannot be shown.")
-    with Store(out) as store:
-        assignment = load(moved_to or _recorded_assignment(store))
-        built = open_cases(assignment, store)
-        tables = [table for table in assignment.config.maze if table.name in (names or graded)]
-        cases = tuple(map(built.build, tables))
-        files = store.files(result.digest, assignment.entries[0])
-        tasks = _tasks(assignment, cases, files, result, must_confine) if result.digest else ()
-        kept = [(one, store.record(one.key)) for one in tasks]
-    if kept and kept[0][1] and not kept[0][1].loaded:
-        kept = kept[:1]  # It failed on import, and that run stood for every case.
-    attempts = (Attempt(one, record, _repeat(one) if rerun else None) for one, record in kept)
-    return Appeal(results, result, files, cases, tuple(attempts))
+    """Nothing is written, so the folder may be read-only."""
+    with publishing.reading(out), Store(out, read_only=True) as store:
+        results, ledger = Results.read(out), recovery.open_ledger(store)
+        id = accounts.find((one.student for one in results.submissions), student).id
+        result = next(one for one in results.submissions if one.id == id)
+        shown = _chosen(result.cases, names)
+        assignment = _assignment(ledger.assignment, moved_to, out)
+        if (found := secret.find(assignment.folder, out, ledger.fingerprint)) is None:
+            raise UsageError(f"The secret of {out} was not found. Set {secret.VARIABLE} to it.")
+        cases = _graded_cases(assignment, open_cases(assignment, found, store), result)
+        files = Files(assignment.entries[0], _contents(store, result.digest))
+        confined = results.sandbox != str(Protection())
+        attempts = list(_attempts(assignment, cases, files, result, confined, store))
+    labels = {case.label for case in shown}
+    attempts = [one for one in attempts if one.task.case.label in labels]
+    if rerun:
+        attempts = [replace(one, repeated=_repeat(one.task)) for one in attempts]
+    changes = [change for change in ledger.changes if change.id == id]
+    return Appeal(results, result, changes, files, shown, cases, attempts)
 
 
-def _recorded_assignment(store: Store) -> str:
-    folder = store.path("assignment") or SHIPPED / str(store.setting("shipped"))
-    if not folder.exists():
-        raise UsageError(f"The assignment is no longer in {folder}. Name it with --assignment.")
-    return str(folder)
+def _chosen(cases: Sequence[CaseResult], names: Collection[str]) -> list[CaseResult]:
+    """A name stands for a case in every part, for a whole part, or as `part/case` for one."""
+    known = dict.fromkeys(name for case in cases for name in _names(case))
+    for name in set(names) - set(known):
+        raise UsageError(f"No case or part is named {name!r}. {suggest(name, known)}")
+    return [case for case in cases if not names or set(names) & set(_names(case))]
 
 
-def _find(results: Results, student: str) -> SubmissionResult:
-    """By id, or else by a name, login or address that only one submission has."""
-    by_id = {one.id: one for one in results.submissions}
-    if student in by_id:
-        return by_id[student]
-    matches = [
-        one
-        for one in results.submissions
-        for person in one.student.people
-        if student.casefold()
-        in map(str.casefold, (one.id, person.name, person.login, person.email))
-    ]
-    if len({one.id for one in matches}) == 1:
-        return matches[0]
-    choices = [one.id for one in matches] or list(by_id)
-    raise UsageError(f"{student!r} names no single student. {suggest(student, choices)[:300]}")
+def _names(case: CaseResult) -> list[str]:
+    return [name for name in (case.label, case.name, case.part) if name]
 
 
-def _tasks(
+def _assignment(identity: Identity | None, moved_to: str | None, out: Path) -> Assignment:
+    if identity is None:
+        raise UsageError(f"{out} holds no graded class. Run `grader grade` first.")
+    assignment = load(moved_to or str(identity.folder(out)))
+    identity.require_same(Identity.of(assignment, out), out)
+    return assignment
+
+
+def _graded_cases(
+    assignment: Assignment, cases: Cases, result: SubmissionResult
+) -> dict[str, Case]:
+    graded = {case.label for case in result.cases}
+    return {
+        label: cases.build(table, part)
+        for part in assignment.parts
+        for table in part.mazes
+        if (label := case_label(part.name, table.name)) in graded
+    }
+
+
+def _contents(store: Store, digest: str) -> dict[str, bytes]:
+    if not digest:
+        return {}
+    old = (contents for kept, contents in recovery.old_files(store) if kept == digest)
+    return next(old, None) or graded_files.read(store.folder, digest)
+
+
+def _attempts(
     assignment: Assignment,
-    cases: Collection[Case],
+    cases: Mapping[str, Case],
     files: Files,
     result: SubmissionResult,
-    must_confine: bool,
-) -> Iterator[task.Task]:
-    attempts = {case.name: case.attempts for case in result.cases}
-    for case in sorted(cases, key=lambda case: case.hidden):
-        for attempt in range(0 if case.void else attempts[case.name]):
-            yield task.Task(assignment, case, files, attempt, must_confine)
+    confined: bool,
+    store: Store,
+) -> Iterator[Attempt]:
+    """The runs that grading made. Within a part, the later ones build on the first case's."""
+    counts = {case.label: case.attempts for case in result.cases}
+    firsts: dict[str | None, Record | None] = {}
+    for case in sorted(cases.values(), key=lambda case: case.hidden):
+        earlier = firsts.get(case.part)
+        if case.void or assignment.part_of(case).file not in files.contents:
+            continue
+        if earlier and not earlier.loaded:
+            continue  # It failed on import, and that run stood for every case of the part.
+        for number in range(counts[case.label]):
+            one = Task(assignment, case, files, number, confined, firsts.get(case.part))
+            kept = store.record(one.key)
+            firsts.setdefault(case.part, kept)
+            yield Attempt(one, kept)
 
 
-def _repeat(one: task.Task) -> Record:
+def _repeat(one: Task) -> Record:
     record = task.run(one)
     if record.failure and record.failure.status == "grader_error":
         raise HostError(record.failure.text)

@@ -1,22 +1,30 @@
 """The text of `grader explain`. It is for staff: it shows hidden mazes and their seeds."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from grader.batch.appeal import Appeal, Attempt
 from grader.cases.case import Case
+from grader.core.changes import Change
 from grader.core.records import Record
-from grader.core.results import CaseResult
+from grader.core.results import CaseResult, SubmissionResult
 from grader.core.versions import versions
 from reference.maze import Maze
+
+_NOT_KEPT = "no run is kept for the case as it is now"
 
 
 def lines(appeal: Appeal) -> Iterator[str]:
     result = appeal.result
-    score = "no score" if result.score is None else f"{result.score:g} of {result.max_score:g}"
-    yield f"Student {result.id}: {score}"
+    yield f"Student {result.id}: {_points(result.score, result.max_score)}"
+    if (time := result.student.submitted_at) is not None:
+        yield f"Handed in {time:%Y-%m-%d %H:%M %Z}".rstrip()
+    for one in result.follow_through:
+        yield from _quoted(f"follow-through {one.points:+g}  {one.part or ''}")
     for change in result.adjustments:
         yield from _quoted(f"{change.kind} {change.points:+g}  {change.comment}")
+    yield from _history(appeal.changes)
     yield f"Graded with {_listed(appeal.results.versions)}; {appeal.results.sandbox}"
     if versions() != appeal.results.versions:
         yield f"This machine has {_listed(versions())}"
@@ -24,19 +32,58 @@ def lines(appeal: Appeal) -> Iterator[str]:
     for name, content in sorted(appeal.files.contents.items()):
         yield from _quoted(f"{hashlib.sha256(content).hexdigest()}  {len(content):>7,} B  {name}")
     yield from _quoted("\n".join(result.notes))
-    results = {case.name: case for case in result.cases}
-    for case in appeal.cases:
-        yield from _case(case, results[case.name])
-        for attempt in appeal.attempts:
-            if attempt.task.case is case:
-                yield from _attempt(attempt, results[case.name])
+    for part, cases in groupby(appeal.shown, lambda case: case.part):
+        if part:
+            yield _part(part, result)
+        for case in cases:
+            yield from _result(case)
+            yield from _runs(appeal, case)
 
 
-def _case(case: Case, result: CaseResult) -> Iterator[str]:
-    points = "no" if result.points is None else f"{result.points:g} of {result.max_points:g}"
+def _history(changes: Sequence[Change]) -> Iterator[str]:
+    for one in changes:
+        old, new = ("none" if s is None else f"{s:g}" for s in (one.old_score, one.new_score))
+        yield f"Regraded {one.when:%Y-%m-%d %H:%M %Z}, from {old} to {new}: {one.cause}"
+
+
+def _points(points: float | None, most: float) -> str:
+    return "no score" if points is None else f"{points:g} of {most:g}"
+
+
+def _part(name: str, result: SubmissionResult) -> str:
+    cases = [case for case in result.cases if case.part == name]
+    points = [case.points for case in cases]
+    total = None if None in points else sum(filter(None, points))
+    return f"\nPart {name}: {_points(total, sum(case.max_points for case in cases))}"
+
+
+def _result(case: CaseResult) -> Iterator[str]:
+    """What the grade itself records, whatever has become of the runs."""
     kind = "hidden" if case.hidden else "public"
-    yield f"\nCase {case.name} ({kind}): {result.status}, {points} points"
-    yield from _quoted(result.reason)
+    points = "no" if case.points is None else _points(case.points, case.max_points)
+    yield f"\nCase {case.label} ({kind}): {case.status}, {points} points"
+    figures = [f"{check.name} check {check.credit:.0%}" for check in case.checks]
+    figures += [] if case.quality is None else [f"quality {case.quality:.6g}"]
+    if case.attempts:
+        yield f"  {', '.join([*figures, f'{case.steps:,} steps'])}"
+    yield from _quoted(case.reason)
+    for one in case.findings:
+        yield from _quoted(f"{one.message} {one.about_lines or one.detail} [{one.code}]")
+
+
+def _runs(appeal: Appeal, result: CaseResult) -> Iterator[str]:
+    if (case := appeal.cases.get(result.label)) is None:
+        yield "  The assignment no longer has this case."
+        return
+    yield from _world(case)
+    upgraded = appeal.results.versions.get("run format") != versions()["run format"]
+    gone = "an earlier version of the grader made this run" if upgraded else _NOT_KEPT
+    for attempt in appeal.attempts:
+        if attempt.task.case is case:
+            yield from _attempt(attempt, result, gone)
+
+
+def _world(case: Case) -> Iterator[str]:
     yield f"  seed {case.seed.hex()}"
     yield f"  parameters {case.parameters.model_dump_json()}"
     if isinstance(maze := case.source, Maze):
@@ -46,19 +93,17 @@ def _case(case: Case, result: CaseResult) -> Iterator[str]:
         yield f"  {case.source}"
 
 
-def _attempt(attempt: Attempt, result: CaseResult) -> Iterator[str]:
+def _attempt(attempt: Attempt, result: CaseResult, gone: str) -> Iterator[str]:
     number = attempt.task.attempt + 1
     title = f"  Attempt {number}{' (counts)' * (number == result.attempt)}"
     if attempt.kept:
         yield f"{title}: {_summary(attempt.kept)}"
     else:
-        yield f"{title}: no run is kept for the case as it is now"
+        yield f"{title}: {gone}, so only its result above is known"
     if attempt.repeated:
         verdict = "" if not attempt.kept else "the same; " if attempt.agrees else "DIFFERENT; "
         yield f"    rerun: {verdict}{_summary(attempt.repeated)}"
     if record := attempt.kept or attempt.repeated:
-        for finding in record.findings:
-            yield from _quoted(f"{finding.code}: {finding.message} {finding.detail}")
         yield from _quoted(record.failure.text if record.failure else "")
         yield from _quoted(record.output)
 

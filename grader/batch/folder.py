@@ -1,46 +1,47 @@
-"""Writes the output folder. `feedback/` holds nothing but what its students may see."""
+"""Writes the files of one grading. `feedback/` holds nothing but what its students may see."""
 
+import shutil
 from collections import deque
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from concurrent.futures import BrokenExecutor, Executor, Future
-from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 
 from grader.assignment import secret
-from grader.assignment.cases import Cases
-from grader.assignment.loading import Assignment
-from grader.batch import history, store
-from grader.cases.case import Case
+from grader.batch import graded_files, history, ledger, publishing, store
+from grader.batch.ledger import Ledger
 from grader.core.errors import UsageError
 from grader.core.results import Results
 from grader.core.saving import save
-from grader.course.sheet import csv_text
 from grader.exports.grades import grades_csv
-from grader.grading import disclosure
-from grader.grading.schedule import Examined
 
 FEEDBACK, STAFF = "feedback", "staff"
-_OURS = ("grades.csv", "index.html", "results.json", "changes.csv", FEEDBACK, STAFF)
+_OURS = (
+    *("grades.csv", "index.html", "results.json", "changes.csv", history.LOG, ledger.FILE),
+    *(FEEDBACK, STAFF, graded_files.FOLDER),
+)
+_PRIVATE = (
+    *(secret.FILE, f"{store.FILE}*", "results.json", ledger.FILE, "index.html", ".grading-*"),
+    *(f"{STAFF}/", f"{graded_files.FOLDER}/"),
+)
+_EXPORTS = ("mail/*.eml", "canvas.csv", "moodle.csv", "moodle-feedback.zip", "junit.xml")
 
 
-class PageWriter:
-    """Has the local workers write pages, never more than a backlog behind."""
+class Backlog:
+    """Has the local workers do jobs, and never lets them fall more than `most` behind."""
 
-    def __init__(self, executor: Executor, out: Path, assignment: Assignment, cases: Cases) -> None:
-        self._executor, self._cases = executor, cases
-        self._write = partial(_write_pages, out, assignment)
+    def __init__(self, executor: Executor, most: int) -> None:
+        self._executor, self._most = executor, most
         self._pending: deque[tuple[Callable[[], None], Future[None]]] = deque()
 
-    def write(self, examined: Examined, backlog: int) -> None:
-        failed = [one.case for one in examined.cases if one.result.status != "passed"]
-        practice = {c.label: like for c in failed if (like := self._cases.practice(c.name, c.part))}
-        job = partial(self._write, examined, practice)
+    def add(self, job: Callable[[], None]) -> None:
         self._pending.append((job, self._executor.submit(job)))
-        self.finish(backlog)
+        self._shorten(self._most)
 
-    def finish(self, backlog: int = 0) -> None:
-        while len(self._pending) > backlog:
+    def finish(self) -> None:
+        self._shorten(0)
+
+    def _shorten(self, length: int) -> None:
+        while len(self._pending) > length:
             job, future = self._pending.popleft()
             try:
                 future.result()
@@ -48,45 +49,24 @@ class PageWriter:
                 job()
 
 
-def _write_pages(
-    out: Path, assignment: Assignment, examined: Examined, practice: Mapping[str, Case]
-) -> None:
-    from grader.reports.pages import feedback_page
-
-    result, cases = examined.result, examined.cases
-    views = {
-        FEEDBACK: disclosure.for_student(assignment, result, cases, practice),
-        STAFF: disclosure.for_staff(assignment, result, cases),
-    }
-    for folder, view in views.items():
-        save(out / folder / f"{result.id}.html", feedback_page(view))
+def write_summaries(folder: Path, results: Results, kept: Ledger, is_regrade: bool) -> None:
+    results.write(folder, private=True)
+    kept.write(folder)
+    save(folder / "grades.csv", grades_csv(results))
+    if is_regrade:
+        save(folder / "changes.csv", history.last_changes_csv(kept.changes))
+    if kept.changes:
+        save(folder / history.LOG, history.all_changes_csv(kept.changes))
 
 
-def write_summaries(out: Path, results: Results) -> None:
-    from grader.reports.pages import index_page
-
-    results.write(out, private=True)
-    save(out / "grades.csv", grades_csv(results))
-    save(out / "index.html", index_page(results))
-
-
-def write_changes(out: Path, rows: list[list[str]]) -> None:
-    """This regrade's changes, and a log of every regrade's."""
-    save(out / "changes.csv", csv_text([history.COLUMNS, *rows]))
-    log, now = out / "all-changes.csv", datetime.now(UTC).isoformat(timespec="seconds")
-    if rows:
-        earlier = (
-            log.read_bytes() if log.exists() else csv_text([("when", *history.COLUMNS)]).encode()
-        )
-        save(log, earlier + csv_text([now, *row] for row in rows).encode())
-
-
-def refuse_if_in_use(out: Path, submissions: Path) -> None:
+def refuse_if_in_use(out: Path, submissions: Path | None) -> None:
     """Never write over what is not this grader's own."""
-    if out.resolve() == submissions.resolve():
+    if submissions and out.resolve() == submissions.resolve():
         raise UsageError(f"{out} holds the submissions. Give --out a folder of its own.")
+    for link in (out / name for name in (FEEDBACK, STAFF) if (out / name).is_symlink()):
+        raise UsageError(f"{link} is a link, but each grading replaces that folder. Remove it.")
     taken = [name for name in _OURS if (out / name).exists()]
-    if taken and not (out / store.FILE).exists():
+    if taken and not any((out / name).exists() for name in (store.FILE, publishing.LOCK)):
         try:
             Results.read(out)
         except UsageError:
@@ -94,15 +74,37 @@ def refuse_if_in_use(out: Path, submissions: Path) -> None:
             raise UsageError(problem) from None
 
 
-def prepare(out: Path) -> None:
-    """Keep the hidden mazes from other users, and from `git add .` in a course's repository."""
-    (out / STAFF).mkdir(mode=0o700, exist_ok=True)
-    if not (out / ".gitignore").exists():
-        save(out / ".gitignore", f"{secret.FILE}\n{store.FILE}*\nresults.json\n{STAFF}/\n")
+def keep_private(out: Path) -> None:
+    """Keep mazes and hand-ins from other users, and from `git add .` in a course's repository."""
+    path = out / ".gitignore"
+    with publishing.disk_faults():
+        (out / graded_files.FOLDER).mkdir(mode=0o700, exist_ok=True)
+        lines = path.read_bytes().splitlines() if path.exists() else []
+    save(path, b"".join(f + b"\n" for f in dict.fromkeys([*lines, *map(str.encode, _PRIVATE)])))
 
 
-def remove_pages(out: Path, ids: Collection[str]) -> None:
-    """Remove the pages of students who are no longer in the class, and any that a kill cut off."""
-    for folder in (out / FEEDBACK, out / STAFF):
-        for path in (*(folder / f"{gone}.html" for gone in ids), *folder.glob(".*.partial")):
-            path.unlink(missing_ok=True)
+def make_page_folders(folder: Path, out: Path, ids: Collection[str]) -> None:
+    """With the permissions of those in `out`, and with whatever else staff have put in them."""
+    pages = {f"{id}.html" for id in ids}
+
+    def ours(_: str, names: list[str]) -> list[str]:
+        return [name for name in names if name in pages or name.endswith(".partial")]
+
+    with publishing.disk_faults():
+        for name, mode in ((FEEDBACK, 0o777), (STAFF, 0o700)):
+            if (out / name).is_dir():
+                shutil.copytree(out / name, folder / name, symlinks=True, ignore=ours)
+            else:
+                (folder / name).mkdir(mode=mode)
+
+
+def remove_exports(out: Path, spared: Collection[Path]) -> list[str]:
+    """So that none goes out with a score or an address that no longer stands."""
+    exports, kept = out / "exports", {path.resolve() for path in spared}
+    removed: dict[str, None] = {}
+    with publishing.disk_faults():
+        for pattern in _EXPORTS:
+            for path in [path for path in exports.glob(pattern) if path.resolve() not in kept]:
+                path.unlink()
+                removed[str(exports / pattern.partition("/")[0])] = None
+    return list(removed)

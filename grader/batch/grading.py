@@ -1,170 +1,214 @@
 """Grades a class into an output folder, from the secret to the last page."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from grader.assignment import materials
-from grader.assignment.loading import SHIPPED, Assignment
-from grader.batch import folder, history
-from grader.batch.history import Entry
+from grader.assignment.cases import Cases
+from grader.assignment.loading import Assignment, load
+from grader.batch import folder, history, publishing
+from grader.batch.accounts import Stored
+from grader.batch.history import History
+from grader.batch.identity import Identity
+from grader.batch.ledger import Grounds
 from grader.batch.mazes import open_cases
-from grader.batch.options import ADJUSTMENTS, Options
+from grader.batch.options import Options
+from grader.batch.preparation import Delivery, Plan, prepare
+from grader.batch.recovery import open_ledger
 from grader.batch.store import Store
+from grader.cases.case import Case
 from grader.core.errors import HostError, UsageError
-from grader.core.results import Applied, Outcome, Results, SubmissionResult
+from grader.core.results import Outcome, Results, SubmissionResult
+from grader.core.saving import save
 from grader.core.versions import versions
-from grader.course.adjustments import write_blank_sheet
-from grader.course.course import Course, load_course
-from grader.grading import scoring, task, workers
+from grader.grading import disclosure, scoring, task, workers
 from grader.grading.inline import T
 from grader.grading.schedule import Examined, Scheduler
-from grader.intake.collect import Collected, collect
-from grader.intake.handin import Handin
+from grader.intake.collect import collect
 from grader.sandbox.host import Protection
 
+Progress = Callable[[int, int], None]
+"""Is told how many submissions are done, and how many there are."""
+
 _SUBMISSIONS_FOR_EACH_JOB = 4
+_OUTDATED = "These exports were of the earlier grading and have been deleted, so export again"
 
 
 def grade(
     assignment: Assignment,
-    submissions: Path,
+    submissions: Path | None,
     out: Path,
     options: Options,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
+    on_progress: Progress = lambda done, total: None,
 ) -> Outcome:
+    """Add `submissions`, if there are any, to the class in `out`, and grade all of it."""
+    if submissions is None:
+        _identity(out)  # Before anything is written to what may be the wrong folder.
     with contextlib.ExitStack() as stack:
         # The workers come first: they warm up meanwhile, and are forked before any thread starts.
         local = stack.enter_context(workers.local(assignment, options.jobs))
-        collected = collect(submissions, materials.expected(assignment), options.layout)
+        delivery = None
+        if submissions:
+            collected = collect(submissions, materials.expected(assignment), options.layout)
+            delivery = Delivery(submissions, collected)
         folder.refuse_if_in_use(out, submissions)
+        stack.enter_context(publishing.writing(out))
         store = stack.enter_context(Store(out))
-        batch = _Batch(assignment, out, store, options.recalled(store), local)
-        return batch.grade(collected, on_progress)
+        plan = prepare(assignment, delivery, store, options)
+        helpers = local if options.jobs > 1 else None
+        cases = open_cases(assignment, plan.secret, store, helpers)
+        with publishing.next_grading(out) as into:
+            return _Batch(assignment, plan, store, local, into).grade(cases, on_progress)
+
+
+def assignment_of(out: Path) -> Assignment:
+    """The one that the folder was graded with."""
+    return load(str(_identity(out).folder(out)))
+
+
+def _identity(out: Path) -> Identity:
+    with publishing.reading(out), Store(out, read_only=True) as store:
+        if identity := open_ledger(store).assignment:
+            return identity
+    raise UsageError(f"{out} holds no graded class. Run `grader grade` first.")
 
 
 @dataclass
 class _Batch:
     assignment: Assignment
-    out: Path
+    plan: Plan
     store: Store
-    options: Options
     local: Executor
+    into: Path
+    """The folder that this grading is written to, until it is whole."""
+    results: dict[str, SubmissionResult] = field(default_factory=dict)
+    faults: dict[str, None] = field(default_factory=dict)
 
-    def grade(self, collected: Collected, on_progress: Callable[[int, int], None]) -> Outcome:
-        handins = collected.handins
-        adjustments = self.options.adjustments or self.out / ADJUSTMENTS
-        if not self.options.adjustments:
-            write_blank_sheet(adjustments, [handin.student for handin in handins])
-        applied = Applied.of(adjustments, self.out)
-        course = self._course(handins)
-        folder.prepare(self.out)
-        cases = open_cases(
-            self.assignment, self.store, self.local if self.options.jobs > 1 else None
-        )
-        graded = cases.all()
-        self.options.remember(self.store)
-        shipped = self.assignment.folder.parent == SHIPPED
-        self.store.set("shipped", self.assignment.folder.name if shipped else "")
-        self.store.set_path("assignment", None if shipped else self.assignment.folder)
-        pages = folder.PageWriter(self.local, self.out, self.assignment, cases)
-        before = {id: Entry.model_validate_json(one) for id, one in self.store.published().items()}
-        after: dict[str, Entry] = {}
-        results: dict[str, SubmissionResult] = {}
-        faults: dict[str, None] = {}
+    def grade(self, cases: Cases, on_progress: Progress) -> Outcome:
+        plan, graded = self.plan, cases.all()
+        grounds = history.grounds_of(self.assignment, graded, plan.course)
+        past = History(plan.ledger, grounds)
+        folder.make_page_folders(self.into, self.store.folder, plan.ledger.standings)
         with self._executor() as (executor, jobs):
             protection = self._protection(executor)
             window = _SUBMISSIONS_FOR_EACH_JOB * jobs if jobs > 1 else 1
-            must_confine = protection.confined
             scheduler = Scheduler(
-                self.assignment, graded, executor, self.store, window, must_confine
+                self.assignment, graded, executor, self.store, window, protection.confined
             )
-            on_progress(0, len(handins))
-            enrolled = zip(handins, course.students, strict=True)
-            for one in scheduler.examine(replace(h, student=student) for h, student in enrolled):
-                id = one.result.id
-                examined = replace(one, result=self._adjust(one.result, course, before.get(id)))
-                results[id] = examined.result
-                after[id] = Entry.of(self.assignment, examined, before.get(id))
-                faults |= dict.fromkeys(_faults(examined))
-                pages.write(examined, backlog=window)
-                on_progress(len(results), len(handins))
+            pages = folder.Backlog(self.local, window)
+            on_progress(0, len(plan.course.students))
+            for one in scheduler.examine(self._handins()):
+                examined = self._enter(one, past)
+                failed = [one.case for one in examined.cases if one.result.status != "passed"]
+                practice = {
+                    c.label: like for c in failed if (like := cases.practice(c.name, c.part))
+                }
+                pages.add(partial(_write_pages, self.into, self.assignment, examined, practice))
+                on_progress(len(self.results), len(plan.course.students))
         pages.finish()
-        summary = Results(
-            title=self.assignment.config.title,
-            interface=self.assignment.kind,
-            sandbox=str(protection),
-            versions=versions(),
-            submissions=tuple(results[student.id] for student in course.students),
-            missing=course.missing,
-            unmatched=course.unmatched,
-            left_out=collected.left_out,
-            notes=course.notes,
-            adjustments=applied,
-        )
-        changed = self._publish(summary, before, after)
+        summary = self._summary(protection)
+        removed = self._conclude(summary, grounds, past)
         return Outcome(
-            summary, scheduler.ran, scheduler.reused, changed, tuple(faults), self.options.sheets
+            summary,
+            scheduler.ran,
+            scheduler.reused,
+            len(past.latest) if plan.ledger.standings else None,
+            tuple(self.faults),
+            tuple(plan.options.sheets.values()),
+            plan.news | {_OUTDATED: removed},
         )
+
+    def _handins(self) -> Iterator[Stored]:
+        for student in self.plan.course.students:
+            versions = self.plan.accounts.all[student.id].versions
+            yield Stored(student, versions[-1], self.store.folder)
 
     @contextlib.contextmanager
     def _executor(self) -> Iterator[tuple[Executor, int]]:
         """Where runs go, and how many at once."""
-        if self.options.scheduler is None:
-            yield self.local, self.options.jobs
+        if self.plan.options.scheduler is None:
+            yield self.local, self.plan.options.jobs
         else:
             from grader.grading.cluster import connect
 
-            with connect(self.options.scheduler) as cluster:
+            with connect(self.plan.options.scheduler) as cluster:
                 yield cluster
 
     def _protection(self, executor: Executor) -> Protection:
         protection = _insist(executor, task.inspect, self.assignment)
-        if not (protection.confined or self.options.unconfined):
+        if not (protection.confined or self.plan.options.unconfined):
             raise UsageError(
                 "This machine cannot confine submissions, so they could read the hidden mazes and "
                 "your files. Run `grader doctor` to see why, or pass --unconfined to accept that."
             )
         return protection
 
-    def _course(self, handins: list[Handin]) -> Course:
-        config, options = self.assignment.config, self.options
-        return load_course(
-            [handin.student for handin in handins],
-            deadline=config.deadline,
-            manual_points=config.manual_points,
-            roster=options.roster,
-            times=options.times,
-            adjustments=options.adjustments,
-        )
-
-    def _adjust(
-        self, result: SubmissionResult, course: Course, before: Entry | None
-    ) -> SubmissionResult:
+    def _enter(self, examined: Examined, past: History) -> Examined:
         """Staff's adjustments go on top of the points that stand, so any can be taken back."""
-        kept = history.kept_from_falling(result, before) if self.options.never_lower else ()
+        result, course = examined.result, self.plan.course
+        kept = past.kept_from_falling(result) if self.plan.options.never_lower else ()
         earned = scoring.adjusted(result, kept, 0).score
         changes = (*kept, *course.adjust(result.id, earned, result.max_score))
-        return scoring.adjusted(result, changes, self.assignment.config.manual_points)
+        result = scoring.adjusted(result, changes, self.assignment.config.manual_points)
+        self.results[result.id] = result
+        self.faults |= dict.fromkeys(_faults(examined))
+        past.add(result, course.decisions.get(result.id))
+        return replace(examined, result=result)
 
-    def _publish(
-        self, results: Results, before: dict[str, Entry], after: dict[str, Entry]
-    ) -> int | None:
-        """The store learns of it last, so that a resumed regrade lists the same changes."""
-        folder.write_summaries(self.out, results)
-        gone = {
-            id: one.model_copy(update={"present": False})
-            for id, one in before.items()
-            if id not in after
-        }
-        folder.remove_pages(self.out, gone)
-        changes = history.changes(before, after) if before else None
-        if changes is not None:
-            folder.write_changes(self.out, changes)
-        self.store.publish({id: entry.model_dump_json() for id, entry in (gone | after).items()})
-        return None if changes is None else len(changes)
+    def _summary(self, protection: Protection) -> Results:
+        course = self.plan.course
+        return Results(
+            title=self.assignment.config.title,
+            interface=self.assignment.kind,
+            sandbox=str(protection),
+            versions=versions(),
+            submissions=tuple(self.results[student.id] for student in course.students),
+            missing=course.missing,
+            unmatched=course.unmatched,
+            left_out=tuple(one for entries in self.plan.left_out.values() for one in entries),
+            notes=course.notes,
+            adjustments=self.plan.applied["adjustments"],
+        )
+
+    def _conclude(self, summary: Results, grounds: Grounds, past: History) -> list[str]:
+        """Write what concerns the whole class. Returns the exports that this outdates."""
+        from grader.reports.pages import index_page
+
+        plan, out = self.plan, self.store.folder
+        for id in plan.ledger.standings.keys() - self.results.keys():
+            past.remove(id)
+        ledger = plan.ledger.but(
+            assignment=Identity.of(self.assignment, out),
+            applied={name: one for name, one in plan.applied.items() if name != "adjustments"},
+            accounts=plan.accounts.all,
+            left_out=plan.left_out,
+            grounds=grounds,
+            standings=past.standings,
+            changes=past.changes,
+        )
+        folder.write_summaries(self.into, summary, ledger, bool(plan.ledger.standings))
+        save(self.into / "index.html", index_page(summary))
+        if ledger.but(applied={}) == plan.ledger.but(applied={}):
+            return []
+        return folder.remove_exports(out, plan.options.sheets.values())
+
+
+def _write_pages(
+    out: Path, assignment: Assignment, examined: Examined, practice: Mapping[str, Case]
+) -> None:
+    from grader.reports.pages import feedback_page
+
+    result, cases = examined.result, examined.cases
+    views = {
+        folder.FEEDBACK: disclosure.for_student(assignment, result, cases, practice),
+        folder.STAFF: disclosure.for_staff(assignment, result, cases),
+    }
+    for name, view in views.items():
+        save(out / name / f"{result.id}.html", feedback_page(view))
 
 
 def _insist(executor: Executor, work: Callable[[Assignment], T], assignment: Assignment) -> T:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
 from functools import partial
 
-from grader.assignment import secret
 from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.config import MazeTable
 from grader.assignment.loading import Assignment
@@ -13,12 +12,11 @@ from grader.batch.store import Store
 from grader.core.errors import UsageError
 
 
-def open_cases(assignment: Assignment, store: Store, helpers: Executor | None = None) -> Cases:
-    """Makes the secret if there is none. `helpers` draw the missing mazes side by side."""
-    recorded = store.setting("fingerprint")
-    found = secret.find(assignment.folder, store.folder, recorded) or secret.create(store.folder)
-    store.set("fingerprint", secret.fingerprint(found))
-    if helpers:
+def open_cases(
+    assignment: Assignment, found: bytes | None, store: Store, helpers: Executor | None = None
+) -> Cases:
+    """`found` is the secret. `helpers` draw the missing mazes side by side."""
+    if helpers and found:
         tables = (*assignment.config.maze, *practice_tables(assignment).values())
         generated = [table for table in tables if table.generate]
         with contextlib.suppress(BrokenExecutor):  # What is still missing is drawn when needed.

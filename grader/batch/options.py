@@ -1,15 +1,20 @@
-"""How a class is to be graded. The output folder remembers what a regrade must not forget."""
+"""How a class is to be graded. The ledger remembers what a regrade must not forget."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from grader.batch.store import Store
+from grader.batch.identity import relative
+from grader.batch.ledger import Ledger
 from grader.core.errors import UsageError
+from grader.core.student import Student
 from grader.course.adjustments import is_blank
+from grader.course.course import Course, load_course
+from grader.course.deadline import Deadline
 
 ADJUSTMENTS = "adjustments.csv"
-_SHEETS = ("roster", "times", "adjustments")
+SHEETS = ("roster", "times", "adjustments")
 
 
 @dataclass(frozen=True)
@@ -21,47 +26,72 @@ class Options:
     roster: Path | None = None
     times: Path | None = None
     adjustments: Path | None = None
+    forget: tuple[str, ...] = ()
+    """The sheets of earlier gradings that no longer apply."""
     never_lower: bool | None = None
     scheduler: str | None = None
     """The address of a Dask scheduler."""
     layout: str | None = None
     """How to read this call's submissions, where their names do not settle it."""
+    same_assignment: bool = False
+    """The instructor says that it is the folder's own, however it looks."""
+    replace: bool = False
+    """Take the hand-ins given, even where the folder has newer ones."""
+    remove: tuple[str, ...] = ()
+    restore: tuple[str, ...] = ()
 
     @property
-    def sheets(self) -> tuple[Path, ...]:
-        return tuple(path for name in _SHEETS if (path := getattr(self, name)))
+    def sheets(self) -> dict[str, Path]:
+        return {name: path for name in SHEETS if (path := getattr(self, name))}
 
-    def recalled(self, store: Store) -> Self:
+    def course(
+        self, students: Sequence[Student], deadline: Deadline | None, manual_points: float
+    ) -> Course:
+        return load_course(
+            students,
+            deadline=deadline,
+            manual_points=manual_points,
+            roster=self.roster,
+            times=self.times,
+            adjustments=self.adjustments,
+        )
+
+    def recalled(self, ledger: Ledger, out: Path) -> Self:
         """With what was given at earlier gradings, so that nobody's extension is dropped."""
         chosen: dict[str, Any] = {
-            name: getattr(self, name) or _sheet(store, name) for name in _SHEETS
+            name: getattr(self, name) or self._earlier(name, ledger, out) for name in SHEETS
         }
-        own = store.folder / ADJUSTMENTS
+        own = out / ADJUSTMENTS
         if own.exists() and not chosen["adjustments"]:
             chosen["adjustments"] = own
-        elif own.exists() and not own.samefile(chosen["adjustments"]):
-            if not is_blank(own):
-                raise UsageError(
-                    f"There are adjustments in {own} as well as in {chosen['adjustments']}. "
-                    "Move them all into one, and name it with --adjustments."
-                )
-            own.unlink()  # It would invite edits that nothing reads.
+        elif own.exists() and not own.samefile(chosen["adjustments"]) and not is_blank(own):
+            raise UsageError(
+                f"There are adjustments in {own} as well as in {chosen['adjustments']}. "
+                "Move them all into one, and name it with --adjustments."
+            )
         if self.never_lower is None:
-            chosen["never_lower"] = store.setting("never_lower") == "True"
+            chosen["never_lower"] = ledger.never_lower
         return replace(self, **chosen)
 
-    def remember(self, store: Store) -> None:
-        for name in _SHEETS:
-            if path := getattr(self, name):
-                is_default = path.resolve() == (store.folder / ADJUSTMENTS).resolve()
-                store.set_path(name, None if is_default else path)
-        store.set("never_lower", str(self.never_lower))
-
-
-def _sheet(store: Store, name: str) -> Path | None:
-    if (path := store.path(name)) and not path.exists():
-        raise UsageError(
-            f"{store.folder} was graded with {path}, which is gone. "
-            f"Put it back, or give its new place with --{name}."
+    def remembered(self, ledger: Ledger, out: Path) -> Ledger:
+        sheets = {name: relative(path, out) for name, path in self.sheets.items()}
+        return ledger.but(
+            sheets={"adjustments": ADJUSTMENTS} | sheets,
+            sheets_unknown=False,
+            adjusted=bool(self.adjustments and not is_blank(self.adjustments)),
+            never_lower=self.never_lower,
         )
-    return path
+
+    def _earlier(self, name: str, ledger: Ledger, out: Path) -> Path | None:
+        if name in self.forget or name not in ledger.sheets:
+            return None
+        is_own = name == "adjustments" and ledger.sheets[name] == ADJUSTMENTS
+        path = out / ADJUSTMENTS if is_own else (out / ledger.sheets[name]).resolve()
+        if path.exists():
+            return path
+        if is_own and not ledger.adjusted:
+            return None
+        raise UsageError(
+            f"{out} was graded with {path}, which is gone. Put it back, or give its new place "
+            f"with --{name}. To grade without it from now on, pass --forget {name}."
+        )

@@ -58,10 +58,10 @@ def results_of(view: View) -> Results:
 
 def write(view: View, out: Path | None) -> Path:
     """Write the results and the page to `out`, or to a new temporary folder; return the page."""
-    from grader.batch.store import FILE
+    from grader.batch import ledger, store
     from grader.reports.pages import feedback_page
 
-    if out and (out / FILE).exists():
+    if out and any((out / name).exists() for name in (ledger.FILE, store.FILE)):
         raise UsageError(f"{out} holds a graded class. Give --out another folder.")
     page = (out or Path(tempfile.mkdtemp(prefix="feedback-"))) / "feedback.html"
     results_of(view).write(page.parent)

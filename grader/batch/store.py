@@ -1,7 +1,7 @@
-"""The SQLite store in an output folder: every finished run, and what was last published.
+"""The SQLite store in an output folder: finished runs and generated mazes.
 
-Each change is one transaction, so a kill or a full disk loses at most the runs under way. The
-connection holds an exclusive lock until it closes, which keeps a second grader out.
+All of it can be made again. Each change is one transaction, so a kill or a full disk loses at most
+the runs under way.
 """
 
 import contextlib
@@ -9,60 +9,60 @@ import os
 import sqlite3
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from grader.core.errors import HostError, UsageError
 from grader.core.records import Record
-from grader.intake.files import Files
 
 FILE = "runs.sqlite"
-FORMAT = 1
+FORMAT = 2
 _WAIT_SECONDS = 2.0
 
 _SCHEMA = f"""
 BEGIN;
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE mazes (key TEXT PRIMARY KEY, layout TEXT NOT NULL);
-CREATE TABLE records (key TEXT PRIMARY KEY, record TEXT NOT NULL);
-CREATE TABLE files (digest TEXT, name TEXT, content BLOB NOT NULL, PRIMARY KEY (digest, name));
-CREATE TABLE published (id TEXT PRIMARY KEY, entry TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS mazes (key TEXT PRIMARY KEY, layout TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS records (key TEXT PRIMARY KEY, record TEXT NOT NULL);
+DROP TABLE IF EXISTS settings;
+DROP TABLE IF EXISTS files;
+DROP TABLE IF EXISTS published;
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self._path = folder, folder / FILE
+    _format: int
+
+    def __init__(self, folder: Path, *, read_only: bool = False) -> None:
+        """A store that is `read_only` keeps nothing, and is empty if there is no file."""
+        self.folder, self._path, self._read_only = folder, folder / FILE, read_only
         with self._faults():
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # It holds the hidden mazes.
-            os.close(os.open(self._path, os.O_CREAT | os.O_RDWR, 0o600))
-            self._database = sqlite3.connect(self._path, timeout=_WAIT_SECONDS)
+            self._database = sqlite3.connect(self._address(), _WAIT_SECONDS, uri=True)
             try:
                 self._open()
             except BaseException:
                 self._database.close()
                 raise
 
-    def setting(self, name: str) -> str | None:
-        return self._value("SELECT value FROM settings WHERE name = ?", name)
+    def old_rows(self, table: Literal["settings", "files", "published"]) -> Iterator[Any]:
+        """What format 1 kept here, and the ledger keeps now."""
+        if self._format == 1:
+            with self._faults():
+                yield from self._database.execute(f"SELECT * FROM {table}")
 
-    def set(self, name: str, value: str) -> None:
-        self._change("REPLACE INTO settings VALUES (?, ?)", [(name, value)])
-
-    def path(self, name: str) -> Path | None:
-        return (self.folder / kept).resolve() if (kept := self.setting(name)) else None
-
-    def set_path(self, name: str, path: Path | None) -> None:
-        """Kept relative to the output folder, so that a copy of a course reads its own files."""
-        self.set(name, os.path.relpath(path.resolve(), self.folder.resolve()) if path else "")
+    def upgrade(self) -> None:
+        """Call it once the old rows are safe elsewhere."""
+        if self._format < FORMAT:
+            with self._faults():
+                self._database.executescript(_SCHEMA)
+            self._format = FORMAT
 
     def mazes(self) -> dict[str, str]:
         """The generated mazes, which stay the same in every regrade."""
         return dict(self._rows("SELECT key, layout FROM mazes"))
 
     def keep_mazes(self, mazes: Mapping[str, str]) -> None:
-        self._change("INSERT INTO mazes VALUES (?, ?)", list(mazes.items()))
+        self._change("INSERT OR IGNORE INTO mazes VALUES (?, ?)", list(mazes.items()))
 
     def record(self, key: str) -> Record | None:
         text = self._value("SELECT record FROM records WHERE key = ?", key)
@@ -71,39 +71,35 @@ class Store:
     def keep_record(self, key: str, record: Record) -> None:
         self._change("REPLACE INTO records VALUES (?, ?)", [(key, record.stored())])
 
-    def files(self, digest: str, entry: str) -> Files:
-        rows = self._rows("SELECT name, content FROM files WHERE digest = ?", digest)
-        return Files(entry, dict(rows))
-
-    def keep_files(self, files: Files) -> None:
-        if self._value("SELECT name FROM files WHERE digest = ?", files.digest) is None:
-            rows = [(files.digest, name, content) for name, content in files.contents.items()]
-            self._change("INSERT INTO files VALUES (?, ?, ?)", rows)
-
-    def published(self) -> dict[str, str]:
-        return dict(self._rows("SELECT id, entry FROM published"))
-
-    def publish(self, entries: Mapping[str, str]) -> None:
-        with self._faults(), self._database:
-            self._database.execute("DELETE FROM published")
-            self._database.executemany("INSERT INTO published VALUES (?, ?)", entries.items())
-
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._database.close()
 
+    def _address(self) -> str:
+        address = self._path.resolve().as_uri()
+        if not self._read_only:
+            os.close(os.open(self._path, os.O_CREAT | os.O_RDWR, 0o600))
+            return address
+        if not (self._path.exists() and self._path.stat().st_size):
+            return ":memory:"
+        # Only a connection that may write can take in the log that a killed grader left.
+        has_log = self._path.with_name(f"{FILE}-wal").exists()
+        return address if has_log and os.access(self.folder, os.W_OK) else f"{address}?immutable=1"
+
     def _open(self) -> None:
-        self._database.executescript(
-            "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;"
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-        )
-        (version,) = self._database.execute("PRAGMA user_version").fetchone()
-        if version == 0:
-            self._database.executescript(_SCHEMA)
-        elif version != FORMAT:
-            raise UsageError(f"{self._path} has format {version}; it needs a newer maze-grader.")
+        if not self._read_only:
+            self._database.executescript(
+                "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;"
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            )
+        self._format = self._database.execute("PRAGMA user_version").fetchone()[0]
+        if self._format > FORMAT:
+            problem = f"{self._path} has format {self._format}; it needs a newer maze-grader."
+            raise UsageError(problem)
+        if self._format == 0:
+            self.upgrade()
 
     def _rows(self, query: str, *values: str) -> list[Any]:
         with self._faults():
@@ -114,8 +110,9 @@ class Store:
         return str(rows[0][0]) if rows else None
 
     def _change(self, statement: str, rows: list[Any]) -> None:
-        with self._faults(), self._database:
-            self._database.executemany(statement, rows)
+        if not self._read_only:
+            with self._faults(), self._database:
+                self._database.executemany(statement, rows)
 
     @contextlib.contextmanager
     def _faults(self) -> Iterator[None]:
@@ -128,6 +125,7 @@ class Store:
             code = getattr(error, "sqlite_errorname", "")
             if code.startswith("SQLITE_BUSY"):
                 raise UsageError(f"Another grader is working in {self.folder}.") from error
-            damaged = code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT"))
-            advice = "Move it away to grade afresh" if damaged else "Mend that and run this again"
-            raise HostError(f"{self._path}: {error}. {advice}.") from error
+            advice = "Put that right, and run this command again."
+            if code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
+                advice = "Move this file away and grade again, which makes the runs afresh."
+            raise HostError(f"{self._path}: {error}. {advice}") from error

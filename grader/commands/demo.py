@@ -18,10 +18,7 @@ from grader.commands.grade import grade_and_report
 def demo(out: Path) -> None:
     """Grade the shipped example class."""
     from grader.assignment.loading import SHIPPED
-    from grader.batch.options import Options
-    from grader.grading.workers import default_jobs
 
     click.echo("Grading the example class. One example hangs, and is stopped after 22 s.")
     # The examples are this project's own, so they may run where there is no sandbox.
-    options = Options(default_jobs(), unconfined=True)
-    grade_and_report("kui-rl", SHIPPED / "kui-rl" / "examples", out, options)
+    grade_and_report("kui-rl", SHIPPED / "kui-rl" / "examples", out, unconfined=True)

@@ -4,13 +4,15 @@ from pathlib import Path
 
 import click
 
+from grader.commands.grade import graded_folder, moved_assignment
+
 
 @click.command()
-@click.argument("out", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@graded_folder
 @click.argument("student")
-@click.option("--case", "names", metavar="NAME", multiple=True, help="Only this case.")
+@click.option("--case", "names", metavar="NAME", multiple=True, help="Only this case or part.")
 @click.option("--rerun/--no-rerun", default=True, help="Whether to repeat each run and compare.")
-@click.option("--assignment", metavar="FOLDER", help="Where the assignment is, if it has moved.")
+@moved_assignment
 def explain(
     out: Path,
     student: str,
@@ -20,7 +22,7 @@ def explain(
 ) -> None:
     """Show staff how one student was graded, and run it again.
 
-    DIR is the output folder of `grade`; no grade in it changes. The text shows hidden mazes and
+    DIR is the output folder of `grade`; nothing in it changes. The text shows hidden mazes and
     their seeds. Exits with 1 if a rerun gives another result.
     """
     from grader.batch.appeal import review

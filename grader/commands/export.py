@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
+    from grader.core.results import Results
     from grader.exports.export import Export
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -32,10 +33,9 @@ def export() -> None:
 @_scale
 def canvas(folder: Path, gradebook: Path, column: str | None, scale: bool | None) -> None:
     """Fill one column of a Canvas gradebook."""
-    from grader.core.results import Results
     from grader.exports.canvas import export_canvas
 
-    made = export_canvas(Results.read_current(folder), gradebook, column=column, scale=scale)
+    made = export_canvas(_current(folder), gradebook, column=column, scale=scale)
     _deliver(made, folder, gradebook)
 
 
@@ -47,12 +47,11 @@ def canvas(folder: Path, gradebook: Path, column: str | None, scale: bool | None
 @_scale
 def moodle(folder: Path, worksheet: Path, scale: bool | None) -> None:
     """Fill a Moodle worksheet, and zip the feedback pages."""
-    from grader.core.results import Results
     from grader.exports.folder import read_page, read_record
     from grader.exports.moodle import RECORD, export_moodle
 
     made = export_moodle(
-        Results.read_current(folder),
+        _current(folder),
         worksheet,
         partial(read_page, folder),
         scale=scale,
@@ -68,14 +67,11 @@ def moodle(folder: Path, worksheet: Path, scale: bool | None) -> None:
 @click.option("--domain", help="Write to LOGIN@DOMAIN for students who have no address.")
 def mail(folder: Path, roster: Path | None, sender: str | None, domain: str | None) -> None:
     """Write a mail file for each student. Nothing is sent."""
-    from grader.core.results import Results
     from grader.exports.folder import clear_mail, read_page
     from grader.exports.mail import export_mail
 
     pages = partial(read_page, folder)
-    made = export_mail(
-        Results.read_current(folder), pages, roster=roster, sender=sender, domain=domain
-    )
+    made = export_mail(_current(folder), pages, roster=roster, sender=sender, domain=domain)
     clear_mail(folder)
     _deliver(made, folder, roster)
 
@@ -85,11 +81,17 @@ def mail(folder: Path, roster: Path | None, sender: str | None, domain: str | No
 def junit(folder: Path) -> None:
     """Write JUnit XML, with a suite for each student."""
     from grader.ci.junit import of_class
-    from grader.core.results import Results
     from grader.exports.export import Export
 
-    results = Results.read_current(folder)
+    results = _current(folder)
     _deliver(Export([("junit.xml", of_class(results))], len(results.submissions), []), folder, None)
+
+
+def _current(folder: Path) -> "Results":
+    """No regrade can start until the command has ended."""
+    from grader.batch.current import current_results
+
+    return click.get_current_context().with_resource(current_results(folder))
 
 
 def _deliver(made: "Export", folder: Path, source: Path | None) -> None:

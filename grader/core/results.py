@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self
 
@@ -131,15 +132,6 @@ class Results(Frozen):
         save(folder / "results.json", self.model_dump_json(indent=1) + "\n", private=private)
 
     @classmethod
-    def read_current(cls, folder: Path) -> Self:
-        """Like `read`, but refuses scores that an edit of the adjustments has outdated."""
-        results = cls.read(folder)
-        sheet = (folder / results.adjustments.path).resolve() if results.adjustments else None
-        if sheet and sheet.is_file() and Applied.of(sheet, folder) != results.adjustments:
-            raise UsageError(f"{sheet} has changed. Run `grader grade` again to apply it.")
-        return results
-
-    @classmethod
     def read(cls, folder: Path) -> Self:
         """Load what `grade` wrote in `folder`."""
         path = folder / "results.json"
@@ -164,3 +156,5 @@ class Outcome:
     """What went wrong with the host, each problem once."""
     sheets: tuple[Path, ...] = ()
     """Those of staff's that were read."""
+    news: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """What this call did to the class or to a decision, each with the students concerned."""

@@ -34,7 +34,6 @@ class Memory(Protocol):
 
     def record(self, key: str) -> Record | None: ...
     def keep_record(self, key: str, record: Record) -> None: ...
-    def keep_files(self, files: Files) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -114,8 +113,6 @@ class Scheduler:
             progress.give(self._order, Record(failure=failure, loaded=False))
         except HostError as error:
             progress.give(self._order, task.grader_error(str(error)))
-        if self.memory and progress.files:
-            self.memory.keep_files(progress.files)
         return progress
 
     def _advance(self, progress: _Progress) -> None:

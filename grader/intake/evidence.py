@@ -30,6 +30,8 @@ _SET_OF_PEOPLE = re.compile(
 
 def names_a_set(name: str) -> bool:
     """Whether a name is like `late`, `section-2` or `mon`."""
+    if re.fullmatch(r"student(\d+|[\W_]\w{1,2})", name, re.I):  # One person, such as `student-7`.
+        return False
     words = [word for word in _words(name) if len(word) > 1]
     is_known = all(_SET_OF_PEOPLE.fullmatch(w) or _PART_OF_WORK.fullmatch(w) for w in words)
     return is_known and any(map(_SET_OF_PEOPLE.fullmatch, words))

@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from grader.core.results import Outcome, Results
@@ -38,6 +38,7 @@ def print_summary(outcome: Outcome, out: Path) -> None:
     say((f"{results.title}: {words.counted(len(results.submissions), 'submission')}", "bold"))
     _print_scores(results)
     _print_attention(outcome)
+    _print_list("Since the last grading", _lines(outcome.news))
     say()
     runs = f"{words.counted(outcome.ran, 'run')} made, {outcome.reused:,} reused."
     paragraph(f"{runs} Protection: {results.sandbox}.")
@@ -73,17 +74,22 @@ def _print_attention(outcome: Outcome) -> None:
     groups = {
         "No score, and left out of exports": [s.id for s in results.submissions if s.score is None],
         **{one.title: [s.id for s in one.students] for one in overview.to_look_at(results)},
-        "On the roster, with no submission": results.missing,
-        "Submitted, but not on the roster": results.unmatched,
+        "On the roster, with no submission": list(results.missing),
+        "Submitted, but not on the roster": list(results.unmatched),
     }
-    lines = [f"{title} ({len(ids):,}): {words.joined(ids)}" for title, ids in groups.items() if ids]
-    for reason in dict.fromkeys(one.reason for one in results.left_out):
-        names = [one.name for one in results.left_out if one.reason == reason]
-        lines.append(f"Left out, because {reason} ({len(names):,}): {words.joined(names)}")
-    lines += results.notes
-    lines += [f"Fault of the host: {fault}" for fault in outcome.faults[:_MOST_FAULTS]]
+    faults = [f"Fault of this machine: {fault}" for fault in outcome.faults[:_MOST_FAULTS]]
+    for one in results.left_out:
+        groups.setdefault(f"Left out, because {one.reason}", []).append(one.name)
+    _print_list("Look at these", [*_lines(groups), *results.notes, *faults])
+
+
+def _lines(groups: Mapping[str, Sequence[str]]) -> list[str]:
+    return [f"{title} ({len(ids):,}): {words.joined(ids)}" for title, ids in groups.items() if ids]
+
+
+def _print_list(title: str, lines: list[str]) -> None:
     if lines:
         say()
-        say(("Look at these", "bold"))
+        say((title, "bold"))
     for line in lines:
         paragraph(line, lead="- ")

@@ -62,7 +62,7 @@ class Course:
 
     def changes(self):
         with open(self.out / "changes.csv", encoding="utf-8-sig", newline="") as sheet:
-            return {row.pop("id"): tuple(row.values()) for row in csv.DictReader(sheet)}
+            return {row.pop("id"): tuple(row.values())[:3] for row in csv.DictReader(sheet)}
 
     def edit(self, old, new):
         path = self.assignment / "assignment.toml"
@@ -114,16 +114,14 @@ def test_one_changed_maze_reruns_alone(course):
     assert course.grade() == 1 + 2
 
 
-def test_a_late_student_is_added_and_a_leaver_removed(course):
-    write_class(course.students, {"late": learner(top="# late")})
-    shutil.rmtree(course.students / "twin")
+def test_a_late_student_is_added_and_a_leaver_removed(course, tmp_path):
+    course.arguments[2] = write_class(tmp_path / "late", {"tardy": learner(top="# late")})
     assert course.grade() == 2
-    assert course.changes() == {
-        "late": ("", "1", "a new submission"),
-        "twin": ("1", "", "the submission is gone"),
-    }
+    assert course.changes() == {"tardy": ("", "1", "a new submission")}
+    grader("remove", course.out, "twin", "--jobs", 1)
+    assert course.changes() == {"twin": ("1", "", "removed from the class")}
     pages = sorted(page.stem for page in (course.out / "feedback").iterdir())
-    assert pages == ["broken", "fair", "good", "late"]
+    assert pages == ["broken", "fair", "good", "tardy"]
 
 
 def test_a_void_maze_gives_everyone_its_points(course):
@@ -133,13 +131,13 @@ def test_a_void_maze_gives_everyone_its_points(course):
     assert results(course.out)["fair"]["cases"]["mirror"]["status"] == "skipped"
     assert course.changes()["broken"] == ("0", "1", "mirror was voided")
     course.grade()
-    assert course.changes() == {}
+    assert "No score changed" in course.done.stdout
+    assert course.changes()["broken"] == ("0", "1", "mirror was voided")
     assert "broken,0,1,mirror was voided" in (course.out / "all-changes.csv").read_text()
 
 
 def test_never_lower_holds_until_it_is_lifted_even_for_a_student_who_was_away(course):
-    shutil.rmtree(course.students / "good")
-    course.grade("--never-lower")
+    grader("remove", course.out, "good", "--never-lower", "--jobs", 1)
     write_class(course.students, {"good": "def ("})
     course.grade()
     assert course.scores()["good"] == 1
@@ -155,8 +153,9 @@ def test_never_lower_does_not_keep_an_override_that_is_taken_back(course):
     assert "has changed" in grader("export", "junit", course.out, expect=2).stderr
     course.grade("--never-lower")
     assert "Above the maximum (1): good" in course.done.stdout
-    (course.out / "adjustments.csv").unlink()
+    write(course.out, {"adjustments.csv": "student,override,comment\n"})
     course.grade()
+    assert "Their override no longer applies (1): good" in course.done.stdout
     assert course.scores()["good"] == 1
 
 
@@ -296,6 +295,17 @@ def test_no_child_outlives_the_grader(tmp_path, jobs, stop):
         running.send_signal(stop)
     wait_until(lambda: not any(map(is_alive, family)), seconds=15)
     assert not any(folder.exists() for folder in scratch)
+
+
+def test_a_killed_regrade_leaves_the_earlier_grading_whole(course):
+    before = (course.out / "feedback/broken.html").read_bytes()
+    write_class(course.students, {"broken": learner(), "twin": "while True: pass"})
+    with course.start(jobs=1) as running:
+        wait_until(lambda: list(course.out.glob(".*/feedback/broken.html")))
+        running.kill()
+    assert (course.out / "feedback/broken.html").read_bytes() == before
+    assert course.scores()["broken"] == 0
+    assert "Attempt 1 (counts): error" in grader("explain", course.out, "broken").stdout
 
 
 def test_explain_shows_the_grounds_and_repeats_the_runs(first):

@@ -1,0 +1,84 @@
+"""Runs the commands in this process, with a stand-in for the sandbox, so that a grading takes
+milliseconds. A submission is a line such as `quality = 0.8`, and that is what it achieves."""
+
+import csv
+import re
+
+from click.testing import CliRunner
+from harness import SECRET, results, small_assignment, write
+
+from grader.cli import main
+from grader.core.records import Record
+from grader.grading import task
+from grader.sandbox.host import Protection
+
+DEADLINE = '[deadline]\ndue = "2027-03-14 23:59"\ntimezone = "UTC"\npercent_per_day = 10\n'
+
+
+def work(quality, author=""):
+    return f"quality = {quality}\n# {author}\n"
+
+
+def _run(one):
+    source = one.files.contents[one.part.file].decode()
+    data = {"policy": [2] * 11, "visits": [5] * 11, "curve": [[10, -1.0], [90, 0.5]]}
+    return Record(quality=float(re.match(r"quality = (\S+)", source)[1]), data=data)
+
+
+def no_sandbox(monkeypatch):
+    monkeypatch.setenv("GRADER_SECRET", SECRET)
+    monkeypatch.setattr(task, "warm_up", lambda *_: None)
+    monkeypatch.setattr(task, "inspect", lambda _: Protection())
+    monkeypatch.setattr(task, "run", _run)
+
+
+def command(*arguments, expect=0):
+    """What it printed, on one line."""
+    if arguments[0] in ("grade", "regrade", "remove"):
+        arguments += ("--jobs", 1, "--unconfined")
+    done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert expect is None or done.exit_code == expect, done.output
+    return " ".join(done.output.split())
+
+
+class Course:
+    """An assignment worth one point, and its output folder."""
+
+    def __init__(self, folder, **settings):
+        self.folder, self.out = folder, folder / "out"
+        self.assignment = small_assignment(folder / "maze", **settings)
+
+    def hand_in(self, where, qualities):
+        files = {f"{name}/rl_agent.py": work(one, name) for name, one in qualities.items()}
+        return write(self.folder / where, files)
+
+    def sheet(self, name, *rows):
+        return write(self.folder, {name: "".join(f"{row}\n" for row in rows)}) / name
+
+    def grade(self, submissions, *options, expect=0):
+        arguments = self.assignment, submissions, "--out", self.out, *options
+        return command("grade", *arguments, expect=expect)
+
+    def regrade(self, *options, expect=0):
+        return command("regrade", self.out, *options, expect=expect)
+
+    def edit(self, old, new):
+        path = self.assignment / "assignment.toml"
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+
+    def scores(self):
+        return {student: one["score"] for student, one in results(self.out).items()}
+
+    def rows(self, name):
+        with open(self.out / name, encoding="utf-8-sig", newline="") as sheet:
+            return list(csv.DictReader(sheet))
+
+    def causes(self):
+        return {row["id"]: row["cause"] for row in self.rows("changes.csv")}
+
+    def published(self):
+        """The bytes of all that people read."""
+        patterns = ("*.html", "*/*.html", "grades.csv", "*changes.csv", "results.json")
+        paths = (path for pattern in patterns for path in self.out.glob(pattern))
+        return {path: path.read_bytes() for path in paths if not path.parent.name.startswith(".")}
