@@ -9,8 +9,8 @@ import numpy as np
 from reference.maze import MazeError, check_size
 from reference.model import Ints
 
-_WHITE, _BLACK, _RED, _GREEN, _BLUE = 0xFFFFFF, 0x000000, 0xFF0000, 0x00FF00, 0x0000FF
-_COMMON = {_WHITE: ".", _BLACK: "#", _BLUE: "S"}
+_BLACK, _RED, _GREEN, _BLUE = 0x000000, 0xFF0000, 0x00FF00, 0x0000FF
+_COMMON = {_BLACK: "#", _BLUE: "S"}
 _LEGENDS = {
     "green": {**_COMMON, _GREEN: "G", _RED: "D"},
     "red": {**_COMMON, _RED: "G", _GREEN: "D"},
@@ -21,7 +21,8 @@ def rows_from_image(path: str | PathLike[str], goal: Literal["green", "red"]) ->
     """Read a map in which white is free, black a wall and blue the start.
 
     `goal` is the colour of goals, and the other colour marks dangers: kuimaze2 draws goals
-    green and kuimaze red, and nothing in a file tells which. Any other pixel is a MazeError.
+    green and kuimaze red, and nothing in a file tells which. As in both packages, a pixel of any
+    other colour is a free cell. A transparent one is a MazeError.
     """
     if goal not in _LEGENDS:
         raise MazeError(f"goal must be 'green' (kuimaze2) or 'red' (kuimaze), not {goal!r}")
@@ -48,11 +49,9 @@ def _read_pixels(path: str | PathLike[str]) -> Ints:
 
 def _rows(rgba: Ints, legend: dict[int, str]) -> tuple[str, ...]:
     colours = rgba[..., 0] << 16 | rgba[..., 1] << 8 | rgba[..., 2]
-    transparent = rgba[..., 3] < 255
-    for row, column in np.argwhere(transparent | ~np.isin(colours, list(legend)))[:1]:
-        seen = "transparent" if transparent[row, column] else f"#{colours[row, column]:06x}"
+    for row, column in np.argwhere(rgba[..., 3] < 255)[:1]:
         raise MazeError(
-            f"the pixel at row {row + 1}, column {column + 1} is {seen}; "
+            f"the pixel at row {row + 1}, column {column + 1} is transparent; "
             "use pure white, black, blue, green or red"
         )
-    return tuple("".join(legend[colour] for colour in row) for row in colours.tolist())
+    return tuple("".join(legend.get(colour, ".") for colour in row) for row in colours.tolist())

@@ -29,6 +29,15 @@ def test_a_weighted_state_is_a_plain_pair_that_knows_its_reward():
     assert State(1, 1) < state == maze.state(x=1, y=2)
 
 
+def test_listed_states_serve_code_for_triples_and_code_for_pairs():
+    states = MDPMaze(ROOM).get_all_states()
+    for _ in range(20):  # Python specialises code that runs often.
+        assert [pay for x, y, pay in states] == [state[2] for state in states]
+        assert [(x, y) for x, y in states] == [state[:2] for state in states] == states
+    assert [state[2] for state in states] == [-0.04, -0.04, -0.04, 1, -1]
+    assert np.arange(6).reshape(3, 2)[states[-1]] == 5
+
+
 def test_enums_and_constants():
     assert [(action.name, action.value, str(action)) for action in ACTION] == [
         ("UP", 0, "^"),

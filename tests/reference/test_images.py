@@ -22,15 +22,19 @@ def test_the_caller_says_which_colour_is_the_goal(tmp_path, picture, suffix, mod
         rows_from_image(path, None)
 
 
-@pytest.mark.parametrize(
-    ("pixel", "seen"), [((254, 0, 0, 255), "#fe0000"), ((0, 0, 0, 0), "transparent")]
-)
-def test_an_unknown_pixel_is_named(tmp_path, picture, pixel, seen):
-    picture = picture.convert("RGBA")
+@pytest.mark.parametrize("pixel", [(254, 254, 254), (1, 1, 1), (254, 0, 0)])
+def test_a_pixel_of_any_other_colour_is_free(tmp_path, picture, pixel):
     picture.putpixel((0, 1), pixel)
     picture.save(tmp_path / "map.png")
-    with pytest.raises(MazeError, match=f"map.png: the pixel at row 2, column 1 is {seen}"):
-        rows_from_image(tmp_path / "map.png", "green")
+    assert rows_from_image(tmp_path / "map.png", "red")[1] == ".#G"
+
+
+def test_a_transparent_pixel_is_named(tmp_path, picture):
+    picture = picture.convert("RGBA")
+    picture.putpixel((0, 1), (0, 0, 0, 0))
+    picture.save(tmp_path / "map.png")
+    with pytest.raises(MazeError, match=r"map\.png: the pixel at row 2, column 1 is transparent"):
+        rows_from_image(tmp_path / "map.png", "red")
 
 
 def test_size_is_checked_before_decoding(tmp_path):

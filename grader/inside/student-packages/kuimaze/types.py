@@ -1,7 +1,12 @@
 """States and actions."""
 
+import dis
+import sys
+from collections.abc import Iterator
 from enum import Enum
 from typing import Any, NamedTuple, Self
+
+_UNPACK_THREE = bytes([dis.opmap["UNPACK_SEQUENCE"], 3])
 
 
 class State(NamedTuple):
@@ -12,7 +17,11 @@ class State(NamedTuple):
 
 
 class WeightedState(State):
-    """A state that knows its reward, yet equals, hashes and unpacks as plain `(x, y)`."""
+    """A state that knows its reward, yet equals and hashes as plain `(x, y)`.
+
+    Listed states were `(x, y, reward)` before 2023 and `(x, y)` since. To serve code for both,
+    `state[2]` is the reward, and the state unpacks into two names or into three.
+    """
 
     reward: float
 
@@ -20,6 +29,15 @@ class WeightedState(State):
         state = super().__new__(cls, x, y)
         state.reward = reward
         return state
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.reward if index == 2 else tuple.__getitem__(self, index)
+
+    def __iter__(self) -> Iterator[Any]:
+        caller = sys._getframe(1)
+        if caller.f_code.co_code.startswith(_UNPACK_THREE, caller.f_lasti):
+            return iter((self.x, self.y, self.reward))
+        return iter((self.x, self.y))
 
     def __getnewargs__(self) -> tuple[Any, ...]:
         return self.x, self.y, self.reward
