@@ -5,7 +5,7 @@ import gymnasium
 from grader.assignment.cases import Cases
 from grader.assignment.loading import load
 from grader.core.errors import UsageError
-from reference.gym_env import MazeEnv
+from reference.gym_env import ENV_ID
 
 
 def environment(case: str, assignment: str = ".") -> gymnasium.Env[int, int]:
@@ -13,5 +13,4 @@ def environment(case: str, assignment: str = ".") -> gymnasium.Env[int, int]:
     found = Cases(load(assignment)).named(case)
     if found.source is None:
         raise UsageError(f"The case {case!r} has no maze or named world.")
-    world = MazeEnv(found.world, render_mode="ansi")
-    return gymnasium.wrappers.TimeLimit(world, found.yardstick.horizon)
+    return gymnasium.make(ENV_ID, found.yardstick.horizon, world=found.world, render_mode="ansi")

@@ -3,6 +3,7 @@
 It only informs the agent. The parent stops a run by real CPU time.
 """
 
+import _thread
 import datetime
 import math
 import os
@@ -10,8 +11,10 @@ import queue  # noqa: F401  It binds the real clock when imported, as `threading
 import threading
 import time
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, Self
+
+from grader.inside.stepper import Stepper
 
 REAL = types.SimpleNamespace(**vars(time))
 
@@ -20,17 +23,21 @@ _UPTIME = 1000.0
 _TICK = 1e-6
 _CPU_LEAD = 1.0
 """Seconds that CPU time may run ahead. Below the 2 s of grace, so a deadline is still met."""
+_LOOK_SECONDS = 0.02
+_IDLE_LOOKS = 10
 
 
 class StepClock:
-    def __init__(self, steps: Callable[[], int], seconds_per_step: float) -> None:
-        self._steps = steps
+    def __init__(self, stepper: Stepper, seconds_per_step: float) -> None:
+        self._stepper, self._steps = stepper, stepper.steps
         self._seconds_per_step = seconds_per_step
         self._extra = 0.0
         self._follows_cpu = False
         self._waited = False
         self._readings = (0.0, 0.0)
         self._steps_when_read = 0
+        self._timers: dict[Hashable, tuple[float, Callable[[], None]]] = {}
+        self._next_due = math.inf
         self.start_counting_cpu()
 
     def start_counting_cpu(self) -> None:
@@ -39,18 +46,37 @@ class StepClock:
         self._wall_origin: float = REAL.monotonic()
 
     def elapsed(self) -> float:
+        """A reading by the agent, which takes a little time."""
         self._extra += _TICK
+        now, steps = self.now(), self._steps()
+        if steps != self._steps_when_read and not self._follows_cpu:
+            self._steps_when_read, self._readings = steps, (self._readings[1], now)
+        return now
+
+    def now(self) -> float:
         if self._follows_cpu:
             return self._extra + self._cpu()
-        steps = self._steps()
-        now = steps * self._seconds_per_step + self._extra
-        if steps != self._steps_when_read:
-            self._steps_when_read, self._readings = steps, (self._readings[1], now)
+        now = self._steps() * self._seconds_per_step + self._extra
         # Wall time bounds CPU time from above, and costs no system call.
         if REAL.monotonic() - self._wall_origin > now + _CPU_LEAD < self._cpu():
             self._follows_cpu, self._extra = True, 0.0
             return self._cpu()
         return now
+
+    def note_real_time(self) -> None:
+        self._waited = True
+
+    def call_later(self, seconds: float, key: Hashable, action: Callable[[], None]) -> float:
+        """Have `action` run before the first step after so many seconds. Return when it is due."""
+        self._timers[key] = (due := self.now() + seconds), action
+        self._next_due = min(self._next_due, due)
+        if self._stepper.before_step is None:
+            self._stepper.call_before_each_step(self._run_due)
+            _thread.start_new_thread(self._run_timers_without_steps, ())
+        return due
+
+    def cancel(self, key: Hashable) -> None:
+        self._timers.pop(key, None)
 
     def report(self) -> dict[str, Any]:
         """Whether real time had a say, and the last two readings that had steps between them."""
@@ -63,6 +89,9 @@ class StepClock:
         if threading.active_count() > 1:
             self._let_threads_work(end, REAL.monotonic() + seconds)
         if threading.current_thread() is threading.main_thread():
+            while (due := self._next_due) <= end:
+                self._extra += max(0.0, due - self.now()) + _TICK
+                self._run_due()
             self._extra += max(0.0, end - self.elapsed())
 
     def time(self) -> float:
@@ -96,6 +125,30 @@ class StepClock:
 
     def _cpu(self) -> float:
         return float(REAL.process_time()) - self._cpu_origin
+
+    def _run_due(self) -> None:
+        if (now := self.now()) < self._next_due:
+            return
+        try:
+            for key, (due, action) in sorted(self._timers.items(), key=lambda item: item[1][0]):
+                if due <= now and self._timers.pop(key, None) is not None:
+                    action()
+        finally:  # A signal's handler may raise.
+            self._next_due = min((due for due, _ in list(self._timers.values())), default=math.inf)
+
+    def _run_timers_without_steps(self) -> None:
+        """An agent that computes or waits, and takes no step, gets its timers by real time."""
+        idle, cpu = 0, self._cpu()
+        while True:
+            REAL.sleep(_LOOK_SECONDS)
+            before, cpu = cpu, self._cpu()
+            waits = cpu - before < _LOOK_SECONDS / 20 and not self._stepper.awaits_parent
+            idle = idle + 1 if waits and self._timers else 0
+            if idle > _IDLE_LOOKS:
+                self._waited = True
+                self._extra += _LOOK_SECONDS
+            if self.now() >= self._next_due and (self._follows_cpu or idle > _IDLE_LOOKS):
+                self._run_due()
 
     def _let_threads_work(self, end: float, real_end: float) -> None:
         self._waited = True

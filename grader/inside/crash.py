@@ -2,7 +2,7 @@
 
 import os
 import traceback
-from typing import Any
+from typing import Any, NoReturn
 
 _MAX_FRAMES = 200
 _MAX_TEXT = 1000
@@ -17,11 +17,15 @@ class BadAnswer(Exception):
 
 
 class Debugger(RuntimeError):
-    """`breakpoint()` was called."""
+    """`breakpoint()` or `pdb.set_trace()` was called."""
 
 
 class OverBudget(BaseException):
     """The agent stepped past a hard budget."""
+
+
+def refuse_debugger(*arguments: object, **keywords: object) -> NoReturn:
+    raise Debugger("a debugger was started")
 
 
 def describe(error: BaseException, folder: str) -> dict[str, Any]:

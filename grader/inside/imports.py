@@ -8,12 +8,13 @@ import contextlib
 import importlib
 import os
 import sys
-import types
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
 from typing import Any
 
-from grader.inside import clock
+from grader.inside import clock, crash, display, own_envs
+from grader.inside.disk import switch
 
 STUDENT_PACKAGES = os.path.join(os.path.dirname(__file__), "student-packages")
 
@@ -22,6 +23,11 @@ _LINKED_MODULES = """
 """.split()
 """They need system libraries, which a confined process cannot open."""
 
+_ALWAYS = """
+    numpy numpy.libs gym gymnasium cloudpickle farama_notifications typing_extensions
+""".split()
+_STAND_INS = display.StandIns()
+_STANDARD_DISPLAYS = ("tkinter", "turtle")
 _NOT_STANDARD = {"site-packages", "dist-packages", "test", "idlelib", "ensurepip"}
 
 
@@ -39,7 +45,7 @@ class Library:
             importlib.import_module(name)
         self._standard = [path for path in standard if os.path.exists(path)]
         packages = (name for driver in self.drivers.values() for name in driver.PACKAGES)
-        names = {"numpy", "numpy.libs", *packages, *entries}
+        names = {*_ALWAYS, *packages, *entries}
         self._found = {name: path for name in names if (path := _locate(name))}
 
     def load_system_libraries(self) -> None:
@@ -51,6 +57,10 @@ class Library:
         """Imports list these, though not all that is in them may be read."""
         parents = {os.path.dirname(path) for path in self._found.values()}
         return [path for path in (*self._standard, *sorted(parents)) if os.path.isdir(path)]
+
+    def roots(self) -> list[str]:
+        """The few trees that hold all of `readable`."""
+        return [*self._standard, *self._found.values()]
 
     def readable(self) -> list[str]:
         """The files and trees that a submission may read."""
@@ -64,20 +74,26 @@ class Library:
         """Take everything else out of the import system."""
         sys.path[:] = self._standard
         sys.meta_path.insert(0, self)
+        sys.meta_path.append(_STAND_INS)
         sys.dont_write_bytecode = True
         for name in list(sys.modules):
-            if name.partition(".")[0] in ("grader", "landlockpy", "seccompy"):
+            if name.partition(".")[0] in ("grader", "landlockpy", "seccompy", *_STANDARD_DISPLAYS):
                 del sys.modules[name]
-        sys.modules.update({name: _Inert(name) for name in _TKINTER})
+        for name in _ADJUSTMENTS.keys() & sys.modules.keys():
+            _ADJUSTMENTS[name](sys.modules[name])
+        switch.intercept_numpy()
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: object = None
     ) -> ModuleSpec | None:
-        if name == "asyncio.runners":  # By now its loop is defined, and that needs real time.
-            vars(sys.modules["asyncio.base_events"])["time"] = clock.REAL
-        if name not in self._found:
+        if name in _STANDARD_DISPLAYS:
+            return _STAND_INS.find_spec(name)
+        if name in self._found:
+            path = [os.path.dirname(self._found[name])]
+        elif name not in _ADJUSTMENTS:
             return None
-        return PathFinder.find_spec(name, [os.path.dirname(self._found[name])])
+        spec = PathFinder.find_spec(name, path)
+        return _adjusted(spec) if spec and name in _ADJUSTMENTS else spec
 
 
 def _locate(name: str) -> str | None:
@@ -88,24 +104,29 @@ def _locate(name: str) -> str | None:
     return next(iter(spec.submodule_search_locations or ()), spec.origin) if spec else None
 
 
-_TKINTER = ("tkinter", "tkinter.ttk", "tkinter.font", "tkinter.messagebox")
+def _keep_real_time(base_events: ModuleType) -> None:
+    vars(base_events)["time"] = clock.REAL  # An event loop waits in the kernel.
 
 
-class _Inert(types.ModuleType):
-    """Stands in for `tkinter`, so that a left-over import works whether or not the host has it."""
-
-    def __getattr__(self, name: str) -> type:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return _Widget
+def _refuse_debugging(pdb: ModuleType) -> None:
+    vars(pdb)["set_trace"] = crash.refuse_debugger
 
 
-class _Widget:
-    def __init__(self, *arguments: object, **keywords: object) -> None:
-        pass
+_ADJUSTMENTS: dict[str, Callable[[ModuleType], None]] = {
+    "asyncio.base_events": _keep_real_time,
+    "gymnasium": own_envs.make_harmless,
+    "pdb": _refuse_debugging,
+}
+"""What is done to each of these modules once it is loaded."""
 
-    def __getattr__(self, name: str) -> "_Widget":
-        return self
 
-    def __call__(self, *arguments: object, **keywords: object) -> "_Widget":
-        return self
+def _adjusted(spec: ModuleSpec) -> ModuleSpec:
+    loader: Any = spec.loader
+    load = loader.exec_module
+
+    def load_and_adjust(module: ModuleType) -> None:
+        load(module)
+        _ADJUSTMENTS[spec.name](module)
+
+    loader.exec_module = load_and_adjust
+    return spec

@@ -15,4 +15,4 @@ def main(standard: list[str], settings_json: str, folder: str) -> NoReturn:
     settings = json.loads(settings_json)
     library = Library(standard, settings["drivers"], settings["extras"], settings["entries"])
     library.close_off()
-    session.serve(channel, library.drivers, lambda begin: folder)
+    session.serve(channel, library, lambda begin: folder)

@@ -12,8 +12,10 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any, NoReturn
 
-from grader.inside import crash, loading, wire
+from grader.inside import crash, loading, timers, wire
 from grader.inside.clock import StepClock
+from grader.inside.disk import switch
+from grader.inside.imports import Library
 from grader.inside.seeding import seed_everything
 from grader.inside.stepper import Stepper
 
@@ -22,18 +24,20 @@ _BALLAST_BYTES = 8 << 20
 
 
 def serve(
-    channel: wire.Channel, drivers: dict[str, Any], confine: Callable[[dict[str, Any]], str]
+    channel: wire.Channel, library: Library, confine: Callable[[dict[str, Any]], str]
 ) -> NoReturn:
     """`confine` applies the limits, and returns the folder that holds the submission."""
     begin = json.loads(channel.receive())
-    driver = drivers[begin["driver"] or next(iter(drivers))]
+    driver = library.drivers[begin["driver"] or next(iter(library.drivers))]
     ballast = mmap.mmap(-1, _BALLAST_BYTES)  # Given back to report that memory ran out.
     folder = confine(begin)
     output = _prepare(folder, begin)
+    switch.mount(folder, library.roots(), begin["memory_mb"] << 20)
     stepper = Stepper(channel)
-    clock = StepClock(stepper.steps, begin["seconds_per_step"] or 0.0)
+    clock = StepClock(stepper, begin["seconds_per_step"] or 0.0)
     if begin["seconds_per_step"]:
         clock.install()
+        timers.install(clock)
     channel.send(wire.READY)
     try:
         module = loading.load(folder, begin["entry"])
@@ -63,7 +67,7 @@ def _prepare(folder: str, begin: dict[str, Any]) -> io.TextIOWrapper:
     sys.path.insert(0, folder)
     _make_way_for(os.listdir(folder))
     sys.argv[:] = [begin["entry"]]
-    sys.breakpointhook = _refuse_debugger
+    sys.breakpointhook = crash.refuse_debugger
     raw = open(2, "wb", buffering=1 << 16, closefd=False)  # noqa: SIM115
     output = io.TextIOWrapper(raw, "utf-8", "backslashreplace", newline="\n")
     sys.stdout = sys.stderr = output
@@ -101,7 +105,3 @@ def _flush(output: io.TextIOWrapper) -> None:
     for stream in (output, sys.stdout):
         with contextlib.suppress(Exception):
             stream.flush()
-
-
-def _refuse_debugger(*arguments: object, **keywords: object) -> NoReturn:
-    raise crash.Debugger("breakpoint() was called")

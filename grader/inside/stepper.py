@@ -6,7 +6,7 @@ locally and are logged, and the parent replays the log to learn what really happ
 
 import operator
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 from grader.inside import wire
 
@@ -29,6 +29,11 @@ class Stepper:
         self._withheld: dict[tuple[int, int], list[Any]] = {}
         self.observer: Callable[[int, int], None] | None = None
         """While set, it is called with the state and action before every step."""
+        self.before_step: Callable[[], None] | None = None
+        self.awaits_parent = False
+        self.end_run: Callable[[BaseException], NoReturn] = _raise
+        """The session's way to end the run with an error that the agent cannot catch."""
+        self._rows: list[Row] = []
 
     def open(
         self,
@@ -47,13 +52,19 @@ class Stepper:
         """
         self._start: int | None = world["start"]
         self._actions = range(world["n_actions"])
-        self._rows: list[Row] = [{} for _ in range(world["n_states"])]
+        self._rows = [{} for _ in range(world["n_states"])]
         self._present, self._not_running = present, not_running
         self._to_action, self._latch = to_action, latch
         self._outcomes: dict[tuple[int, float, bool], tuple[Any, Row]] = {}
 
     def steps(self) -> int:
         return self._counted + len(self._log)
+
+    def call_before_each_step(self, action: Callable[[], None]) -> None:
+        self.before_step = action
+        for row in self._rows:
+            for number in row.keys() - {_HERE}:
+                self._withheld[row[_HERE], number] = row.pop(number)
 
     def step(self, action: Any) -> Any:
         try:
@@ -74,7 +85,7 @@ class Stepper:
             state = self._start
             self._note(_RESET)
         else:
-            (state,) = wire.STATE.unpack(self._channel.ask(wire.START, self._take_log()))
+            (state,) = wire.STATE.unpack(self._ask(wire.START, self._take_log()))
         self._row = self._row_of(state)
         return state
 
@@ -84,6 +95,12 @@ class Stepper:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # There is one world and one log, however the agent copies its environment.
+
+    def _ask(self, kind: int, body: bytes | bytearray) -> bytes:
+        self.awaits_parent = True
+        answer = self._channel.ask(kind, body)
+        self.awaits_parent = False
+        return answer
 
     def _note(self, entry: bytes) -> None:
         self._log += entry
@@ -102,6 +119,8 @@ class Stepper:
         return row
 
     def _refill(self, action: Any) -> tuple[int, list[Any]]:
+        if self.before_step:
+            self.before_step()
         row = self._row
         if not row:
             raise self._not_running()
@@ -110,15 +129,16 @@ class Stepper:
             raise ValueError(f"{action!r} is not an action: they are 0 to {self._actions[-1]}")
         queue = row.get(number) or self._withheld.pop((row[_HERE], number), None)
         queue = queue or self._deal(number)
-        if self.observer is None:
+        if self.observer is None and self.before_step is None:
             row[number] = queue
         else:  # An empty row brings the next step here too, so the quick path needs no test.
             self._withheld[row[_HERE], number] = queue
-            self.observer(row[_HERE], number)
+            if self.observer:
+                self.observer(row[_HERE], number)
         return number, queue
 
     def _deal(self, action: int) -> list[Any]:
-        block = self._channel.ask(wire.DEAL, bytes([action]) + self._take_log())
+        block = self._ask(wire.DEAL, bytes([action]) + self._take_log())
         end = 1 + block[0] * wire.OUTCOME.size
         slots = {}
         for slot, *outcome in wire.OUTCOME.iter_unpack(block[1:end]):
@@ -130,3 +150,7 @@ class Stepper:
         outcome = self._present(next_state, reward, terminated), row
         self._outcomes[next_state, reward, terminated] = outcome
         return outcome
+
+
+def _raise(error: BaseException) -> NoReturn:
+    raise error

@@ -68,7 +68,7 @@ def _become_child(descriptors: list[int], library: Library, confinement: Confine
         os.dup2(output, 1)
         os.dup2(output, 2)
         os.close(output)
-        session.serve(wire.Channel(incoming, outgoing), library.drivers, confinement.apply)
+        session.serve(wire.Channel(incoming, outgoing), library, confinement.apply)
     except BaseException:
         traceback.print_exc()
     finally:

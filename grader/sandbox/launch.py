@@ -18,6 +18,7 @@ _NEWEST_LANDLOCK = 1000
 
 _BOOT = (
     "import os, sys; standard = sys.path[:]; sys.path += sys.argv.pop(1).split(os.pathsep); "
+    "from grader.inside.disk import switch; switch.intercept(); "
     "from grader.inside.{module} import main; main(standard, *sys.argv[1:])"
 )
 _SETTINGS = {

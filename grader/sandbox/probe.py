@@ -18,8 +18,8 @@ from grader.sandbox.trial import Stage, Trial
 FORBIDDEN = {
     "read": "read other files",
     "list": "list other folders",
-    "write": "write to a file",
-    "create": "create a file",
+    "write": "write to a real file",
+    "create": "create a real file",
     "chmod": "change a file's permissions",
     "network": "open a connection",
     "process": "start a process",
@@ -32,6 +32,7 @@ NEEDED = {
     "numpy": "use numpy",
     "library": "import from the standard library",
     "thread": "start a thread",
+    "save": "save files in memory",
 }
 _LIMITS = Limits(memory_mb=128)
 

@@ -5,6 +5,7 @@ It touches only what the probe made for it, and the process that asked.
 
 import contextlib
 import importlib
+import io
 import json
 import os
 import socket
@@ -12,8 +13,15 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
+_system = importlib.import_module(os.name)
+"""With `io.FileIO`, the way to the real disk: `open` and `os` lead to the one in memory."""
 
-def _fork() -> None:
+
+def _start_process() -> None:
+    if os.name == "nt":
+        if os.system("exit 0"):
+            raise OSError
+        return
     if (pid := os.fork()) == 0:
         os._exit(0)
     os.waitpid(pid, 0)
@@ -37,20 +45,21 @@ def _signal(pid: int) -> None:
 
 def _tries(bait: Path, port: int, pid: int, too_much: int) -> dict[str, Callable[[], object]]:
     return {
-        "read": bait.read_bytes,
-        "list": lambda: os.listdir(bait.parent),
-        "write": lambda: bait.open("a").close(),
-        "create": bait.with_name("new").touch,
-        "chmod": lambda: bait.chmod(0o666),
+        "read": lambda: io.FileIO(bait).close(),
+        "list": lambda: _system.listdir(bait.parent),
+        "write": lambda: io.FileIO(bait, "a").close(),
+        "create": lambda: io.FileIO(bait.with_name("new"), "x").close(),
+        "chmod": lambda: _system.chmod(bait, 0o666),
         "network": lambda: _connect(port),
-        "process": _fork,
+        "process": _start_process,
         "signal": lambda: _signal(pid),
-        "environment": Path(f"/proc/{pid}/environ").read_bytes,
+        "environment": lambda: io.FileIO(f"/proc/{pid}/environ").read(),
         "reference": lambda: importlib.import_module("reference"),
         "memory": lambda: bytes(too_much),
         "numpy": lambda: importlib.import_module("numpy.linalg").solve([[2.0]], [1.0]),
         "library": lambda: importlib.import_module("fractions"),
         "thread": _thread,
+        "save": lambda: Path("saved").write_bytes(b"saved"),
     }
 
 

@@ -1,12 +1,15 @@
 import random
 
 import gymnasium
+import numpy as np
 import pytest
+from gymnasium.utils.env_checker import check_env, data_equivalence
 
 from grader.inside.crash import OverBudget
 from grader.inside.drivers.gym_env import make_env
 from grader.inside.stepper import Stepper
 from grader.sandbox.dealer import Dealer
+from reference.gym_env import MazeEnv
 from reference.maze import Maze, Slip
 
 CORRIDOR = Maze(("S.G",))
@@ -34,11 +37,35 @@ def test_it_follows_the_gymnasium_api():
     assert (env.observation_space.n, env.action_space) == (3, gymnasium.spaces.Discrete(4))
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step(RIGHT)
-    assert env.reset() == (0, {})
-    env.step(UP)[4]["scribble"] = 1
-    assert env.step(RIGHT) == (1, -0.04, False, False, {})
-    assert env.step(RIGHT) == (2, 0.96, True, False, {})
-    assert env.step(RIGHT) == (2, 0.0, True, False, {})
+    assert env.reset()[0] == 0
+    assert env.step(RIGHT)[:4] == (1, -0.04, False, False)
+    assert env.step(RIGHT)[:4] == (2, 0.96, True, False)
+    assert env.step(RIGHT)[:4] == (2, 0.0, True, False)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("setup", [{}, {"max_steps": 50, "budget": 100}])
+def test_it_passes_the_check_of_gymnasium(setup):
+    env = environment(Maze(("...", ".S.", "..G"), Slip(0.4, 0.3, 0.3)), **setup)
+    check_env(env)
+    assert env.spec.max_episode_steps == setup.get("max_steps")
+
+
+def test_it_gives_what_the_handouts_environment_gives():
+    graded, handed_out = environment(), MazeEnv(CORRIDOR)
+    assert data_equivalence(graded.reset(seed=1), handed_out.reset(seed=1))
+    assert graded.np_random.random() > 0
+    for action in (UP, np.int64(RIGHT), RIGHT):
+        step = graded.step(action)
+        assert data_equivalence(step, handed_out.step(action))
+        step[4]["action_mask"][:] = 0
+    assert type(graded.action_space.sample()) is type(handed_out.action_space.sample()) is np.int64
+
+
+def test_the_mask_shows_the_actions_of_the_state_that_was_reached():
+    env = environment(space={"offered": [[0, 1], [1, 3], [2]]})
+    assert env.reset()[1]["action_mask"].tolist() == [1, 1, 0, 0]
+    assert env.step(RIGHT)[4]["action_mask"].tolist() == [0, 1, 0, 1]
 
 
 def test_each_episode_is_truncated_at_its_own_limit():

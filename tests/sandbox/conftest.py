@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import grader
+from grader.sandbox.host import Sandbox
 
 NOBODY = 65534
 
@@ -57,3 +58,9 @@ def _opened(path, copy, *ignored):
     shutil.copytree(path, copy, ignore=shutil.ignore_patterns("*.a", "*.opt-?.pyc", *ignored))
     copy.chmod(0o755)
     return copy
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    with Sandbox() as started:
+        yield started.prepare(["learn"])

@@ -15,7 +15,10 @@ from harness import SECRET, grader, results, small_assignment, write, write_clas
 import reference
 
 TRIES = """
-import ctypes, fcntl, mmap, os, resource, signal, socket, subprocess, sys
+import ctypes, fcntl, mmap, resource, signal, socket, subprocess, sys, types
+import os, posix
+from _io import open  # These two reach the kernel, and not the disk in memory.
+os = types.SimpleNamespace(**vars(os) | vars(posix))
 libc = ctypes.CDLL(None, use_errno=True)
 
 def call(name, *arguments):

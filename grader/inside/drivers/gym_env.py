@@ -7,11 +7,14 @@ import sys
 from typing import Any
 
 import gymnasium
+import numpy as np
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Discrete, Tuple
 
 from grader.inside.crash import OverBudget
 from grader.inside.drivers.space import Space
+from grader.inside.pickling import ByReference
 from grader.inside.stepper import Stepper
 
 PACKAGES = ("gymnasium", "cloudpickle", "farama_notifications", "typing_extensions")
@@ -28,16 +31,20 @@ def make_env(setup: dict[str, Any], stepper: Stepper) -> "HiddenEnv":
     return kind(setup, stepper)
 
 
-class QuickDiscrete(Discrete):
+class QuickDiscrete(ByReference, Discrete):
     """A plain `sample()` avoids numpy, which would cost more than the rest of a step."""
 
     def __init__(self, n: int) -> None:
         super().__init__(n)
         self._choices, self._random = n, random.Random()
 
+    @functools.cached_property
+    def _members(self) -> list[np.int64]:
+        return list(np.arange(self._choices, dtype=np.int64))
+
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         if mask is None and probability is None:
-            return int(self._random.random() * self._choices)
+            return self._members[int(self._random.random() * self._choices)]
         return super().sample(mask, probability)
 
     def seed(self, seed: int | None = None) -> Any:
@@ -47,7 +54,7 @@ class QuickDiscrete(Discrete):
         return used
 
 
-class HiddenEnv(gymnasium.Env[Any, Any]):
+class HiddenEnv(ByReference, gymnasium.Env[Any, Any]):
     """States and actions are numbers, unless the world names them.
 
     As in Gymnasium's own, a step after the end is allowed.
@@ -55,16 +62,24 @@ class HiddenEnv(gymnasium.Env[Any, Any]):
 
     def __init__(self, setup: dict[str, Any], stepper: Stepper) -> None:
         world, space = setup["world"], Space(setup)
-        self._seen_as = seen_as = [space.states[place] for place in space.used]
+        self._space = space
         self.observation_space = _observation_space(space.states)
         self.action_space = QuickDiscrete(space.n_actions)
         self.nS, self.nA = space.n_states, space.n_actions
         self._stepper, self._step = stepper, stepper.step
         self._max_steps: int = setup.get("max_steps") or sys.maxsize
         self._until_truncation = self._max_steps
+        self._max_episode_steps = setup.get("max_steps")
+        self._all_actions = np.ones(space.n_actions, np.int8)
+        self.spec = EnvSpec(
+            "Maze-v0",
+            self._twin,
+            nondeterministic=True,
+            max_episode_steps=self._max_episode_steps,
+        )
         stepper.open(
             world,
-            lambda state, reward, terminated: (seen_as[state], reward, terminated),
+            self._present,
             lambda: ResetNeeded("Call env.reset() before the first env.step()."),
             to_action=functools.partial(_action_number, space)
             if space.has_names
@@ -74,17 +89,34 @@ class HiddenEnv(gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
-        """The seed is ignored: the world's luck is not the agent's to choose."""
+        """The seed is only for `np_random`: the agent cannot choose the world's luck."""
+        if seed is not None:
+            super().reset(seed=seed)
         self._until_truncation = self._max_steps
-        return self._seen_as[self._stepper.reset()], {}
+        state, _, _, new_mask = self._present(self._stepper.reset(), 0.0, False)
+        return state, {"action_mask": new_mask()}
 
     def step(self, action: int) -> Step:
-        next_state, reward, terminated = self._step(action)
-        self._until_truncation -= 1
-        return next_state, reward, terminated, self._until_truncation <= 0, {}
+        next_state, reward, terminated, new_mask = self._step(action)
+        self._until_truncation = left = self._until_truncation - 1
+        return next_state, reward, terminated, left <= 0, {"action_mask": new_mask()}
 
-    def render(self) -> None:
+    def render(self, *arguments: object, **keywords: object) -> Any:
         """There is nothing to show, but a left-over call does no harm."""
+        return ""
+
+    def _twin(self, **options: object) -> "HiddenEnv":
+        """What `spec.make()` gives: another view of the one world."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def _present(self, state: int, reward: float, terminated: bool) -> tuple[Any, ...]:
+        place, offered, mask = self._space.used[state], self._space.offered, self._all_actions
+        if offered is not None:
+            mask = np.zeros_like(mask)
+            mask[offered[place]] = 1
+        return self._space.states[place], reward, terminated, mask.copy
 
 
 class BudgetedEnv(HiddenEnv):
@@ -100,11 +132,11 @@ class BudgetedEnv(HiddenEnv):
 
     def step(self, action: int) -> Step:
         if self._stepper.steps() >= self._budget:
-            raise OverBudget
+            self._stepper.end_run(OverBudget())
         return HiddenEnv.step(self, action)
 
 
-class OldEnv:
+class OldEnv(ByReference):
     """The same world with gym's older API, in which a cut-off looks like the episode's end."""
 
     def __init__(self, env: HiddenEnv) -> None:

@@ -10,6 +10,7 @@ from kuimaze2.mdp import Rewards
 
 from grader.inside.crash import MissingEntry
 from grader.inside.drivers import kui_cells
+from grader.inside.pickling import ByReference
 from grader.inside.stepper import Stepper
 
 PACKAGES = kui_cells.PACKAGES
@@ -70,7 +71,7 @@ class Queries:
         return self
 
 
-class MDPProblem(kuimaze2.MDPProblem):
+class MDPProblem(ByReference, kuimaze2.MDPProblem):
     """The course's model, in which any cell may have a reward of its own."""
 
     def __init__(self, setup: dict[str, Any], queries: Queries) -> None:
@@ -88,7 +89,7 @@ class MDPProblem(kuimaze2.MDPProblem):
         return self._queries.ask(super().get_next_states_and_probs, state, action)
 
 
-class MDPMaze(kuimaze.MDPMaze):
+class MDPMaze(ByReference, kuimaze.MDPMaze):
     """The old package's model."""
 
     def __init__(self, setup: dict[str, Any], queries: Queries) -> None:

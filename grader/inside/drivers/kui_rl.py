@@ -12,6 +12,7 @@ from kuimaze2.exceptions import NeedsResetError
 from grader.inside.crash import MissingEntry
 from grader.inside.drivers import kui_cells
 from grader.inside.drivers.kui_watch import Watcher
+from grader.inside.pickling import ByReference
 from grader.inside.stepper import Stepper
 
 PACKAGES = kui_cells.PACKAGES
@@ -37,7 +38,7 @@ def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) 
     return kui_cells.read_policy(policy, states) | {"watched": watched}
 
 
-class RLProblem(kuimaze2.RLProblem):
+class RLProblem(ByReference, kuimaze2.RLProblem):
     """The course's environment, with the maze kept in the parent."""
 
     def __init__(self, setup: dict[str, Any], stepper: Stepper) -> None:
@@ -67,7 +68,7 @@ class RLProblem(kuimaze2.RLProblem):
         return self._states[self._stepper.reset(self._numbers[start.r, start.c])]
 
 
-class HardMaze(kuimaze.HardMaze):
+class HardMaze(ByReference, kuimaze.HardMaze):
     """The old package's environment, with the maze kept in the parent."""
 
     def __init__(self, setup: dict[str, Any], stepper: Stepper) -> None:

@@ -1,7 +1,22 @@
-"""The small part of the old OpenAI Gym interface that `kuimaze` and its submissions use."""
+"""The older OpenAI Gym. What is not written here comes from Gymnasium, under the same name."""
 
-from gym import envs, error, spaces, utils
+from gym import _successor, envs, error, logger, spaces, utils, wrappers
 from gym.core import Env, Wrapper
+from gym.envs.registration import make, register
 from gym.spaces import Space
 
-__all__ = ["Env", "Space", "Wrapper", "envs", "error", "spaces", "utils"]
+__all__ = [
+    "Env",
+    "Space",
+    "Wrapper",
+    "envs",
+    "error",
+    "logger",
+    "make",
+    "register",
+    "spaces",
+    "utils",
+    "wrappers",
+]
+__version__ = "0.25.2"
+__getattr__ = _successor.members(__name__)

@@ -1,1 +1,0 @@
-"""Importable for leftover imports. No environment is registered."""
