@@ -1,7 +1,7 @@
 """Grades a class into an output folder, from the secret to the last page."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -20,7 +20,6 @@ from grader.batch.options import Options
 from grader.batch.preparation import Delivery, Plan, prepare
 from grader.batch.recovery import open_ledger
 from grader.batch.store import Store
-from grader.cases.case import Case
 from grader.core.errors import HostError, UsageError
 from grader.core.results import Outcome, Results, SubmissionResult
 from grader.core.saving import save
@@ -103,11 +102,7 @@ class _Batch:
             on_progress(0, len(plan.course.students))
             for one in scheduler.examine(self._handins()):
                 examined = self._enter(one, past)
-                failed = [one.case for one in examined.cases if one.result.status != "passed"]
-                practice = {
-                    c.label: like for c in failed if (like := cases.practice(c.name, c.part))
-                }
-                pages.add(partial(_write_pages, self.into, self.assignment, examined, practice))
+                pages.add(partial(_write_pages, self.into, self.assignment, examined))
                 on_progress(len(self.results), len(plan.course.students))
         pages.finish()
         summary = self._summary(protection)
@@ -197,15 +192,13 @@ class _Batch:
         return folder.remove_exports(out, plan.options.sheets.values())
 
 
-def _write_pages(
-    out: Path, assignment: Assignment, examined: Examined, practice: Mapping[str, Case]
-) -> None:
+def _write_pages(out: Path, assignment: Assignment, examined: Examined) -> None:
     from grader.reports.pages import feedback_page
 
     result, cases = examined.result, examined.cases
     views = {
-        folder.FEEDBACK: disclosure.for_student(assignment, result, cases, practice),
-        folder.STAFF: disclosure.for_staff(assignment, result, cases),
+        folder.FEEDBACK: disclosure.for_student(assignment, result, cases, examined.files),
+        folder.STAFF: disclosure.for_staff(assignment, result, cases, examined.files),
     }
     for name, view in views.items():
         save(out / name / f"{result.id}.html", feedback_page(view))

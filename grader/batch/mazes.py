@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
 from functools import partial
 
-from grader.assignment.cases import Cases, practice_tables
+from grader.assignment.cases import Cases
 from grader.assignment.config import MazeTable
 from grader.assignment.loading import Assignment
 from grader.batch.store import Store
@@ -17,7 +17,7 @@ def open_cases(
 ) -> Cases:
     """`found` is the secret. `helpers` draw the missing mazes side by side."""
     if helpers and found:
-        tables = (*assignment.config.maze, *practice_tables(assignment).values())
+        tables = assignment.config.maze
         generated = [table for table in tables if table.generate]
         with contextlib.suppress(BrokenExecutor):  # What is still missing is drawn when needed.
             for drawn in helpers.map(partial(_draw, assignment, found, store.mazes()), generated):

@@ -42,7 +42,7 @@ def check(assignment: Assignment, cases: Sequence[Case], submission: Path) -> Vi
     """The student's view. It is their own code, so it runs even where it cannot be confined."""
     scheduler = Scheduler(assignment, cases, Inline(assignment), must_confine=False)
     (examined,) = scheduler.examine([OnDisk(submission, materials.expected(assignment))])
-    return disclosure.for_student(assignment, examined.result, examined.cases, {})
+    return disclosure.for_student(assignment, examined.result, examined.cases, examined.files)
 
 
 def results_of(view: View) -> Results:

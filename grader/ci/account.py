@@ -1,41 +1,55 @@
 """One case's result as plain text, for systems that show a message for each test."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from grader.core.records import WorkedStep
 from grader.core.results import CaseResult
 from grader.grading.disclosure import CaseView, View
 from grader.intake.names import printable
-from grader.reports import story, words
+from grader.reports import causes, listing, words, worked_step
 
 _MOST_QUOTED = 2000
 
 
 def headline(case: CaseResult) -> str:
-    quality = "" if case.quality is None else f", quality {words.quality(case.quality)}"
-    return words.STATUSES[case.status] + quality
+    return words.STATUSES[case.status]
 
 
 def account(view: View, case: CaseView) -> str:
     """Holds only what `view` does, so a student's view gives text that they may see."""
     lines = [f"{headline(case.result)}."]
-    for cause in story.causes(replace(view, cases=(case,))):
-        lines += ["", *_explained(cause)]
-    if case.output.strip() and story.falls_short(case.result):
-        lines += ["", "It printed:", *_quoted(case.output)]
+    for cause in causes.causes(view.of_case(case)):
+        lines += ["", *_explained(view, cause)]
+    if case.falls_short and view.result.fix:
+        lines += ["", "With this change, your code passes every public case:"]
+        lines += _quoted(view.result.fix)
+    if case.falls_short and case.output.strip():
+        lines += ["", "Your code printed:", *_quoted(case.output)]
     # A GitHub runner obeys `##[command]` anywhere in a line of its log.
     return "\n".join(map(printable, lines)).replace("##[", "## [")
 
 
-def _explained(cause: story.Cause) -> Iterator[str]:
-    yield " ".join(filter(None, (cause.message, cause.detail)))
-    for frame in cause.frames:
-        yield f"  at {frame.place}"
-        yield from _quoted("".join(frame.source[frame.line - frame.first_line :][:1]).strip())
+def _explained(view: View, cause: causes.Cause) -> Iterator[str]:
+    finding = cause.finding
+    yield ": ".join(filter(None, (finding.subject, finding.message)))
+    for one in listing.of_cause(view, cause):
+        yield f"  at {one.place}"
+        yield from (f"  | {row.text}" for row in one.rows if row.marked)
+    for frame in reversed(cause.failure.frames[:-1] if cause.failure else ()):
+        yield f"  called from {frame.place}"
     yield from _quoted(cause.error)
-    yield from (f"  {label}: {value}" for label, value in cause.evidence)
-    if cause.hint:
-        yield f"Try: {cause.hint}"
+    yield from (f"  {text}" for text in (finding.about_lines, finding.detail) if text)
+    yield from _worked(finding.step) if finding.step else ()
+    yield from (f"  {label}: {value}" for label, value in finding.evidence)
+    if finding.hint:
+        yield f"What to do: {finding.hint}"
+
+
+def _worked(step: WorkedStep) -> Iterator[str]:
+    yield f"  {worked_step.which(step)} {worked_step.what_happened(step)}"
+    if step.formula:
+        yield f"  The update is {step.formula}, which here is {step.working}."
+    yield "  The result should be {}. Your code got {}.".format(*worked_step.results(step))
 
 
 def _quoted(text: str) -> list[str]:

@@ -28,7 +28,7 @@ def bundle(assignment: Assignment, address: str | None) -> dict[str, bytes]:
 
 def result_json(result: SubmissionResult) -> str:
     """Its scores are integers and public cases are seldom worth points, so each counts as one."""
-    passed = {case.name: case.status == "passed" for case in result.cases if case.attempts}
+    passed = {case.label: case.status == "passed" for case in result.cases if case.attempts}
     document = {
         "schema": "classroom50/result/v1",
         **{key: os.environ.get(variable, "") for key, variable in _FROM_ENVIRONMENT.items()},

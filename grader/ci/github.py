@@ -9,7 +9,7 @@ from grader.ci.account import account, headline
 from grader.core.errors import HostError
 from grader.grading.disclosure import View
 from grader.intake.names import printable
-from grader.reports import story
+from grader.reports import causes, listing, outline
 
 _MOST_ANNOTATIONS = 10
 _MOST_ACCOUNTS = 20
@@ -20,27 +20,26 @@ _IN_PROPERTIES = _IN_MESSAGES | {":": "%3A", ",": "%2C"}
 
 def annotations(view: View, submission: Path) -> Iterator[str]:
     """Workflow commands, one for each cause. Paths are relative to the working folder."""
-    for cause in story.causes(view)[:_MOST_ANNOTATIONS]:
-        frame = cause.frames[-1] if cause.frames else None
-        properties = {"title": story.where(view, cause)}
-        if path := _path(view, submission, frame.file if frame else None):
-            properties |= {"file": path, "line": str(frame.line if frame else 1)}
+    for cause in causes.causes(view)[:_MOST_ANNOTATIONS]:
+        finding, title = cause.finding, (causes.about(cause), causes.where(view, cause))
+        properties = {"title": ": ".join(filter(None, title)), **_place(view, cause, submission)}
         listed = ",".join(f"{k}={_escaped(v, _IN_PROPERTIES)}" for k, v in properties.items())
-        message = "\n".join(filter(None, (cause.message, cause.detail, cause.error, cause.hint)))
+        texts = finding.message, finding.about_lines, finding.detail, cause.error, finding.hint
+        message = "\n".join(filter(None, texts))
         kind = "notice" if cause.is_advice else "error"
         yield f"::{kind} {listed}::{_escaped(message, _IN_MESSAGES)}"
 
 
 def summary(view: View) -> str:
     """Markdown. What a submission wrote appears only in indented code blocks."""
-    lines = [f"## {_text(view.assignment.config.title)}", "", f"{story.tally(view)}.", ""]
+    lines = [f"## {_text(view.assignment.config.title)}", "", f"{outline.tally(view.cases)}.", ""]
     lines += ["| Case | Result |", "|---|---|"]
-    lines += [f"| {_text(case.name)} | {headline(case)} |" for case in view.result.cases]
-    short = [case for case in view.cases if story.falls_short(case.result)]
+    lines += [f"| {_text(case.label)} | {headline(case)} |" for case in view.result.cases]
+    short = [case for case in view.cases if case.falls_short]
     for case in short[:_MOST_ACCOUNTS]:
-        lines += ["", f"### {_text(case.result.name)}", ""]
+        lines += ["", f"### {_text(case.result.label)}", ""]
         lines += [f"    {line}" for line in account(view, case).splitlines()]
-    return "\n".join([*lines, "", story.hidden_worth(view), ""])
+    return "\n".join([*lines, "", outline.hidden_worth(view), ""])
 
 
 def append_summary(view: View) -> None:
@@ -53,10 +52,17 @@ def append_summary(view: View) -> None:
             raise HostError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _path(view: View, submission: Path, file: str | None) -> str | None:
-    entry = view.assignment.entries[0]
-    path = submission if submission.suffix == ".py" else submission / (file or entry)
-    return Path(os.path.relpath(path)).as_posix() if path.is_file() else None
+def _place(view: View, cause: causes.Cause, submission: Path) -> dict[str, str]:
+    """The first line to change. GitHub cannot point into a notebook's cell, so that gets none."""
+    first = next(iter(listing.of_cause(view, cause)), None)
+    file = first.file if first else cause.cases[0].part.file
+    handed_in = view.files.origins.get(file, file) if view.files else file
+    path = submission / handed_in if submission.is_dir() else submission
+    if not path.is_file() or path.suffix == ".zip":
+        return {}
+    rows = first.rows if first and first.cell is None else ()
+    line = next((row.number for row in rows if row.marked), 1)
+    return {"file": Path(os.path.relpath(path)).as_posix(), "line": str(line)}
 
 
 def _escaped(text: str, codes: dict[str, str]) -> str:

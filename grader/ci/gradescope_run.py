@@ -60,7 +60,7 @@ def _results(root: Path) -> Iterator[str]:
             faults = {one.text for one in failures if one and one.status == "grader_error"}
             raise HostError(" ".join(sorted(faults)) or "The submission could not be read.")
         result = _with_lateness(assignment, examined.result, root / "submission_metadata.json")
-        view = disclosure.for_student(assignment, result, examined.cases, {})
+        view = disclosure.for_student(assignment, result, examined.cases, examined.files)
         yield gradescope.results_json(view, cases)
 
 

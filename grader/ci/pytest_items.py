@@ -14,7 +14,6 @@ from grader.ci.account import account
 from grader.core.errors import HostError, UsageError
 from grader.grading import task
 from grader.grading.inline import Inline
-from grader.reports import story
 
 if TYPE_CHECKING:
     from grader.authoring.validation import Validation
@@ -64,7 +63,7 @@ class CheckFile(_AssignmentFile):
 
     def _try(self, name: str) -> str | None:
         view = single.check(self.assignment, [Cases(self.assignment).named(name)], self.path.parent)
-        return account(view, view.cases[0]) if story.falls_short(view.cases[0].result) else None
+        return account(view, view.cases[0]) if view.cases[0].falls_short else None
 
 
 class ValidateFile(_AssignmentFile):

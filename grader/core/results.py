@@ -56,6 +56,10 @@ class CaseResult(Frozen):
     def label(self) -> str:
         return case_label(self.part, self.name)
 
+    @property
+    def falls_short(self) -> bool:
+        return self.status not in ("passed", "skipped")
+
 
 class Adjustment(Frozen):
     """A change that staff made to a score. `points` is signed."""

@@ -16,6 +16,7 @@ from grader.figures.kinds import (
     Figure,
     GridFigure,
     Panel,
+    Shows,
     TableFigure,
     brief,
 )
@@ -42,19 +43,21 @@ def policies(case: Case, policy: Sequence[int]) -> Figure:
         (place(world, state), names[actions[state]], names[best[state]], brief(cost))
         for state, cost in costs.items()
     ]
-    caption = "No choice costs much return."
+    shows: Shows = "poor result" if rows else "agreement"
+    caption = "Your policy is optimal, or nearly so, in every state that it reaches."
     if world.layout is None:
-        header = ("State", "Your action", "Optimal action", "Return lost")
-        return TableFigure("Policy", "The costliest choices." if rows else caption, header, rows)
+        caption = "These are the choices that lose the most reward." if rows else caption
+        header = ("State", "Your action", "Optimal action", "Reward lost")
+        return TableFigure("Policy", caption, header, rows, shows)
     if rows:
         caption = (
-            "The marked cells cost the most return. The worst is {}: '{}' in place of '{}' "
-            "loses {}.".format(*rows[0])
+            "Your policy loses the most reward in the marked cells. The worst is {}, where it "
+            "chooses {} and the best action is {}.".format(*rows[0])
         )
     shown = np.where(_has_choice(world), actions, MISSING).tolist()
     theirs = [() if action == MISSING else (action,) for action in shown]
     panels = [Panel("Your policy", theirs, marked=tuple(costs)), optimal_panel(case.yardstick)]
-    return GridFigure("Policy", caption, world, panels)
+    return GridFigure("Policy", caption, world, panels, shows)
 
 
 @functools.lru_cache(maxsize=256)
@@ -68,18 +71,18 @@ def optimal_panel(yardstick: Yardstick) -> Panel:
 def values(
     case: Case, theirs: ArrayLike, reference: ArrayLike, reference_title: str = "Reference"
 ) -> Figure:
-    """Two tables of state values as heat maps, with their difference."""
+    """Two tables of state values as heat maps. They should be equal."""
     columns = (np.asarray(table, float).reshape(-1, 1) for table in (theirs, reference))
-    return _compared(case.world, "State values", reference_title, *columns)
+    return _compared(case, "State values", reference_title, *columns)
 
 
 def action_values(
     case: Case, theirs: ArrayLike, reference: ArrayLike, reference_title: str = "Reference"
 ) -> Figure:
-    """Two tables of action values, as four triangles a cell, with their difference."""
+    """Two tables of action values, as four triangles a cell. They should be equal."""
     allowed = case.world.model.allowed
     tables = (np.where(allowed, np.asarray(table, float), np.nan) for table in (theirs, reference))
-    return _compared(case.world, "Action values", reference_title, *tables)
+    return _compared(case, "Action values", reference_title, *tables)
 
 
 def experience_data(experience: Experience) -> dict[str, Any]:
@@ -91,19 +94,13 @@ def experience_data(experience: Experience) -> dict[str, Any]:
     }
 
 
-def experience(
-    case: Case, data: dict[str, Any], learner: learning_curve.Learner | None = None
-) -> list[Figure]:
-    """Where the steps went, and the learning curve against the band of a reference learner.
-
-    `learner` is given a generator and a number of steps, and is plain Q-learning by default. Its
-    band is kept for the whole class, so it may rest on the case but not on the submission.
-    """
+def experience(case: Case, data: dict[str, Any], learner: object = None) -> list[Figure]:
+    """Where the steps went, and the learning curve. They help to explain a poor policy."""
     figures: list[Figure] = []
     if case.world.layout is not None:
         figures.append(_visits(case, data["visits"]))
     if data.get("curve"):
-        figures.append(learning_curve.figure(case, data["curve"], bool(data.get("jumps")), learner))
+        figures.append(learning_curve.figure(case, data["curve"], bool(data.get("jumps"))))
     return figures
 
 
@@ -141,42 +138,54 @@ def _costs(yardstick: Yardstick, actions: Ints) -> dict[int, float]:
     return {state: float(cost[state]) for state in worst if cost[state] >= least}
 
 
-def _compared(world: World, title: str, other: str, theirs: Floats, reference: Floats) -> Figure:
+def _compared(case: Case, title: str, other: str, theirs: Floats, reference: Floats) -> Figure:
     """The tables have a row for each state, and one column or one for each action."""
-    unused = ~_has_choice(world)[:, None] & (theirs == 0) & (reference == 0)
+    world = case.world
+    unused = ~_has_choice(world)[:, None] & (theirs == 0)
+    unused &= (reference == 0) | ~_can_be_in(case.yardstick)[:, None]
     theirs, reference = np.where(unused, np.nan, theirs), np.where(unused, np.nan, reference)
-    with np.errstate(invalid="ignore", over="ignore"):
-        difference = theirs - reference
-    size = np.abs(reference[np.isfinite(reference)]).max(initial=1.0)
-    difference[(np.abs(difference) <= _ROUNDING * size) | (theirs == reference)] = 0.0
-    gap = np.where(np.isnan(reference), 0.0, np.fmin(np.abs(difference), np.inf))
     by_state = theirs.shape[1] == 1
     drawable = world.layout and (by_state or set(world.action_names) <= set(DIRECTIONS))
-    listed = min(1 if drawable else _MOST_ROWS, int(np.count_nonzero(gap)))
-    worst = np.argsort(-gap, axis=None, kind="stable")[:listed]
-    tables, titles = (theirs, reference, difference), ("Yours", other, "Difference")
+    worst = _most_different(theirs, reference)[: 1 if drawable else _MOST_ROWS]
     rows = [
-        (_entry(world, theirs.shape[1], index), *(f"{one.flat[index]:.4g}" for one in tables))
-        for index in worst.tolist()
-    ]
-    caption = "The two agree."
-    if rows:
-        caption = "They differ most at {}: yours is {}, against {}.".format(*rows[0])
-    if lacking := np.count_nonzero(np.isnan(theirs) & ~np.isnan(reference)):
-        caption += f" Entries of yours that are missing or NaN, and left blank: {lacking}."
-    if not drawable:
-        return TableFigure(title, caption, ("Where", *titles), rows)
-    panels = [
-        Panel(
-            name,
-            values=table[:, 0] if by_state else None,
-            q=None if by_state else table,
-            marked=(worst[:1] // table.shape[1]).tolist() if table is difference else (),
-            scale="difference" if table is difference else "value",
+        (
+            _entry(world, theirs.shape[1], one),
+            f"{theirs.flat[one]:.4g}",
+            f"{reference.flat[one]:.4g}",
         )
-        for name, table in zip(titles, tables, strict=True)
+        for one in worst
     ]
-    return GridFigure(title, caption, world, panels)
+    shows: Shows = "fault" if rows else "agreement"
+    caption = "The two tables agree."
+    if rows:
+        caption = "The two tables differ most at {}: yours has {}, not {}.".format(*rows[0])
+    if lacking := np.count_nonzero(np.isnan(theirs) & ~np.isnan(reference)):
+        caption += f" Your table has no number for {lacking} of its entries (missing or NaN)."
+    if not drawable:
+        return TableFigure(title, caption, ("Where", "Yours", other), rows, shows)
+    marked = [index // theirs.shape[1] for index in worst]
+    panels = [
+        Panel(name, values=table[:, 0], marked=marked)
+        if by_state
+        else Panel(name, q=table, marked=marked)
+        for name, table in (("Yours", theirs), (other, reference))
+    ]
+    return GridFigure(title, caption, world, panels, shows)
+
+
+def _can_be_in(yardstick: Yardstick) -> Bools:
+    """Nobody stands on a cliff: a step onto it ends somewhere else."""
+    return np.asarray(yardstick.symbols != "C")
+
+
+def _most_different(theirs: Floats, reference: Floats) -> list[int]:
+    """Flat indices of the entries that differ by more than rounding, the worst first."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        gap = np.fmin(np.abs(theirs - reference), np.inf)
+    size = np.abs(reference[np.isfinite(reference)]).max(initial=1.0)
+    gap[np.isnan(reference) | (gap <= _ROUNDING * size) | (theirs == reference)] = 0.0
+    order = np.argsort(-gap, axis=None, kind="stable")
+    return [int(index) for index in order[: min(_MOST_ROWS, np.count_nonzero(gap))]]
 
 
 def _entry(world: World, width: int, index: int) -> str:
@@ -187,9 +196,9 @@ def _entry(world: World, width: int, index: int) -> str:
 def _visits(case: Case, visits: Sequence[int]) -> Figure:
     decisions, counts = case.yardstick.decisions, np.asarray(visits, float)
     never = np.count_nonzero(decisions & (counts == 0))
-    caption = "It acted in every cell that it can reach."
+    caption = "Your agent acted in every cell that it can reach."
     if never:
-        caption = f"It never acted in {never} of the {decisions.sum()} cells that it can reach."
+        caption = f"Your agent never acted in {never} of the {decisions.sum()} cells it can reach."
     shown = np.where(decisions | (counts > 0), counts, np.nan)
     panel = Panel("Steps taken from each cell", values=shown, scale="count")
-    return GridFigure("Exploration", caption, case.world, [panel])
+    return GridFigure("Exploration", caption, case.world, [panel], "poor result")

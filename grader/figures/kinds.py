@@ -1,7 +1,7 @@
 """Pictures as data. Interfaces describe them; reports draw them."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +11,13 @@ DIRECTIONS = ("up", "right", "down", "left")
 """The action names that are drawn as arrows and triangles."""
 NO_CHOICE = "GDC"
 """The cells in which no action matters: goals, dangers and cliffs."""
+
+Shows = Literal["fault", "poor result", "agreement", "facts"]
+"""What a figure says, which decides where it is shown.
+
+A fault is shown only for a case that fell short, a poor result only if the case's quality is low
+as well, and agreement only for a case that passed. Facts judge nothing, and fit any case.
+"""
 
 
 @dataclass(frozen=True)
@@ -23,8 +30,8 @@ class Panel:
     values: Sequence[float] | Floats | None = None
     q: Sequence[Sequence[float]] | Floats | None = None
     marked: Collection[int] = ()
-    """States to point out, the most important first."""
-    scale: Literal["value", "difference", "count"] = "value"
+    """States to point out as wrong, the worst first."""
+    scale: Literal["value", "count"] = "value"
     """The panels of a figure that share a scale share their colours."""
 
 
@@ -36,6 +43,7 @@ class GridFigure:
     caption: str
     world: World
     panels: Sequence[Panel]
+    shows: Shows = "facts"
 
 
 @dataclass(frozen=True)
@@ -47,25 +55,16 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Band:
-    label: str
-    x: Sequence[float]
-    low: Sequence[float]
-    high: Sequence[float]
-
-
-@dataclass(frozen=True)
 class CurveFigure:
     title: str
     caption: str
     x_label: str
     y_label: str
     series: Sequence[Series]
-    band: Band | Callable[[], Band] | None = None
-    """A function is called only if the figure is drawn."""
     log_x: bool = False
     y_floor: float | None = None
-    """Lower values run off the bottom, so that a bad start does not flatten the rest."""
+    """Lower values are marked at the bottom, so that a bad start does not flatten the rest."""
+    shows: Shows = "facts"
 
 
 @dataclass(frozen=True)
@@ -74,6 +73,7 @@ class TableFigure:
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+    shows: Shows = "facts"
 
 
 Figure = GridFigure | CurveFigure | TableFigure

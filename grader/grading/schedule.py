@@ -40,6 +40,8 @@ class Memory(Protocol):
 class Examined:
     result: SubmissionResult
     cases: tuple[ScoredCase, ...]
+    files: Files | None = None
+    """None if they were refused."""
 
 
 @dataclass(eq=False)
@@ -183,7 +185,8 @@ class Scheduler:
             raise UsageError(f"While scoring {progress.student.id}: {error}") from error
         files = progress.files
         digest, notes = (files.digest, files.notes) if files else ("", ())
-        return Examined(scoring.score_submission(progress.student, cases, digest, notes), cases)
+        result = scoring.score_submission(progress.student, cases, digest, notes)
+        return Examined(result, cases, files)
 
 
 def _not_handed_in(part: Part) -> Record:

@@ -1,46 +1,61 @@
-"""The HTML pages: single files that need no network and no script."""
+"""The HTML pages: single files that need no network, and can be read without scripts."""
 
 import base64
 import functools
 import hashlib
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import jinja2
 from markupsafe import Markup, escape
 
-from grader.cases.case import Case
-from grader.cases.quality import Yardstick
-from grader.core.records import Record
+from grader.core.records import WorkedStep
 from grader.core.results import Results
 from grader.figures import comparisons
 from grader.figures.kinds import GridFigure
 from grader.grading.disclosure import CaseView, View
 from grader.intake.names import printable
-from grader.reports import drawing, overview, story, words
+from grader.reports import (
+    causes,
+    evidence,
+    html_figure,
+    listing,
+    outline,
+    overview,
+    slider,
+    svg_maze,
+    words,
+    worked_step,
+)
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_MOST_KEPT = 64
-_drawn: dict[tuple[int, Case | None], tuple[Record | None, Markup]] = {}
+
+
+class Script(NamedTuple):
+    text: Markup
+    digest: str
+    """The page's policy allows no script but those with these digests."""
 
 
 def feedback_page(view: View) -> str:
     """A student's page, or the staff's page on that student."""
-    template = _environment().get_template("feedback.html")
-    return template.render(view=view, result=view.result, causes=story.causes(view))
+    return render("feedback.html", view=view)
 
 
 def index_page(results: Results) -> str:
-    script = (_TEMPLATES / "index.js").read_text(encoding="utf-8")
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    template = _environment().get_template("index.html")
-    return template.render(results=results, script=Markup(script), script_digest=digest)
+    return render("index.html", results=results)
+
+
+def render(template: str, **context: Any) -> str:
+    return environment().get_template(template).render(context)
 
 
 @functools.cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
+def environment() -> jinja2.Environment:
+    made = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -48,12 +63,31 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(
-        words=words, story=story, overview=overview, figures=_figures, maze=_maze
+    modules = causes, evidence, listing, outline, overview, slider, words, worked_step
+    made.globals.update({module.__name__.rpartition(".")[2]: module for module in modules})
+    made.globals.update(css=_css, highlighted=highlighted)
+    made.globals.update(
+        case_pictures=_case_pictures, cause_picture=_cause_picture, step_picture=_step
     )
-    environment.filters.update(prose=_prose, printable=printable, page=_page)
-    environment.tests.update(falling_short=story.falls_short)
-    return environment
+    made.filters.update(prose=_prose, printable=printable, page=_page, script=_script)
+    made.filters.update(single_quoted=_single_quoted, training=evidence.training)
+    return made
+
+
+def highlighted(lines: list[str]) -> list[Markup]:
+    """Python code in colours. No line may hold a line break."""
+    return list(map(Markup, listing.highlighted("\n".join(lines))))[: len(lines)]
+
+
+@functools.cache
+def _css(name: str) -> Markup:
+    return Markup((_TEMPLATES / name).read_text(encoding="utf-8"))
+
+
+@functools.cache
+def _script(name: str) -> Script:
+    text = (_TEMPLATES / name).read_text(encoding="utf-8")
+    return Script(Markup(text), base64.b64encode(hashlib.sha256(text.encode()).digest()).decode())
 
 
 def _prose(text: str) -> Markup:
@@ -61,37 +95,37 @@ def _prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
+def _single_quoted(text: str) -> Markup:
+    """For an attribute in single quotes, where JSON's double quotes can stay as they are."""
+    return Markup(str(escape(text)).replace("&#34;", '"'))
+
+
 def _page(student: str) -> str:
     return f"{quote(student, safe='')}.html"
 
 
-def _figures(case: CaseView) -> Markup:
-    """A public case is on both of a student's pages, and is drawn once."""
-    key = id(case.record), case.case
-    if key not in _drawn:
-        if len(_drawn) >= _MOST_KEPT:
-            _drawn.clear()
-        # Keeping the record keeps its id from being used again.
-        _drawn[key] = case.record, _drawing(case)
-    return _drawn[key][1]
+def _step(step: WorkedStep) -> Markup:
+    return Markup(svg_maze.draw_step(step, step.grid) if step.grid else "")
 
 
-def _drawing(case: CaseView) -> Markup:
+def _cause_picture(cause: causes.Cause) -> Markup:
+    return _drawn(lambda: html_figure.draw(one) if (one := evidence.figure_for(cause)) else "")
+
+
+def _case_pictures(case: CaseView) -> Markup:
+    """Staff are shown the hidden maze of a run that left nothing to draw."""
+    if case.failure and case.case and case.case.source and case.case.world.layout:
+        caption = "The run gave no answer to draw on it."
+        panels = [comparisons.optimal_panel(case.case.yardstick)]
+        return Markup(
+            html_figure.draw(GridFigure("The hidden maze", caption, case.case.world, panels))
+        )
+    return _drawn(lambda: "".join(map(html_figure.draw, evidence.figures(case))))
+
+
+def _drawn(draw: Callable[[], str]) -> Markup:
     try:
-        return Markup("".join(map(drawing.draw, case.figures)))
+        return Markup(draw())
     except Exception as error:  # One student's odd answer must not cost the class its grades.
         note = "<p>The grader could not draw this case ({}). The score does not depend on it.</p>"
         return Markup(note).format(type(error).__name__)
-
-
-def _maze(case: Case, title: str, caption: str) -> Markup:
-    """A case with its optimal policy, if it is a grid."""
-    return (
-        _solved(case.yardstick, title, caption) if case.source and case.world.layout else Markup()
-    )
-
-
-@functools.lru_cache(maxsize=256)
-def _solved(yardstick: Yardstick, title: str, caption: str) -> Markup:
-    panel = comparisons.optimal_panel(yardstick)
-    return Markup(drawing.draw(GridFigure(title, caption, yardstick.world, [panel])))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from grader.core.results import CaseResult, Check
+from grader.core.settings import Scoring
 
 STATUSES = {
     "passed": "Passed",
@@ -12,17 +13,19 @@ STATUSES = {
     "timeout": "Out of time",
     "memory": "Out of memory",
     "invalid": "No valid answer",
-    "skipped": "Void",
-    "grader_error": "Grader fault",
+    "skipped": "Withdrawn",
+    "grader_error": "Grader failed",
 }
 ADJUSTMENTS = {
     "late": "Late penalty",
     "extension": "Extension",
-    "manual": "From staff",
+    "manual": "Points from staff",
     "override": "Score set by staff",
     "kept": "Earlier score kept",
 }
-MAY_VARY = "A run leant on real processor time, so another machine may give another result."
+MAY_VARY = (
+    "This run depended on the speed of the computer, so another one may give a different result."
+)
 _TONES = {"passed": "good", "partial": "part", "skipped": "void", "grader_error": "fault"}
 MARKS = {"good": "✓", "part": "◐", "bad": "✕", "void": "\u2013", "fault": "!"}
 
@@ -55,6 +58,26 @@ def quality(value: float | None) -> str:
     if value is None:
         return ""
     return f"{(value * 1000 + 1e-7) // 1 / 1000:.3f}" if value > -10 else f"{value:.3g}"
+
+
+def signed(value: float) -> str:
+    """Points that are added or taken away; empty for none."""
+    return "" if not value else ("+" if value > 0 else "\u2212") + points(abs(value))
+
+
+def has_low_quality(case: CaseResult, scoring: Scoring) -> bool:
+    """Whether its quality is part of why it fell short. A right method passes at any quality."""
+    return case.falls_short and case.quality is not None and case.quality < scoring.full_at
+
+
+def quality_sentence(case: CaseResult, scoring: Scoring) -> str:
+    """Empty unless the quality is low."""
+    if not has_low_quality(case, scoring):
+        return ""
+    return (
+        f"The quality of your result is {quality(case.quality)}, where 1 is the best possible and "
+        f"{scoring.full_at:g} is enough."
+    )
 
 
 def counted(number: float, noun: str) -> str:

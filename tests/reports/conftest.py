@@ -12,6 +12,9 @@ from grader.core.records import Record
 from grader.core.results import Results
 from grader.core.student import Student
 from grader.grading import disclosure, scoring
+from grader.intake.files import Files
+
+SOURCE = b"def learn(q):\n    target = reward + best\n    q[state] = target\n    return q\n"
 
 
 class Classroom:
@@ -19,8 +22,7 @@ class Classroom:
 
     def __init__(self, folder):
         self.assignment = load(str(small_assignment(folder)))
-        cases = Cases(self.assignment, b"a secret for tests")
-        self.cases, self.practice = cases.all(), {"mirror": cases.practice("mirror")}
+        self.cases = Cases(self.assignment, b"a secret for tests").all()
 
     def record(self, quality=1.0, **fields):
         """Of a policy that always moves down, whatever `quality` says."""
@@ -32,11 +34,10 @@ class Classroom:
         cases = [scoring.score_case(self.assignment, case, [record]) for case, record in pairs]
         return scoring.score_submission(student or Student("student-a"), cases, "", notes), cases
 
-    def view(self, public, hidden, staff=False, **options):
+    def view(self, public, hidden, staff=False, source=SOURCE, **options):
         result, cases = self.scored(public, hidden, **options)
-        if staff:
-            return disclosure.for_staff(self.assignment, result, cases)
-        return disclosure.for_student(self.assignment, result, cases, self.practice)
+        reader = disclosure.for_staff if staff else disclosure.for_student
+        return reader(self.assignment, result, cases, Files("rl_agent.py", {"rl_agent.py": source}))
 
     def results(self, records, **fields):
         """`records` maps each id to its public and its hidden record."""

@@ -41,9 +41,9 @@ def test_hostile_text_stays_text_on_a_feedback_page(classroom, visit, staff):
     options = {"student": Student(HOSTILE, HOSTILE), "notes": [HOSTILE]}
     view = classroom.view(public, Record(failure=failure), staff, **options)
     with visit(feedback_page(view), color_scheme="dark" if staff else "light") as page:
-        page.get_by_text("What it printed").click()
+        page.locator("summary.case").first.click()
         assert page.locator("script, img").count() == 0
-        assert page.locator("details pre").inner_text() == HOSTILE
+        assert page.locator("pre.output").inner_text() == HOSTILE
         assert page.locator("bdi").inner_text() == HOSTILE
 
 

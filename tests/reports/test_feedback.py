@@ -1,12 +1,22 @@
 """What a feedback page says, and to whom."""
 
+import re
 from dataclasses import replace
 
-from grader.core.records import Failure, Finding, Frame, Record
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.assignment.config import Feedback
+from grader.core.records import Failure, Finding, Frame, Line, Record
 from grader.core.results import Adjustment
-from grader.grading import scoring
+from grader.core.rounding import apportioned
+from grader.findings import common
+from grader.findings.naming import UNNAMED
+from grader.grading import disclosure, scoring
 from grader.grading.task import grader_error
-from grader.reports import story, words
+from grader.reports import outline, words
+from grader.reports.causes import causes
 from grader.reports.pages import feedback_page
 
 
@@ -16,32 +26,81 @@ def crash(text, status="error", line=2):
     return Record(failure=Failure(status=status, reason=reason, frames=(frame,), text=text))
 
 
-def test_one_crash_on_every_case_is_told_once_in_the_public_cases_words(classroom):
-    page = feedback_page(classroom.view(crash("public words"), crash("hidden words")))
-    assert page.count("It stopped at line 2.") == page.count("table[state]") == 1
-    assert "Seen on every case; 1 point lost there." in page
-    assert "public words" in page
-    assert "hidden words" not in page
+def text_of(view):
+    page = re.sub(r"<style>.*</style>", "", feedback_page(view), flags=re.DOTALL)
+    return " ".join(re.sub(r"<[^>]*>", "", page).split())
+
+
+def with_config(classroom, **changes):
+    return replace(
+        classroom.assignment, config=classroom.assignment.config.model_copy(update=changes)
+    )
+
+
+def test_one_crash_on_every_case_is_one_card_in_the_public_cases_words(classroom):
+    view = classroom.view(crash("public words"), crash("hidden words"))
+    text = text_of(view)
+    assert len(causes(view)) == text.count("table[state]") == 1
+    assert "1 point lost" in text and "This affects every case." in text
+    assert "public words" in text and "hidden words" not in text
 
 
 def test_a_hang_is_one_cause_wherever_it_was_stopped_but_two_crashes_are_two(classroom):
     hangs = classroom.view(crash("", "timeout", 2), crash("", "timeout", 3))
     crashes = classroom.view(crash("", line=2), crash("", line=3))
-    assert len(story.causes(hangs)) == 1
-    assert [cause.lost for cause in story.causes(crashes)] == [1, 0]
+    assert len(causes(hangs)) == 1
+    assert [cause.lost for cause in causes(crashes)] == [1, 0]
+
+
+@pytest.mark.parametrize("staff", [False, True])
+def test_two_causes_on_one_case_share_its_lost_points(classroom, staff):
+    findings = common.NO_DISCOUNT.found(), common.SIGN_ERROR.found()
+    record = classroom.record(0.75, findings=findings)
+    assert [cause.lost for cause in causes(classroom.view(record, record, staff))] == [0.38, 0.37]
+
+
+@given(st.lists(st.floats(0, 100), max_size=12))
+def test_rounded_points_add_up_to_the_rounded_total(amounts):
+    rounded = apportioned(amounts)
+    assert round(sum(rounded), 2) == scoring.to_cents(sum(amounts))
+    assert all(abs(one - exact) <= 0.01 for one, exact in zip(rounded, amounts, strict=True))
+
+
+@pytest.mark.parametrize("staff", [False, True])
+def test_a_bug_that_has_no_name_on_one_case_is_still_one_card(classroom, staff):
+    named = classroom.record(0.1, findings=(common.NO_DISCOUNT.found(),))
+    unnamed = classroom.record(0.1, findings=(UNNAMED.found(),))
+    (cause,) = causes(classroom.view(named, unnamed, staff))
+    assert (cause.finding.code, cause.lost) == ("no-discount", 1)
 
 
 def test_only_staff_see_what_a_hidden_run_left(classroom):
     findings = (
-        Finding(code="a", message="Shown.", detail="MARK-1", evidence=(("State", "MARK-2"),)),
+        common.NO_DISCOUNT.found(detail="MARK-1", evidence=(("State", "MARK-2"),)),
         Finding(code="b", message="MARK-3", staff_only=True),
     )
     records = classroom.record(), classroom.record(0.2, findings=findings, output="MARK-4")
-    students, staffs = (feedback_page(classroom.view(*records, staff)) for staff in (False, True))
-    assert "Shown." in students
-    assert "MARK" not in students
-    assert all(f"MARK-{number}" in staffs for number in range(1, 5))
-    assert (students.count("<h4>Your policy"), staffs.count("<h4>Your policy")) == (1, 2)
+    students, staffs = (text_of(classroom.view(*records, staff)) for staff in (False, True))
+    assert [cause.finding.code for cause in causes(classroom.view(*records))] == ["no-discount"]
+    assert "MARK" not in students and "Your policy" not in students
+    assert all(f"MARK-{number}" in staffs for number in range(1, 5)) and "Your policy" in staffs
+
+
+@pytest.mark.parametrize(
+    ("show", "shown"), [("cause", ""), ("lines", "line sentence"), ("fix", "line sentence fix")]
+)
+def test_the_assignment_limits_what_students_see_of_a_bug(classroom, show, shown):
+    lines = {"lines": (Line(file="rl_agent.py", line=2),), "about_lines": "Line 2 adds `best`."}
+    record = classroom.record(0.1, findings=(common.NO_DISCOUNT.found().model_copy(update=lines),))
+    files, (result, cases) = classroom.view(record, record).files, classroom.scored(record, record)
+    result = result.model_copy(update={"fix": "+    target = reward + gamma * best\n"})
+    assignment = with_config(classroom, feedback=Feedback(show=show))
+    marks = {"line": "reward + best", "sentence": "Line 2 adds", "fix": "gamma * best"}
+    view = disclosure.for_student(assignment, result, cases, files)
+    assert [name for name, mark in marks.items() if mark in text_of(view)] == shown.split()
+    assert ("gamma * best" in view.result.model_dump_json()) == (show == "fix")
+    staffs = text_of(disclosure.for_staff(assignment, result, cases, files))
+    assert all(mark in staffs for mark in marks.values())
 
 
 def test_staff_see_the_hidden_maze_of_a_crash(classroom):
@@ -49,33 +108,47 @@ def test_staff_see_the_hidden_maze_of_a_crash(classroom):
     assert "The hidden maze." not in feedback_page(classroom.view(crash(""), crash("")))
 
 
-def test_lost_points_without_a_finding_lead_to_a_practice_case(classroom):
-    page = feedback_page(classroom.view(classroom.record(), classroom.record(0.8)))
-    assert "Its quality is 0.800, where 1 is optimal and 0.9 earns full marks." in page
-    assert "grader check . rl_agent.py --case practice-mirror" in page
-    assert "Practice maze" in page
-    assert "handout folder" in page
-    assert "private-folder" not in page
+def test_points_lost_on_a_hidden_case_alone_lead_to_the_practice_cases(classroom):
+    text = text_of(classroom.view(classroom.record(), classroom.record(0.8)))
+    assert "practice cases" in text and "handout folder: grader check . rl_agent.py" in text
+    assert "private-folder" not in text
 
 
-def test_a_case_name_is_quoted_for_the_shell(classroom):
-    view = classroom.view(classroom.record(), classroom.record())
-    assert story.command(view, "long way").endswith("--case 'long way'")
+def test_a_low_quality_is_explained_only_where_it_cost_something(classroom):
+    text = text_of(classroom.view(classroom.record(0.8), classroom.record()))
+    assert "is 0.800, where 1 is the best possible and 0.9 is enough." in text
+    assert "--case classic" in text
+    assert "quality" not in text_of(classroom.view(classroom.record(0.95), classroom.record()))
 
 
 def test_a_fault_of_the_grader_is_no_zero(classroom):
-    page = feedback_page(classroom.view(grader_error("/staff/disk"), grader_error("/staff/disk")))
-    assert "This is not a zero." in page
-    assert "lost there" not in page
-    assert "/staff/disk" not in page
+    text = text_of(classroom.view(grader_error("/staff/disk"), grader_error("/staff/disk")))
+    assert "This is not a zero." in text
+    assert "lost" not in text and "/staff/disk" not in text
 
 
-def test_adjustments_notes_and_doubts_are_shown(classroom):
-    view = classroom.view(classroom.record(), classroom.record(may_vary=True), notes=["Renamed."])
-    late = Adjustment(kind="late", points=-0.25, comment="1 day late")
-    page = feedback_page(replace(view, result=scoring.adjusted(view.result, [late], 0)))
-    for text in ("<b>0.75</b> / 1", "Late penalty", "1 day late", "Renamed.", words.MAY_VARY):
-        assert text in page
+def test_notes_and_doubts_are_shown(classroom):
+    view = classroom.view(classroom.record(may_vary=True), classroom.record(), notes=["Renamed."])
+    assert "Renamed." in text_of(view) and words.MAY_VARY in text_of(view)
+    stopped = crash("", "timeout").model_copy(update={"may_vary": True})
+    assert words.MAY_VARY not in text_of(classroom.view(stopped, stopped))
+
+
+@pytest.mark.parametrize(
+    ("changes", "amounts"),
+    [
+        ({}, ["1 of 1", "up to 2"]),
+        ({"late": -0.25, "manual": 1.5}, ["1 of 1", "\u22120.25", "+1.5 of 2"]),
+        ({"override": -0.5}, ["1 of 1", "0.5"]),
+    ],
+)
+def test_the_score_is_added_up_in_rows(classroom, changes, amounts):
+    result, cases = classroom.scored(classroom.record(), classroom.record())
+    adjustments = [Adjustment(kind=kind, points=points) for kind, points in changes.items()]
+    assignment = with_config(classroom, manual_points=2)
+    view = disclosure.for_student(assignment, scoring.adjusted(result, adjustments, 2), cases)
+    assert [entry.amount for entry in outline.ledger(view)] == amounts
+    assert all(amount in text_of(view) for amount in amounts)
 
 
 def test_a_near_miss_never_reads_as_the_threshold():
@@ -83,7 +156,6 @@ def test_a_near_miss_never_reads_as_the_threshold():
 
 
 def test_a_case_that_cannot_be_drawn_still_gets_its_page(classroom):
-    undrawable = Record(quality=1.0, steps=55, data={})
-    assert "could not draw this case (KeyError)" in feedback_page(
-        classroom.view(undrawable, undrawable)
-    )
+    undrawable = Record(quality=0.1, steps=55, data={})
+    page = feedback_page(classroom.view(undrawable, undrawable))
+    assert "could not draw this case (KeyError)" in page

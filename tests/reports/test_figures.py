@@ -1,7 +1,6 @@
 """The shared figures, and how they are drawn."""
 
 import math
-import random
 import re
 from xml.etree import ElementTree
 
@@ -13,7 +12,7 @@ from grader.cases.case import Case, NamedWorld
 from grader.core.settings import Settings
 from grader.figures import comparisons
 from grader.figures.kinds import CurveFigure, Series, TableFigure, brief
-from grader.reports.drawing import draw
+from grader.reports.html_figure import draw
 from grader.sandbox.experience import Experience
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -35,7 +34,7 @@ def test_only_a_mistake_that_the_policy_meets_is_marked():
     figure = comparisons.policies(case, [right, 2, 0, left, right, 0])
     # Down, then right into the danger for -1.04 where 0.92 was possible. State 3 is never met.
     assert figure.panels[0].marked == (4, 1)
-    assert "row 1, column 1: 'right' in place of 'up' loses 1.96" in figure.caption
+    assert "row 1, column 1, where it chooses right and the best action is up" in figure.caption
     assert [panel.arrows[2] for panel in figure.panels] == [(), ()]
     assert not comparisons.policies(case, case.yardstick.solution.policy).panels[0].marked
 
@@ -53,11 +52,13 @@ def test_the_largest_difference_is_named_and_rounding_is_none():
     case = case_of(rl.Maze(("S.G",)))
     assert (
         comparisons.values(case, [0.92 + 1e-7, 0.96, 0], [0.92, 0.96, 0]).caption
-        == "The two agree."
+        == "The two tables agree."
     )
     figure = comparisons.values(case, [0.9, 0.5, 0], [0.92, 0.96, 0])
-    assert figure.caption == "They differ most at row 0, column 1: yours is 0.5, against 0.96."
-    assert "-0.46" in parsed(figure).itertext()
+    assert (
+        figure.caption == "The two tables differ most at row 0, column 1: yours has 0.5, not 0.96."
+    )
+    assert "0.50" in parsed(figure).itertext()
 
 
 @pytest.mark.parametrize("name", ["cliff", "random-walk", "FrozenLake-v1", "Taxi"])
@@ -111,20 +112,32 @@ def test_the_curve_averages_whole_episodes():
     }
 
 
-def test_the_band_is_learnt_once_and_only_when_drawn():
-    case, calls = case_of(rl.Maze(("S..G",))), []
+def test_a_point_below_the_chart_is_marked_and_its_value_is_given():
+    series = [Series("Yours", [1, 2, 3], [-893, -20, -15])]
+    assert "down to -893" in draw(CurveFigure("Curve", "", "x", "y", series, y_floor=-54))
+    assert "down to" not in draw(CurveFigure("Curve", "", "x", "y", series))
 
-    def curve():
-        def learner(rng: random.Random, steps):
-            calls.append(steps)
-            return rl.sarsa(case.world.model, rng, steps=steps)
 
-        return comparisons.experience(case, {"visits": [1] * 4, "curve": [[3, 0.5]]}, learner)[-1]
+def test_the_key_spans_every_value_that_is_drawn():
+    figure = comparisons.values(case_of(rl.Maze(("S.G",))), [34, 2, 0], [-0.72, 0.91, 0])
+    keys = parsed(figure).findall(".//span[@class='ramp']")
+    assert [list(key.itertext()) for key in keys] == [["-0.72", "34"]] * 2
 
-    first, second = curve(), curve()
-    assert not calls
-    assert draw(first) == draw(second)
-    assert len(calls) == 3
+
+def test_nobody_is_blamed_for_the_cliff_cells():
+    case = case_of(NamedWorld("cliff"))
+    reference = case.yardstick.solution.q
+    theirs = np.where((case.yardstick.symbols == "C")[:, None], 0, reference)
+    assert comparisons.action_values(case, theirs, reference).shows == "agreement"
+
+
+def test_goals_that_differ_show_their_rewards():
+    def texts(maze):
+        case = case_of(maze)
+        return set(parsed(comparisons.policies(case, case.yardstick.solution.policy)).itertext())
+
+    assert {"+1", "+7"} <= texts(rl.Maze(("G.S.G",), cell_rewards=((0, 0, 7.0),)))
+    assert "+1" not in texts(rl.Maze(("G.S.G",)))
 
 
 def test_numbers_are_brief():

@@ -28,7 +28,6 @@ def test_the_maze_is_drawn_beside_the_optimal_policy(classroom, capsys):
     printed = capsys.readouterr().out
     assert re.search(r"v +v +v +G +> +> +> +G\n", printed)
     assert "[v]" in printed
-    assert "50,000" in printed
     assert printed.isascii()
 
 

@@ -7,12 +7,13 @@ from html import escape
 
 import numpy as np
 
-from grader.figures.kinds import Band, CurveFigure, Series, brief
+from grader.figures.kinds import CurveFigure, Series, brief
 from reference.model import Floats
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 50, 350, 8, 208
 _LARGEST = 1e150
 """Larger values are drawn as this, so that no span overflows."""
+_OFF_CHART = "l-4-7h8z"
 _MARKERS = (
     "m-2.5 0a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0",
     "m-2.5-2.5h5v5h-5z",
@@ -63,10 +64,8 @@ class _Axis:
 
 def draw(figure: CurveFigure) -> str:
     """The chart and its key."""
-    band = figure.band() if callable(figure.band) else figure.band
-    band = band if band and len(band.x) else None
-    xs = [x for one in figure.series for x in one.x] + ([*band.x] if band else [])
-    ys = [y for one in figure.series for y in one.y] + ([*band.low, *band.high] if band else [])
+    xs = [x for one in figure.series for x in one.x]
+    ys = [y for one in figure.series for y in one.y]
     if figure.y_floor is not None:
         ys = [max(y, figure.y_floor) for y in ys]
     x, y = _Axis.over(xs, _LEFT, _RIGHT, figure.log_x), _Axis.over(ys, _BOTTOM, _TOP)
@@ -75,13 +74,21 @@ def draw(figure: CurveFigure) -> str:
         _key(one.label, _path(one, ink, ["12 5"] if one.style == "points" else ["2 5", "22 5"]))
         for ink, one in _inked(figure)
     ]
-    if band:
-        keys.append(_key(band.label, '<path class="band" d="M1 1h22v8H1z"/>'))
+    if below := _below_floor(figure):
+        spots = _spots([at for at, _ in below], [y.low] * len(below), x, y)
+        paths += f'<path d="{"".join(f"M{spot}{_OFF_CHART}" for spot in spots)}"/>'
+        label = f"Lower than the chart shows, down to {min(value for _, value in below):,.4g}"
+        keys.append(_key(label, f'<path d="M12 9{_OFF_CHART}"/>'))
     return (
         f'<svg class="chart" role="img" aria-label="{escape(figure.title)}" viewBox="0 0 360 244">'
-        f"{_frame(figure, x, y)}{_area(band, x, y) if band else ''}{paths}</svg>"
+        f"{_frame(figure, x, y)}{paths}</svg>"
         f'<div class="key">{"".join(keys)}</div>'
     )
+
+
+def _below_floor(figure: CurveFigure) -> list[tuple[float, float]]:
+    points = (point for one in figure.series for point in zip(one.x, one.y, strict=False))
+    return [] if figure.y_floor is None else [(x, y) for x, y in points if y < figure.y_floor]
 
 
 def _scaled(values: Sequence[float], log: bool) -> Floats:
@@ -104,11 +111,6 @@ def _path(series: Series, ink: int, spots: list[str]) -> str:
     else:
         style, outline = series.style, "M" + " ".join(spots)
     return f'<path class="{style} ink{ink}" d="{outline}"/>'
-
-
-def _area(band: Band, x: _Axis, y: _Axis) -> str:
-    spots = _spots(band.x, band.high, x, y) + _spots(band.x, band.low, x, y)[::-1]
-    return f'<path class="band" d="M{" ".join(spots)}z"/>' if spots else ""
 
 
 def _frame(figure: CurveFigure, x: _Axis, y: _Axis) -> str:

@@ -1,4 +1,4 @@
-"""Draws grid panels as SVG. A cell is 10 units wide, and marks of one colour share one path."""
+"""Draws mazes as SVG. A cell is 10 units wide, and marks of one colour share one path."""
 
 import functools
 import itertools
@@ -11,13 +11,15 @@ from html import escape
 import numpy as np
 from numpy.typing import NDArray
 
+from grader.core.records import Grid, WorkedStep
 from grader.figures.kinds import DIRECTIONS, NO_CHOICE, GridFigure, Panel, brief
-from grader.reports.window import Window
-from reference.model import Floats, Ints
+from grader.reports.maze_window import Window
+from reference.model import Floats, Ints, World
 
 MOST_CELLS = 32
-_MOST_FOR_NUMBERS = 12
-_MOST_FOR_Q_NUMBERS = 5
+_MOST_FOR_NUMBERS, _MOST_FOR_Q_NUMBERS = 7, 4
+"""Columns. With more, the numbers would be too small to read on a phone."""
+_STEP_CELLS = 5
 _SHADES = 8
 _DARKEST = 0.64
 """The opacity under which text can still be read, in light and dark."""
@@ -32,9 +34,9 @@ _TIED = ("v-3m-1 1l1-1 1 1", "h3m-1-1l1 1-1 1", "v3m-1-1l1 1 1-1", "h-3m1-1l-1 1
 # Each with where its number goes.
 _TRIANGLES = (
     ("l-5-5h10z", 0, -3.4),
-    ("l5-5v10z", 3, 0),
+    ("l5-5v10z", 2.7, 0),
     ("l5 5h-10z", 0, 3.4),
-    ("l-5 5v-10z", -3, 0),
+    ("l-5 5v-10z", -2.7, 0),
 )
 _SHADED = [f'<path opacity="{_DARKEST * shade / _SHADES:.2f}" d="' for shade in range(_SHADES + 1)]
 _DOT = "h.1"
@@ -45,7 +47,7 @@ _Patches = tuple[Ints, NDArray[np.object_], list[str]]
 
 @dataclass(frozen=True)
 class Scale:
-    """Values from `low` to `high` get ever darker shades; those beyond get the nearest."""
+    """Values from `low` to `high` get ever stronger shades."""
 
     name: str
     low: float
@@ -55,14 +57,7 @@ class Scale:
     def of(cls, name: str, ranges: dict[str, list[tuple[float, float]]]) -> "Scale":
         """`ranges` has the lowest and highest value of each panel, by the name of its scale."""
         low, high = min(one[0] for one in ranges[name]), max(one[1] for one in ranges[name])
-        least, most = ranges.get("value", [(0.0, 0.0)])[-1]
-        if name == "count":
-            return cls(name, 0.0, high)
-        if name == "difference":  # A small difference should look small.
-            return cls(name, 0.0, max(-low, high, 0.05 * (most - least)))
-        # The reference, which comes last, sets the scale: one wild value must not wash it out.
-        compared = "difference" in ranges and most > least
-        return cls(name, least, most) if compared else cls(name, low, high)
+        return cls(name, 0.0 if name == "count" else low, high)
 
     def shades(self, values: Floats) -> Ints:
         """From 0, which is left blank, to the darkest."""
@@ -70,8 +65,7 @@ class Scale:
             if self.name == "count":
                 share = np.log1p(np.abs(values)) / (math.log1p(abs(self.high)) or 1)
             else:
-                size = values if self.name == "value" else np.abs(values)
-                share = (size - self.low) / (self.high - self.low or 1)
+                share = (values / 2 - self.low / 2) / (self.high / 2 - self.low / 2 or 1)
             shades = 1 + np.fmin(np.fmax(share * _SHADES, 0), _SHADES - 1).astype(np.intp)
         shades[np.isnan(values) if self.name == "value" else ~(np.abs(values) > 0)] = 0
         return shades
@@ -79,7 +73,7 @@ class Scale:
 
 def draw(figure: GridFigure, window: Window) -> Iterator[tuple[Panel, Scale | None, str]]:
     """Each panel with its colours' scale, if it has values, and its picture."""
-    board, tables = _board(window), [_table(panel) for panel in figure.panels]
+    board, tables = _board(window, figure.world), [_table(panel) for panel in figure.panels]
     ranges: dict[str, list[tuple[float, float]]] = {}
     for panel, table in zip(figure.panels, tables, strict=True):
         if table is not None:
@@ -91,24 +85,30 @@ def draw(figure: GridFigure, window: Window) -> Iterator[tuple[Panel, Scale | No
         yield panel, scale, board.picture(panel, heat)
 
 
+def draw_step(step: WorkedStep, grid: Grid) -> str:
+    """The maze around a step, with an arrow from the state s to the next state s'."""
+    window = Window.around(grid, step.state, _STEP_CELLS)
+    return _board(window, None).step(step.state, step.next_state)
+
+
 class _Board:
     """What is the same in every drawing of a window."""
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, world: World | None) -> None:
         self._layout = layout = window.layout()
         places = window.places().items()
         self._centres = {state: (10 * column + 5, 10 * row + 5) for state, (row, column) in places}
         self._moves = {state: f"M{x} {y}" for state, (x, y) in self._centres.items()}
         free = (state for state, (row, column) in places if layout[row][column] not in NO_CHOICE)
         self._choices = {state: self._moves[state] for state in free}
-        names = window.world.action_names
+        names = world.action_names if world else ()
         self._ways = [DIRECTIONS.index(name) if name in DIRECTIONS else None for name in names]
-        self._n_states = window.world.model.n_states
+        self._n_states = len(window.grid.cells)
         self._side = max(len(layout), len(layout[0]))
         width, height, margin = 10 * len(layout[0]), 10 * len(layout), 1.5 + self._side / 2
         self._size = (
             f'viewBox="-{margin} -{margin} {width + margin + 1} {height + margin + 1}" '
-            f'style="max-width:{max(5 * len(layout[0]), 8):g}rem"'
+            f'style="max-width:{max((6 if len(layout[0]) <= 4 else 4) * len(layout[0]), 8):g}rem"'
         )
         self._floor = f'<path class="floor" d="M0 0h{width}v{height}H0z"/>'
         across = "".join(f"M0 {y}h{width}" for y in range(0, height + 1, 10))
@@ -120,6 +120,7 @@ class _Board:
         self._ends = self._cells("G", "goal") + self._cells("DC", "danger")
         self._large = self._letters("GDC", 0, 0, 5) + self._letters("S", -3.1, -3, 2.6)
         self._small = self._letters("SGDC", -3.4, -3.3, 2.4)
+        self._large += self._goal_rewards(world) if world else ""
 
     def picture(self, panel: Panel, heat: tuple[str, str] | None) -> str:
         shading, numbers = heat or (self._ends, "")
@@ -130,6 +131,29 @@ class _Board:
             f"{self._marks(panel.marked)}{self._small if numbers else self._large}"
             f"{arrows}{numbers}</svg>"
         )
+
+    def step(self, state: int, next_state: int) -> str:
+        x, y = self._centres[state]
+        labels, arrow = _text(x, y, "s" if next_state != state else "s, s'"), ""
+        if next_state != state and next_state in self._centres:
+            to_x, to_y = self._centres[next_state]
+            turn = math.degrees(math.atan2(to_y - y, to_x - x))
+            place = f"translate({(x + to_x) / 2:g} {(y + to_y) / 2:g})rotate({turn:.0f})"
+            arrow = f'<path class="arrows" transform="{place}" d="M0 0{_ARROWS[1]}"/>'
+            labels += _text(to_x, to_y, "s'")
+        letters = self._letters("SGDC", -2.9, -2.8, 3.2)
+        return (
+            f'<svg class="grid" role="img" aria-label="The maze of this step" {self._size}>'
+            f'{self._floor}{self._ends}<path class="here" d="M{x - 5} {y - 5}h10v10h-10z"/>'
+            f'{self._lines}{letters}{arrow}<g class="letters" font-size="4.4">{labels}</g></svg>'
+        )
+
+    def _goal_rewards(self, world: World) -> str:
+        """Written under each goal, where they differ."""
+        rewards = goal_rewards(world).items()
+        spots = ((self._centres[state], one) for state, one in rewards if state in self._centres)
+        texts = "".join(_text(x, y + 3.3, f"{reward:+.3g}") for (x, y), reward in spots)
+        return f'<g font-size="2.8">{texts}</g>' if texts else ""
 
     def _marks(self, states: Collection[int]) -> str:
         boxes = [f"{self._moves[one]}m-4.5-4.5h9v9h-9z" for one in states if one in self._moves]
@@ -154,14 +178,14 @@ class _Board:
         bounds = enumerate(itertools.pairwise(np.bincount(shades).cumsum().tolist()), 1)
         paths = (_SHADED[n] + "".join(ordered[a:b]) + '"/>' for n, (a, b) in bounds if a < b)
         shading = f'<g class="{scale.name}">{"".join(paths)}</g>'
-        if self._side > (_MOST_FOR_NUMBERS if by_state else _MOST_FOR_Q_NUMBERS):
+        if not has_numbers(len(self._layout[0]), by_state):
             return shading, ""
         if not by_state:
             crosses = "".join(f"{move}m-5-5l10 10m0-10l-10 10" for move in self._choices.values())
             shading += f'<path class="lines" d="{crosses}"/>'
         pairs = zip(tags, values.tolist(), strict=True)
         labels = [f"{tag}{_label(value)}</text>" for tag, value in pairs if not math.isnan(value)]
-        size = min(2.9, 1.5 + self._side / 6) if by_state else 1.45
+        size = min(2.9, 1.5 + self._side / 5) if by_state else 1.6
         return shading, f'<g font-size="{size:.2f}">{"".join(labels)}</g>'
 
     @functools.cached_property
@@ -201,6 +225,28 @@ class _Board:
 
 
 _board = functools.lru_cache(maxsize=256)(_Board)
+
+
+def has_numbers(columns: int, by_state: bool) -> bool:
+    return columns <= (_MOST_FOR_NUMBERS if by_state else _MOST_FOR_Q_NUMBERS)
+
+
+@functools.lru_cache(maxsize=256)
+def goal_rewards(world: World) -> dict[int, float]:
+    """What each goal pays; empty if they all pay the same."""
+    assert world.layout and world.cells
+    model = world.model
+    ends = model.terminated & (model.probability > 0)
+    rewards = {}
+    for state, (row, column) in enumerate(world.cells):
+        if world.layout[row][column] == "G":
+            paid = model.reward[ends & (model.next_state == state)]
+            rewards[state] = float(paid.max()) if paid.size else 0.0
+    return rewards if len(set(rewards.values())) > 1 else {}
+
+
+def _text(x: float, y: float, text: str) -> str:
+    return f'<text x="{x:g}" y="{y:g}">{text}</text>'
 
 
 def _ticks(window: Window, margin: float, side: int) -> str:
