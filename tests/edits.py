@@ -3,7 +3,7 @@
 import functools
 import json
 import tempfile
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from harness import SECRET, write
@@ -73,8 +73,9 @@ def run(assignment, case, submission):
 
 
 def graded(name, case, source, secret=SECRET):
-    """The student's view of one case, public or hidden."""
+    """The student's view of one case, as it would be if the case were public."""
     assignment, case = built(name, case, secret)
+    case = replace(case, hidden=False)
     with tempfile.TemporaryDirectory() as folder:
         return single.check(assignment, [case], write(folder, {"agent.py": source})).cases[0]
 

@@ -71,7 +71,7 @@ def test_it_gives_the_grade_that_grade_does(tmp_path):
         test = document["tests"][name]
         assert test["visibility"] == ("after_published" if case["hidden"] else "visible")
         assert test["score"] == case["points"]
-        assert f"quality {words.quality(case['quality'])}" in test["output"]
+        assert test["output"].startswith(words.STATUSES[case["status"]])
 
 
 def test_what_a_hidden_run_wrote_is_never_shown(tmp_path):

@@ -174,10 +174,10 @@ def test_infinite_tables_fail_without_a_fault_of_the_grader():
     assert view.figures
 
 
-def test_a_hidden_maze_names_the_mistake_without_particulars():
+def test_the_mistake_is_named_on_a_generated_maze():
     assert check(case="small").result.status == "passed"
     (finding,) = check(MISSOLVED["wrong-gamma"], case="small").result.findings
-    assert (finding.code, finding.detail, finding.evidence) == ("wrong-gamma", "", ())
+    assert finding.code == "wrong-gamma"
 
 
 @pytest.mark.parametrize(

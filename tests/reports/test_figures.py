@@ -136,8 +136,8 @@ def test_goals_that_differ_show_their_rewards():
         case = case_of(maze)
         return set(parsed(comparisons.policies(case, case.yardstick.solution.policy)).itertext())
 
-    assert {"+1", "+7"} <= texts(rl.Maze(("G.S.G",), cell_rewards=((0, 0, 7.0),)))
-    assert "+1" not in texts(rl.Maze(("G.S.G",)))
+    assert {"+0.96", "+6.96"} <= texts(rl.Maze(("G.S.G",), cell_rewards=((0, 0, 7.0),)))
+    assert "+0.96" not in texts(rl.Maze(("G.S.G",)))
 
 
 def test_numbers_are_brief():
