@@ -24,7 +24,8 @@ from grader.reports.terminal import print_check
 
 _PAGE = (
     "<details><summary>Show the full feedback, with pictures</summary>"
-    '<iframe sandbox="allow-scripts" title="Feedback" style="width: 100%; height: 48em; border: 0" srcdoc="{}">'
+    '<iframe sandbox="allow-scripts" title="Feedback" style="width: 100%; height: 48em; border: 0"'
+    ' srcdoc="{}">'
     "</iframe></details>"
 )
 
