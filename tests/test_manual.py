@@ -20,7 +20,12 @@ def commands(page):
 
 
 def test_the_commands_run(tmp_path):
-    write(tmp_path, dict.fromkeys(("rl_agent.py", "submissions/student-a.py"), KUI_SOLUTION))
+    write(
+        tmp_path,
+        dict.fromkeys(
+            ("rl_agent.py", "submissions/student-a.py", "late/student-b.py"), KUI_SOLUTION
+        ),
+    )
     for page in ("README.md", "docs/students.md", "docs/grading.md"):
         assert commands(page)
         for arguments in commands(page):
