@@ -2,7 +2,8 @@ import csv
 import re
 from pathlib import Path
 
-from harness import KUI_SOLUTION, grader, write_class
+from downloads import Upload, moodle_3
+from harness import CLASSIC, KUI_SOLUTION, grader, write, write_class
 
 from grader.assignment.loading import SHIPPED, load
 from grader.batch.similarity import compare
@@ -42,3 +43,19 @@ def test_copies_are_found_and_the_starter_is_not_one(tmp_path):
 def test_right_answers_in_different_styles_are_not_alike():
     found = compare(load("kui-rl"), STYLES, threshold=0.6)
     assert found.compared > 10 and not found.pairs
+
+
+def test_support_files_and_teammates_in_moodle_3_are_no_copies(tmp_path):
+    part = '[[part]]\nname = "{0}"\ninterface = "q-learning"\nfile = "{0}.py"\n'
+    settings = f'title = "Two"\n{part.format("a")}{part.format("b")}[[maze]]\nname = "m"\n{CLASSIC}'
+    course = write(tmp_path / "course", {"assignment.toml": settings, "support/w.py": KUI_SOLUTION})
+    teams = {1: "Red", 2: "Red", 3: "Blue", 4: "Green"}
+    work = {
+        "Red": {"b.py": ORIGINAL},
+        "Blue": {"a.py": "", "b.py": ORIGINAL},
+        "Green": {"a.py": ""},
+    }
+    people = [Upload(n, work[t] | {"w.py": KUI_SOLUTION}, group=t) for n, t in teams.items()]
+    found = compare(load(str(course)), write(tmp_path / "class", moodle_3(people)), threshold=0.6)
+    pairs = [(pair.first.name, pair.second.name) for pair in found.pairs]
+    assert pairs == [("blue-student-three-5003", "red-student-one-5001")]

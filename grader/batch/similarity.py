@@ -25,7 +25,9 @@ from grader.course.sheet import as_text, csv_text
 from grader.intake.clutter import is_python
 from grader.intake.collect import collect
 from grader.intake.files import Files
+from grader.intake.handin import Handin
 from grader.intake.names import listed
+from grader.intake.systems import moodle
 
 MOST_SHOWN = 100
 _STRETCH = 25
@@ -79,24 +81,37 @@ def compare(
     assignment: Assignment, submissions: Path, threshold: float, layout: str | None = None
 ) -> Comparison:
     """Every student against every other, and against the solutions and examples."""
-    starter = materials.submission(assignment, materials.require(assignment, materials.STARTER))
-    given = _work("starter", _source(starter), set()).fingerprint.hashes
-    handins, left_out = collect(submissions, materials.expected(assignment), layout)
-    students, notes = [], [f"{one.name} was left out, because {one.reason}." for one in left_out]
-    for handin in handins:
-        try:
-            source = _source(handin.load())
-        except Refusal as refusal:
-            notes.append(f"{handin.student.id} was left out. {refusal}")
-            continue
-        if len(source) > _MOST_BYTES:
-            notes.append(f"Only the first {_MOST_BYTES:,} bytes of {handin.student.id} were read.")
-        students.append(_work(handin.student.id, source, given))
+    expected = materials.expected(assignment)
+    given = {
+        h for code in expected.given.values() for h in _work("", code, set()).fingerprint.hashes
+    }
+    handins, left_out = collect(submissions, expected, layout)
+    notes = [f"{one.name} was left out, because {one.reason}." for one in left_out]
+    students = [_work(id, source, given) for id, source in _sources(handins, notes)]
     if short := [work.name for work in students if len(work.fingerprint.hashes) < _FEWEST_SHARED]:
         notes.append(f"Too little code besides the starter's to judge: {listed(short)}.")
     ours = [_work(name, source, given) for source, name in _known_sources(assignment).items()]
     pairs = sorted(_pairs(students, ours, threshold), key=lambda pair: -pair.share)
     return Comparison(pairs, len(students), notes)
+
+
+def _sources(handins: Sequence[Handin], notes: list[str]) -> Iterator[tuple[str, bytes]]:
+    """Each submission's id and code. Moodle 3 repeats a team's for each member, who are one."""
+    teams = moodle.teams([handin.student for handin in handins])
+    seen = set()
+    for handin in handins:
+        id = handin.student.id
+        try:
+            files = handin.load()
+        except Refusal as refusal:
+            notes.append(f"{id} was left out. {refusal}")
+            continue
+        if id in teams and (teams[id], files.digest) in seen:
+            continue
+        seen.add((teams.get(id), files.digest))
+        if len(source := _source(files)) > _MOST_BYTES:
+            notes.append(f"Only the first {_MOST_BYTES:,} bytes of {id} were read.")
+        yield id, source
 
 
 def pairs_csv(pairs: Iterable[Pair]) -> str:

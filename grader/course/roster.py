@@ -1,7 +1,7 @@
 """Who is enrolled, from a plain roster, a Canvas gradebook or a Moodle grading worksheet."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from grader.core.student import Member
@@ -93,7 +93,8 @@ def _system(sheet: Sheet) -> str:
     ):
         return "moodle"
     headings = set(map(heading_key, sheet.header))
-    if {"id", "section"} <= headings and {"student", "lastname"} & headings:
+    has_points = any(heading_key(row.cells[0]) == "points possible" for row in sheet.rows)
+    if {"id", "section"} <= headings and (has_points or {"student", "lastname"} & headings):
         return "canvas"
     return ""
 
@@ -121,7 +122,7 @@ def _participant(text: str) -> str:
 
 
 def _digits(text: str) -> str:
-    if not text.isdecimal():
+    if not (text := text.removesuffix(".0")).isdecimal():
         raise ValueError("is not a learning system's id. Format the column as text and save again")
     return text
 
@@ -130,7 +131,7 @@ def _is_person(entry: Enrolled, system: str) -> bool:
     """Canvas has rows for points possible and posting policy, which have no id."""
     if system == "canvas":
         return bool(entry.person.lms_id) and entry.person.name not in _CANVAS_TEST_STUDENT
-    return entry.person != Member()
+    return any(map(str.isalnum, "".join(astuple(entry.person))))
 
 
 def _refuse_repeats(enrolled: tuple[Enrolled, ...]) -> None:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -19,7 +20,8 @@ Columns = Mapping[str, Sequence[str]]
 _DELIMITERS = ",;\t"
 _HEADER_WITHIN = 20  # rows
 _MAX_BYTES = 50_000_000
-_NUMBER = re.compile(r"[+-]?([0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+)")
+_NUMBER = re.compile(r"[+-]?([0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?0?[0-9])?")
+_SPACES = re.compile("[\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}]")
 _FORMULA_START = ("=", "+", "-", "@")
 
 
@@ -34,7 +36,8 @@ class Row:
 
     def text(self, column: str) -> str:
         """The cell without padding or `as_text`'s apostrophe; empty if there is no such column."""
-        cell = self.cells[self.positions[column]].strip() if column in self.positions else ""
+        cell = self.cells[self.positions[column]] if column in self.positions else ""
+        cell = _SPACES.sub(" ", cell).strip()
         return cell[1:] if cell[:1] == "'" and cell[1:].startswith(_FORMULA_START) else cell
 
     def parsed(self, column: str, parse: Callable[[str], T]) -> T | None:
@@ -90,7 +93,7 @@ def heading_key(heading: str) -> str:
 
 def parse_number(text: str) -> float:
     """A number with a decimal point or comma. Points never need a thousands separator."""
-    text = text.replace("\N{MINUS SIGN}", "-")
+    text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
     if not _NUMBER.fullmatch(text):
         raise ValueError("is not a number")
     return float(text.replace(",", "."))

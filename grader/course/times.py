@@ -18,7 +18,7 @@ _COLUMNS: Columns = {
     "submitted": (*SUBMITTED, "time", "timestamp", "date"),
 }
 # Moodle joins the lines of a status with " - ", or with line breaks in early versions.
-_EXTENSION = re.compile(r"Extension granted until:\s*(.*?)\s*(?: -(?: |$)|$)", re.M)
+_EXTENSION = re.compile(r"Extension granted until:\s*(.*?)\s*(?: -(?: |$)|$)", re.M | re.I)
 
 
 def submission_times(

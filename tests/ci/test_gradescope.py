@@ -8,9 +8,18 @@ import sys
 import zipfile
 
 import pytest
-from harness import KUI_SOLUTION, SECRET, environment, grader, results, small_assignment, write
+from harness import (
+    CLASSIC,
+    KUI_SOLUTION,
+    SECRET,
+    environment,
+    grader,
+    results,
+    small_assignment,
+    write,
+)
 
-from grader.assignment.loading import load
+from grader.assignment.loading import SHIPPED, load
 from grader.ci import gradescope
 from grader.core.errors import UsageError
 from grader.reports import words
@@ -129,3 +138,15 @@ def test_it_needs_a_secret(tmp_path, monkeypatch):
     monkeypatch.delenv("GRADER_SECRET")
     with pytest.raises(UsageError, match="has no secret"):
         built(tmp_path)
+
+
+def test_parts_give_one_score_and_a_missing_one_costs_only_its_own(tmp_path):
+    part = '[[part]]\nname = "{}"\ninterface = "q-learning"\nfile = "{}.py"\n'
+    parts = part.format("done", "rl_agent") + part.format("absent", "other")
+    settings = f'title = "Two"\n{parts}[[maze]]\nname = "classic"\nhidden = true\n{CLASSIC}'
+    assignment = load(str(write(tmp_path / "course", {"assignment.toml": settings})))
+    source = (SHIPPED / "q-learning/solution/agent.py").read_text(encoding="utf-8")
+    archive = io.BytesIO(gradescope.autograder(assignment, ADDRESS, 10))
+    document = run(container(tmp_path / "root", archive, source))
+    scores = {name: test["score"] for name, test in document["tests"].items()}
+    assert (document["score"], scores) == (1, {"done/classic": 1, "absent/classic": 0})

@@ -325,3 +325,11 @@ def test_remarks_and_reviews_are_for_staff_alone(load):
     course = load(adjustments="student,manual points,Remarks,reviewed\na,1,Rude,Not a copy")
     assert [change.comment for change in course.adjust("a", 4, 5)] == [""]
     assert course.decisions["a"].reviewed == "Not a copy"
+
+
+def test_numbers_and_spaces_as_spreadsheets_write_them(load):
+    roster = "Last Name,First Name,ID,Section\nPoints Possible,,,\nOne,Student\u00a0A,5001.0,A"
+    student = Student("a", system="canvas", lms_id="5001")
+    course = load([student], None, roster=roster, adjustments=HEADER + "a,,5.0E-01,,")
+    assert (course.students[0].name, course.missing) == ("Student A One", ())
+    assert changes(course, "a") == [("manual", 0.5)]

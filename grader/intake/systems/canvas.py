@@ -27,7 +27,7 @@ _NAMED = re.compile(rf"(?P<name>[^\sA-Z.]*?)_(?P<late>LATE_)?(?P<user>{_ID}){_TA
 _NUMBERED = re.compile(
     rf"(?P<name>[^\sA-Z.]*?_[0-9]+)_(?P<late>LATE_)?(?P<user>{_ID}){_TAIL}", re.S
 )
-_DATED = re.compile(r"(?:(?!_\d+_).)*_(20\d\d_\d\d?_\d\d?|\d\d?_\d\d?_20\d\d)[._]")
+_DATED = re.compile(r"(?:(?!_\d+_).)*(?:_\d+)?_(20\d\d_\d\d?_\d\d?|\d\d?_\d\d?_20\d\d)[._]")
 _SMALL = 100  # A number below this more likely counts homeworks or teams than users or files.
 
 

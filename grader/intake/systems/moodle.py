@@ -19,6 +19,12 @@ def read(entries: list[Node], expected: Expected) -> Reading:
     return reading([(_submission(own), own) for own in grouped(parts, "name", "number")], parts)
 
 
+def teams(students: list[Student]) -> dict[str, str]:
+    """Each id's team, if the download is Moodle 3's, which names all folders `<team>-<name>`."""
+    prefixes = {one.id: one.name.rpartition("-")[0] for one in students if one.system == "moodle"}
+    return prefixes if all(prefixes.values()) else {}
+
+
 def _submission(parts: list[Upload]) -> Found:
     name, number = parts[0].match["name"], parts[0].match["number"] or ""
     student = Student(labelled(name, number or "0"), name, system="moodle", lms_id=number)
