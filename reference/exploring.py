@@ -66,13 +66,12 @@ def with_two_goals(maze: Maze, rng: random.Random) -> Maze:
     floor = set(maze.cells) - set(maze.dangers)
     steps = max(_LEAST_STEPS, (maze.height + maze.width) // 2)
     from_start = distances_from(maze.start, floor)
-    places = [
-        (near, far)
-        for near, distance in sorted(from_start.items())
-        if distance == steps - _NEARER_BY
-        for far, onwards in sorted(distances_from(near, floor).items())
-        if from_start[far] == steps and onwards > _NEARER_BY
-    ]
+    nears, fars = (
+        sorted(cell for cell, distance in from_start.items() if distance == wanted)
+        for wanted in (steps - _NEARER_BY, steps)
+    )
+    beside = {near: distances_from(near, floor, limit=_NEARER_BY) for near in nears}
+    places = [(near, far) for near in nears for far in fars if far not in beside[near]]
     if not places:
         return maze
     near, far = places[int(rng.random() * len(places))]

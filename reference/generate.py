@@ -157,17 +157,21 @@ def _thickens(cell: Cell, walls: set[Cell]) -> bool:
 
 
 def _ring(cell: Cell) -> list[Cell]:
-    return [(cell[0] + down, cell[1] + right) for down, right in _RING]
+    row, column = cell
+    return [(row + down, column + right) for down, right in _RING]
 
 
 def _neighbours(cell: Cell) -> list[Cell]:
-    return _ring(cell)[::2]
+    row, column = cell
+    return [(row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1)]
 
 
-def distances_from(origin: Cell, floor: set[Cell]) -> dict[Cell, int]:
-    """The fewest moves from `origin` to each cell of `floor` that it can reach."""
+def distances_from(origin: Cell, floor: set[Cell], limit: int | None = None) -> dict[Cell, int]:
+    """The fewest moves from `origin` to each cell of `floor` that it can reach, within `limit`."""
     distances, queue = {origin: 0}, [origin]
     for cell in queue:
+        if distances[cell] == limit:
+            break
         for near in _neighbours(cell):
             if near in floor and near not in distances:
                 distances[near] = distances[cell] + 1

@@ -2,13 +2,13 @@
 
 import contextlib
 import json
-import random
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
 from grader.assignment import own_worlds
 from grader.assignment.config import MazeTable, Slip
+from grader.assignment.generating import search_for_maze
 from grader.assignment.loading import Assignment
 from grader.assignment.parts import Part
 from grader.cases.case import TEXTBOOK_WORLDS, Case, NamedWorld, Source, compiled
@@ -21,7 +21,6 @@ from reference.maze import Maze, MazeError
 from reference.planning import DivergenceError
 
 PRACTICE = "practice-"
-_MAX_CANDIDATES = 500
 _MAX_FILE_BYTES = 4 << 20
 _PRACTICE_SIZES = ((3, 4), (5, 5), (7, 7), (11, 11))
 _WORLDS = (
@@ -123,7 +122,7 @@ class Cases:
                 raise MazeError("this interface needs a maze: give layout, file or generate")
             return self._named_world(table, case)
         if table.generate:
-            return self._generated(table.generate, _settings(table), case)
+            return self._generated(table, table.generate, case)
         if not key:
             raise MazeError("give one of layout, file, generate and world")
         return Maze.from_text(table.layout or self._read(table), **_settings(table))
@@ -160,19 +159,12 @@ class Cases:
 
         return "\n".join(rows_from_image(path, table.goal_colour))
 
-    def _generated(self, wish: Generate, settings: dict[str, Any], case: Case) -> Maze:
-        interface = self._assignment.part_of(case).interface
+    def _generated(self, table: MazeTable, wish: Generate, case: Case) -> Maze:
+        interface, settings = self._assignment.part_of(case).interface, _settings(table)
 
         def draw() -> str:
-            for candidate in range(_MAX_CANDIDATES):
-                rng = random.Random(derive(case.seed, "maze", candidate))
-                maze = interface.draw(wish, settings, rng)
-                if interface.suits(replace(case, source=maze)):
-                    return json.dumps([maze.rows, maze.cell_rewards])
-            raise MazeError(
-                f"none of {_MAX_CANDIDATES} such mazes both defeats blind policies and can be "
-                "learnt reliably; try a smaller one, fewer dangers, less slip or a cheaper step"
-            )
+            maze = search_for_maze(interface, wish, settings, case, table.effort)
+            return json.dumps([maze.rows, maze.cell_rewards])
 
         wanted = json.dumps([wish.model_dump(), settings], default=asdict, sort_keys=True)
         key = derive(case.seed, interface.name, case.identity, wanted).hex()

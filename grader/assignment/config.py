@@ -54,6 +54,7 @@ class MazeTable(Settings):
         None, description="For an image: green in kuimaze2's maps, red in kuimaze's."
     )
     generate: Generate | None = None
+    effort: float = Field(1.0, ge=1, description="Multiplies the work spent on finding that maze.")
     world: str | None = Field(
         None,
         description='A textbook world, a Gymnasium id, or "file.py:function".',

@@ -2,16 +2,18 @@
 
 import math
 import random
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
+from grader.cases import effort, plain_learner
 from grader.cases.quality import MISSING, Policy, Yardstick
 from reference.generate import distances_from
-from reference.learning import q_learning
 from reference.maze import MOVES, Maze
-from reference.model import Bools, Floats
+from reference.model import Bools, Floats, Model
 from reference.planning import solve
 
 # What a generated maze must meet. These are fixed, so that a change of scoring never changes it.
@@ -23,18 +25,28 @@ _LEARNER_QUALITY = 0.95
 _LEARNER_EPSILONS = (0.1, 0.1, 0.2, 0.1, 0.3, 0.1)
 _LEARNER_STEPS = 50_000
 _STEPS_FOR_EACH_STATE = 400
+_LEARNER_GAMMA = 0.99
+
+_FEW_STATES = 60
+"""Up to here, the noisy tables cost less than a run of the learner, and so are tried first."""
 
 
 def blind_policies(yardstick: Yardstick) -> dict[str, Policy]:
     """Policies that take no learning, by a description that fits "a policy that ..."."""
+    return {name: make() for name, make in _blind_makers(yardstick).items()}
+
+
+def _blind_makers(yardstick: Yardstick) -> dict[str, Callable[[], Policy]]:
     model, danger = yardstick.model, yardstick.ends_on("D")
-    policies: dict[str, Policy] = {"moves at random": [MISSING] * model.n_states}
+    makers: dict[str, Callable[[], Policy]] = {
+        "moves at random": lambda: [MISSING] * model.n_states
+    }
     for action, name in enumerate(yardstick.world.action_names):
-        policies[f"always chooses {name}"] = np.where(model.allowed[:, action], action, MISSING)
-    policies["never finishes"] = _seeking(yardstick, -model.terminated.astype(float))
+        makers[f"always chooses {name}"] = partial(_always, model, action)
+    makers["never finishes"] = partial(_seeking, yardstick, -model.terminated.astype(float))
     if danger.any():
-        policies["runs into the nearest danger"] = _seeking(yardstick, danger)
-    return policies
+        makers["runs into the nearest danger"] = partial(_seeking, yardstick, danger)
+    return makers
 
 
 def best_blind(yardstick: Yardstick) -> tuple[str, float]:
@@ -58,10 +70,12 @@ def flaw(yardstick: Yardstick) -> str | None:
 
 def is_testing(yardstick: Yardstick) -> bool:
     """The best policy heads for the goal, and no blind one comes near it."""
+    # The tests that most often fail come first: in a large maze, a danger is the quick way out.
+    blind = (make() for make in reversed(_blind_makers(yardstick).values()))
     return (
-        flaw(yardstick) is None
-        and yardstick.chance_of("G", yardstick.solution.policy) >= _GOAL_CHANCE
-        and best_blind(yardstick)[1] < _BLIND_BELOW
+        yardstick.chance_of("G", yardstick.solution.policy) >= _GOAL_CHANCE
+        and flaw(yardstick) is None
+        and all(yardstick.quality(policy) < _BLIND_BELOW for policy in blind)
     )
 
 
@@ -71,6 +85,7 @@ def is_guessable(maze: Maze, yardstick: Yardstick) -> bool:
     from_start = distances_from(maze.start, floor)
     greatest = max(from_start.values())
     for target in (cell for cell, distance in from_start.items() if distance == greatest):
+        effort.spend(4 * len(floor))
         near = distances_from(target, floor)
         policy = [
             np.argmin([near.get((row + down, column + right), math.inf) for down, right in MOVES])
@@ -82,11 +97,13 @@ def is_guessable(maze: Maze, yardstick: Yardstick) -> bool:
 
 
 def is_learnable(yardstick: Yardstick) -> bool:
-    """A plain Q-learner with a constant alpha clears full marks, seed after seed."""
-    return _withstands_noise(yardstick) and all(
-        _learnt_quality(yardstick, seed, epsilon) >= _LEARNER_QUALITY
-        for seed, epsilon in enumerate(_LEARNER_EPSILONS)
+    """In this maze, a plain Q-learner with a constant alpha earns full marks, seed after seed."""
+    runs = [partial(_learns, yardstick, *run) for run in enumerate(_LEARNER_EPSILONS)]
+    noise = partial(_withstands_noise, yardstick)
+    tests = (
+        [noise, *runs] if yardstick.model.n_states <= _FEW_STATES else [runs[0], noise, *runs[1:]]
     )
+    return all(test() for test in tests)
 
 
 def _withstands_noise(yardstick: Yardstick) -> bool:
@@ -108,13 +125,18 @@ def _withstands_noise(yardstick: Yardstick) -> bool:
     return sum(islice(misses, _NOISY_MISSES + 1)) <= _NOISY_MISSES
 
 
-def _learnt_quality(yardstick: Yardstick, seed: int, epsilon: float) -> float:
-    steps = max(_LEARNER_STEPS, _STEPS_FOR_EACH_STATE * yardstick.model.n_states)
-    learned = q_learning(
-        yardstick.model, random.Random(seed), steps=steps, alpha=_ALPHA, gamma=0.99, epsilon=epsilon
-    )
-    return yardstick.quality(learned.policy)
+def _learns(yardstick: Yardstick, seed: int, epsilon: float) -> bool:
+    model, rng = yardstick.model, random.Random(seed)
+    steps = max(_LEARNER_STEPS, _STEPS_FOR_EACH_STATE * model.n_states)
+    effort.spend(steps * (0.3 + model.n_states / 40_000))
+    q = plain_learner.learn(model, rng, steps, _ALPHA, _LEARNER_GAMMA, epsilon)
+    return yardstick.quality(q.argmax(axis=1)) >= _LEARNER_QUALITY
+
+
+def _always(model: Model, action: int) -> Policy:
+    return np.where(model.allowed[:, action], action, MISSING)
 
 
 def _seeking(yardstick: Yardstick, reward: Floats | Bools) -> Policy:
+    effort.spend_on_solving(yardstick.model.n_states)
     return solve(replace(yardstick.paying(reward), gamma=0.99)).policy

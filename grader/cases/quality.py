@@ -12,6 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
+from grader.cases import effort
 from reference.evaluation import evaluate, expected_length, reachable, start_value
 from reference.model import Bools, Floats, Ints, Model, World
 from reference.planning import solve
@@ -32,6 +33,7 @@ class Yardstick:
 
     def __init__(self, world: World, horizon: int | None = None) -> None:
         self.world, self.model = world, world.model
+        effort.spend_on_solving(self.model.n_states)
         self.solution = solve(self.model)
         self.length = expected_length(self.model, self.solution.policy)
         usual = _HORIZON_FACTOR * self.length if math.isfinite(self.length) else 0
@@ -87,4 +89,5 @@ class Yardstick:
         return reachable(self.model) & ~np.isin(self.symbols, ("G", "D"))
 
     def _total(self, model: Model, policy: Policy) -> float:
+        effort.spend_on_evaluating(model.n_states, self.horizon)
         return start_value(model, evaluate(model, self.completed(policy), self.horizon))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from grader.cases import effort
 from grader.cases.case import Case
 from grader.core.records import Finding
 from grader.diagnosis.model.counting import Tally
@@ -36,6 +37,7 @@ def walks(case: Case) -> Iterator[Experience]:
     """What right learners gather, the same at every call."""
     model, given = case.world.model, case.parameters
     for rng in map(random.Random, range(_WALKS)):
+        effort.spend(given.steps)
         yield gather(
             model, uniform_policy(model), rng, steps=given.steps, max_steps=given.max_steps
         )

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from grader.cases import fairness
+from grader.cases import effort, fairness
 from grader.cases.case import Case
 from grader.cases.quality import MISSING
 from grader.core.records import Record
@@ -148,7 +148,9 @@ class DynaQ(Interface):
 
 
 def _learned(case: Case, rng: random.Random, **changes: float) -> Learned:
-    return dyna_q(case.world.model, rng, **case.parameters.model_dump() | changes)
+    given = case.parameters.model_dump() | changes
+    effort.spend(given["steps"] * (1 + given["planning_steps"]))
+    return dyna_q(case.world.model, rng, **given)
 
 
 def _on_budget(case: Case, rng: random.Random, steps: int) -> Learned:

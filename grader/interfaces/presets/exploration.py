@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from grader.cases import fairness
+from grader.cases import effort, fairness
 from grader.cases.case import Case, compiled
 from grader.core.records import Finding, Frozen, Record
 from grader.core.rounding import stored
@@ -204,6 +204,7 @@ def settling_quality(case: Case) -> float | None:
 def _hasty(case: Case, rng: random.Random, steps: int) -> Learned:
     """Both rates fall exponentially, which is the weakest of the usual schedules here."""
     steps = min(steps, case.parameters.budget)
+    effort.spend(steps)
     return scheduled_q_learning(
         case.world.model,
         rng,
@@ -227,6 +228,7 @@ def _thorough(case: Case, rng: random.Random, steps: int) -> Learned:
 
 
 def _timid(case: Case, rng: random.Random, epsilon: float) -> Learned:
+    effort.spend(case.parameters.budget)
     return scheduled_q_learning(
         case.world.model,
         rng,

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field, field_validator
 
+from grader.cases import effort
 from grader.cases.case import Case
 from grader.cases.quality import MISSING
 from grader.core.records import Failure, Finding, Record
@@ -128,6 +129,7 @@ class KuiMdp(Interface):
         return None
 
     def suits(self, case: Case) -> bool:
+        effort.spend_on_solving(len(case.maze.cells), times=2)
         return _problem(case, POLICY).best_constant()[1] < _BLIND_BELOW
 
 

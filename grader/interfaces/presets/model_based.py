@@ -21,6 +21,7 @@ from grader.interfaces.credit import by_method
 from grader.sandbox.failures import Expectations
 from grader.sandbox.trial import Stage, Trial
 from reference.evaluation import reachable
+from reference.maze import MazeError
 from reference.model import Floats
 from reference.model_based import Experience, estimate_model
 from reference.planning import solve
@@ -98,8 +99,8 @@ class ModelBased(Interface):
 
     def objection(self, case: Case, scoring: Scoring) -> str | None:
         model = case.world.model
-        if (entries := model.n_states**2 * model.n_actions) > _MOST_ENTRIES:
-            return f"its model has {entries:,} entries; the limit is {_MOST_ENTRIES:,}"
+        if too_large := _too_large(case):
+            return too_large
         acting = reachable(model)
         endings = acting[:, None, None] & model.terminated & (model.probability > 0)
         if acting[model.next_state[endings]].any():
@@ -114,8 +115,19 @@ class ModelBased(Interface):
         return None
 
     def suits(self, case: Case) -> bool:
+        if too_large := _too_large(case):  # No other candidate would be smaller.
+            raise MazeError(too_large)
         fewest = (gathering.tries(case, walk).min() for walk in gathering.walks(case))
         return fairness.is_testing(case.yardstick) and all(n >= _FEWEST_TRIES for n in fewest)
+
+
+def _too_large(case: Case) -> str | None:
+    model = case.world.model
+    if (entries := model.n_states**2 * model.n_actions) <= _MOST_ENTRIES:
+        return None
+    return (
+        f"its table of transitions would have {entries:,} entries; the limit is {_MOST_ENTRIES:,}"
+    )
 
 
 def _read(answer: Answer, n_states: int, n_actions: int) -> tuple[Estimate, Floats]:
