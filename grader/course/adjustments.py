@@ -1,6 +1,7 @@
 """The sheet in which staff grant extensions, award points by hand and override scores."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
@@ -60,16 +61,31 @@ def read_decisions(
     """Decisions by student id. Several rows may concern one submission if they agree."""
     sheet = read_sheet(path, _COLUMNS)
     _check_columns(sheet)
+    shortened = _shortened_ids(sheet, enrolment)
     decisions: dict[str, Decision] = {}
     for row in sheet.rows:
         decision = _decision(row, deadline, manual_points)
         if decision == Decision():
             continue
+        if other := shortened.get(row.text("student")):
+            raise row.error(
+                f"{quoted(row.text('student'))} may be {quoted(other)} with its zeros dropped by a "
+                "spreadsheet. Format the column as text, and give both students a row"
+            )
         if student_id := enrolment.find(row):
             decisions[student_id] = _combined(decisions.get(student_id, Decision()), decision, row)
         elif decision.override is not None or decision.manual_points:
             raise row.error(f"{quoted(row.text('student'))} has no submission to give points to")
     return decisions
+
+
+def _shortened_ids(sheet: Sheet, enrolment: Enrolment) -> dict[str, str]:
+    """Ids like `7`, where `007` is another student, whose row now seems to say `7` too."""
+    ids = {student.id for student in enrolment.students}
+    absent = ids.difference(row.text("student") for row in sheet.rows)
+    repeats = Counter(row.text("student") for row in sheet.rows)
+    pairs = {id.lstrip("0"): id for id in absent if id.isdecimal()}
+    return {short: id for short, id in pairs.items() if short in ids and repeats[short] > 1}
 
 
 def write_blank_sheet(path: Path, students: Sequence[Student]) -> None:

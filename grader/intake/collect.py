@@ -106,7 +106,8 @@ class _Layouts:
         if is_plain and not self.layout and self._names_nobody(root.name):
             raise UsageError(
                 f"{self.path} seems to be one student's work, but its name does not say whose. "
-                "Name it after the student, or pass --layout one to use this name as their id."
+                "Name it after the student. Or pass --layout one to use this name as their id, or "
+                "--layout plain to take each entry in it for a student."
             )
         return reading
 

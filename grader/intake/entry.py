@@ -27,6 +27,8 @@ class Choice(NamedTuple):
     namesakes: list[str]
     starters: list[str]
     """The namesakes that are the starter, unchanged."""
+    rivals: list[str]
+    """Files of other names that look like another version of it."""
 
 
 def as_module(file: File) -> File:
@@ -69,7 +71,7 @@ class Finder:
             )
         namesakes = [path for path in self._named(entry) if path != best]
         starters = [path for path in namesakes if self._is_untouched(entry, path)]
-        return Choice(self._module(best), best, namesakes, starters)
+        return Choice(self._module(best), best, namesakes, starters, self._rivals(entry, best))
 
     def _named(self, entry: str) -> list[str]:
         return [path for path in self.survey.files if stands_for(posixpath.basename(path), entry)]
@@ -98,18 +100,29 @@ class Finder:
 
     def _by_content(self, entry: str) -> list[str]:
         """Files of another name: those that define what the starter does, or else the only one."""
-        unknown = [path for path in self.survey.files if not self.expected.knows(path)]
-        modules = [
-            path
-            for path in filter(is_python, unknown)
-            if not _NEVER_AN_AGENT.fullmatch(posixpath.basename(path))
-        ]
-        notebooks = list(filter(is_notebook, unknown))
+        modules = self._unknown_modules()
+        notebooks = [p for p in filter(is_notebook, self.survey.files) if not self.expected.knows(p)]
         if alike := self._most_alike(entry, modules) or self._most_alike(entry, notebooks):
             return alike
         lone = modules or notebooks
         is_plain = len(lone) == len(self.expected.entries) == 1 and not self._named(entry)
         return lone if is_plain else []
+
+    def _unknown_modules(self) -> list[str]:
+        return [
+            path
+            for path in filter(is_python, self.survey.files)
+            if not (self.expected.knows(path) or _NEVER_AN_AGENT.fullmatch(posixpath.basename(path)))
+        ]
+
+    def _rivals(self, entry: str, chosen: str) -> list[str]:
+        """A module that the chosen file mentions is its helper."""
+        others = [path for path in self._unknown_modules() if path != chosen]
+        return [
+            path
+            for path in self._most_alike(entry, others)
+            if posixpath.basename(path)[: -len(".py")].encode(errors="replace") not in self._code(chosen)
+        ]
 
     def _most_alike(self, entry: str, paths: list[str]) -> list[str]:
         if entry not in self.expected.given:

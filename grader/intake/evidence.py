@@ -7,6 +7,7 @@ entries are read for what the starter defines, and for imports of each other.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from grader.core.errors import HostError, Refusal
 from grader.intake.archive import Unzipper
@@ -16,6 +17,7 @@ from grader.intake.systems import plain
 from grader.intake.tree import File, Folder, Node
 
 _DEEPEST = 3
+_MANY = 3
 _WORD = re.compile(r"[^\W\d_]+|\d{3,}")
 _IMPORT = re.compile(rb"^[ \t]*(?:from|import)[ \t]+\.?(\w+)", re.M)
 _PART_OF_WORK = re.compile(
@@ -24,7 +26,7 @@ _PART_OF_WORK = re.compile(
 )
 _SET_OF_PEOPLE = re.compile(
     r"(late|extra|all|class|section|lab|tutorial|students|subs|submissions|hand|in|handin|download"
-    r"|upload|export|am|pm|(mon|tues?|wed(nes)?|thu(rs?)?|fri)(day)?)s?"
+    r"|upload|inbox|export|am|pm|(mon|tues?|wed(nes)?|thu(rs?)?|fri)(day)?)s?"
 )
 
 
@@ -112,9 +114,10 @@ class Evidence:
         """
         people = {node.name: self._people_in(node, len(works)) for node in works}
         crowded = [node for node in works if people[node.name] > 1]
-        if len(crowded) > sum(count == 0 for count in people.values()):
-            return crowded
-        return [node for node in works if people[node.name] and names_a_set(node.name)]
+        named = [node for node in works if people[node.name] and names_a_set(node.name)]
+        if named or _MANY in people.values() or len(crowded) > list(people.values()).count(0):
+            return named + [node for node in crowded if not names_a_set(node.name)]
+        return []
 
     def _people_in(self, node: Node, siblings: int) -> int:
         if isinstance(node, File) and siblings > 4 and not names_a_set(node.name):
@@ -129,9 +132,8 @@ class Evidence:
         return [found.source for found in plain.read(own, self.expected).found]
 
     def _count_whole(self, works: list[Node]) -> int:
-        """0, 1, or 2 for several."""
-        whole = self._whole(works)
-        return sum(next(whole, None) is not None for _ in range(2))
+        """It stops counting at `_MANY`."""
+        return len(list(islice(self._whole(works), _MANY)))
 
     def _only_whole(self, works: list[Node]) -> list[Node]:
         return list(self._whole(works)) if self._count_whole(works) == 1 else []

@@ -34,7 +34,7 @@ class Expected:
         return any(stands_for(name, known) for known in (*self.entries, *self.given))
 
     def is_untouched(self, entry: str, code: bytes) -> bool:
-        """Whether this is the starter, but for the line endings and spaces of another editor."""
+        """Whether this is the starter, but for comments, docstrings, line endings and spaces."""
         return entry in self.given and _lines(code) == _lines(self.given[entry])
 
     def resemblance(self, entry: str, code: bytes) -> int:
@@ -66,5 +66,6 @@ def stands_for(name: str, entry: str) -> bool:
 
 
 def _lines(code: bytes) -> list[bytes]:
-    lines = code.removeprefix(codecs.BOM_UTF8).splitlines()
-    return [line.rstrip() for line in lines if line.strip()]
+    outside_docstrings = b"".join(code.removeprefix(codecs.BOM_UTF8).split(b'"""')[::2])
+    lines = (line.partition(b"#")[0].rstrip() for line in outside_docstrings.splitlines())
+    return list(filter(None, lines))

@@ -42,7 +42,7 @@ def take_in(source: Node, wanted: Wanted) -> Files:
     if isinstance(source, Link):
         raise Refusal(f"{quoted(source.name)} is a link. Hand in the files themselves.")
     if isinstance(source, File) and len(expected.entries) == 1 and _may_be_code(source.name):
-        return _assemble({expected.entries[0]: Choice(as_module(source), source.name, [], [])}, {})
+        return _assemble({expected.entries[0]: Choice(as_module(source), source.name, [], [], [])}, {})
     survey = Survey(_root(source))
     choices, absences = _choose(Finder(survey, expected))
     return _assemble(choices, _neighbours(survey, list(choices.values())), absences)
@@ -91,7 +91,7 @@ def _notes(entry: str, choice: Choice) -> Iterator[str]:
         yield f"Graded {quoted(choice.file.name)} as {entry}."
     if choice.starters:
         yield f"{graded}, because {listed(choice.starters)} is the starter, unchanged."
-    if rivals := set(choice.namesakes) - set(choice.starters):
+    if rivals := {*choice.namesakes, *choice.rivals} - set(choice.starters):
         yield f"{graded} and not {listed(rivals)}."
     if not choice.namesakes and "starter" in choice.path.lower().split("/"):
         yield f"{graded}, because there is no {entry} outside the starter folder."

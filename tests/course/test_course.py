@@ -333,3 +333,10 @@ def test_numbers_and_spaces_as_spreadsheets_write_them(load):
     course = load([student], None, roster=roster, adjustments=HEADER + "a,,5.0E-01,,")
     assert (course.students[0].name, course.missing) == ("Student A One", ())
     assert changes(course, "a") == [("manual", 0.5)]
+
+
+def test_two_ids_that_a_spreadsheet_made_one_are_refused(load):
+    students = [Student("007"), Student("7")]
+    assert list(load(students, None, adjustments=HEADER + "007,,1,,\n7,,,,").decisions) == ["007"]
+    with pytest.raises(UsageError, match="`7` may be `007`"):
+        load(students, None, adjustments=HEADER + "7,,1,,\n7,,,,")

@@ -79,7 +79,7 @@ def test_a_module_beats_its_notebook_and_the_student_is_told(take):
     assert files.notes == ("Graded `agent.py` and not `agent.ipynb`.",)
 
 
-@pytest.mark.parametrize("starter", [STARTER, b"\xef\xbb\xbf" + STARTER.replace(b"\n", b" \r\n")])
+@pytest.mark.parametrize("starter", [STARTER, b"\xef\xbb\xbf" + STARTER.replace(b"\n", b" \r\n"), b'"""Mine."""\n# Name\n' + STARTER])
 @pytest.mark.parametrize("own", ["agent_final.py", "agent (1).py", "src/agent.py"])
 def test_own_work_beats_the_untouched_starter(take, starter, own):
     files = take({"agent.py": starter, own: MINE, "helper.py": HELPER})
@@ -99,3 +99,8 @@ def test_two_files_of_own_work_are_named(take):
 def test_the_file_that_defines_what_the_starter_does_is_the_entry(take):
     files = take({"my_agent.py": MINE, "helper.py": HELPER})
     assert files.contents == {"agent.py": MINE, "helper.py": HELPER}
+
+
+def test_another_version_is_named_unless_it_is_imported(take):
+    files = take({"agent.py": b"import base\n" + MINE, "base.py": MINE, "agent_final.py": MINE})
+    assert files.notes == ("Graded `agent.py` and not `agent_final.py`.",)

@@ -146,6 +146,11 @@ def test_sections_need_the_option(gather, paths):
     )
 
 
+def test_a_folder_of_three_among_ordinary_hand_ins_is_a_section(gather):
+    with pytest.raises(UsageError, match="inside `novak`"):
+        gather(own("a.py", "b.py", "novak/c.py", "novak/d.py", "novak/e.py"))
+
+
 def test_sections_may_be_downloads(gather):
     files = {
         f"{day}.zip": zipped(downloads.canvas([Upload(n, own("agent.py"))]))
