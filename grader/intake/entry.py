@@ -101,7 +101,9 @@ class Finder:
     def _by_content(self, entry: str) -> list[str]:
         """Files of another name: those that define what the starter does, or else the only one."""
         modules = self._unknown_modules()
-        notebooks = [p for p in filter(is_notebook, self.survey.files) if not self.expected.knows(p)]
+        notebooks = [
+            p for p in filter(is_notebook, self.survey.files) if not self.expected.knows(p)
+        ]
         if alike := self._most_alike(entry, modules) or self._most_alike(entry, notebooks):
             return alike
         lone = modules or notebooks
@@ -112,7 +114,9 @@ class Finder:
         return [
             path
             for path in filter(is_python, self.survey.files)
-            if not (self.expected.knows(path) or _NEVER_AN_AGENT.fullmatch(posixpath.basename(path)))
+            if not (
+                self.expected.knows(path) or _NEVER_AN_AGENT.fullmatch(posixpath.basename(path))
+            )
         ]
 
     def _rivals(self, entry: str, chosen: str) -> list[str]:
@@ -121,7 +125,8 @@ class Finder:
         return [
             path
             for path in self._most_alike(entry, others)
-            if posixpath.basename(path)[: -len(".py")].encode(errors="replace") not in self._code(chosen)
+            if posixpath.basename(path)[: -len(".py")].encode(errors="replace")
+            not in self._code(chosen)
         ]
 
     def _most_alike(self, entry: str, paths: list[str]) -> list[str]:

@@ -42,7 +42,9 @@ def take_in(source: Node, wanted: Wanted) -> Files:
     if isinstance(source, Link):
         raise Refusal(f"{quoted(source.name)} is a link. Hand in the files themselves.")
     if isinstance(source, File) and len(expected.entries) == 1 and _may_be_code(source.name):
-        return _assemble({expected.entries[0]: Choice(as_module(source), source.name, [], [], [])}, {})
+        return _assemble(
+            {expected.entries[0]: Choice(as_module(source), source.name, [], [], [])}, {}
+        )
     survey = Survey(_root(source))
     choices, absences = _choose(Finder(survey, expected))
     return _assemble(choices, _neighbours(survey, list(choices.values())), absences)

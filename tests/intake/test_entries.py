@@ -79,7 +79,14 @@ def test_a_module_beats_its_notebook_and_the_student_is_told(take):
     assert files.notes == ("Graded `agent.py` and not `agent.ipynb`.",)
 
 
-@pytest.mark.parametrize("starter", [STARTER, b"\xef\xbb\xbf" + STARTER.replace(b"\n", b" \r\n"), b'"""Mine."""\n# Name\n' + STARTER])
+@pytest.mark.parametrize(
+    "starter",
+    [
+        STARTER,
+        b"\xef\xbb\xbf" + STARTER.replace(b"\n", b" \r\n"),
+        b'"""Mine."""\n# Name\n' + STARTER,
+    ],
+)
 @pytest.mark.parametrize("own", ["agent_final.py", "agent (1).py", "src/agent.py"])
 def test_own_work_beats_the_untouched_starter(take, starter, own):
     files = take({"agent.py": starter, own: MINE, "helper.py": HELPER})

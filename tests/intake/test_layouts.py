@@ -43,6 +43,8 @@ def gather(request, tmp_path):
         ["adams_2027_11_14", "brown_2027_11_15"],
         ["adams_14_11_2027_agent"],
         ["adams_3_1_agent", "zhang_3_1_old"],
+        ["adams_3_1_agent"],
+        ["adams_188_3_agent"],
         ["adams_3_1_agent", "zhang_3_2_agent"],
         ["hw_1001_3_one", "hw_1002_3_two"],
         ["hw_3_1001_one", "hw_3_1002_two"],

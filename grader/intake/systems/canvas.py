@@ -48,9 +48,7 @@ def read_if_settled(entries: list[Node], expected: Expected) -> Reading:
     parts = [part for part in _uploads(entries) if not _is_dated(part)]
     by_user = grouped(parts, "user")
     has_small_ids = all(_is_small(part.match["user"]) for part in parts)
-    if 2 * len(_clashing(parts)) > len(parts) and not _has_shared_prefix(parts):
-        return Reading([], set())
-    if has_small_ids and 2 * len(parts) < len(entries) and len(by_user) == len(parts):
+    if _is_another_scheme(parts, len(entries)):
         return Reading([], set())
     if parts and all(_may_be_several_students(own, expected) for own in by_user):
         if has_small_ids and not any(expected.entry_named(p.match["file"]) for p in parts):
@@ -61,6 +59,16 @@ def read_if_settled(entries: list[Node], expected: Expected) -> Reading:
             "student's hand-in."
         )
     return read([part.node for part in parts], expected)
+
+
+def _is_another_scheme(parts: list[Upload], entries: int) -> bool:
+    """Whether these files, each with a prefix of its own, are too unlike a download to be one."""
+    prefixes = {part.match.group("name", "user") for part in parts}
+    if len(prefixes) < len(parts):  # Reading each file as a student would take somebody's apart.
+        return False
+    is_few = len(parts) == 1 or 2 * len(parts) < entries
+    has_small_ids = all(any(map(_is_small, p.match.group("user", "attachment"))) for p in parts)
+    return 2 * len(_clashing(parts)) > len(parts) or (is_few and has_small_ids)
 
 
 def _uploads(entries: list[Node]) -> list[Upload]:
@@ -103,8 +111,8 @@ def _distance(ids: list[int], usual: list[float]) -> float:
     return sum(abs(math.log(ours / theirs)) for ours, theirs in zip(ids, usual, strict=False))
 
 
-def _is_small(number: str) -> bool:
-    return number.isdecimal() and int(number) < _SMALL
+def _is_small(number: str | None) -> bool:
+    return number is not None and number.isdecimal() and int(number) < _SMALL
 
 
 def _is_dated(part: Upload) -> bool:
@@ -131,12 +139,6 @@ def _values(
     for part in parts:
         values[key(part)].add(part.match[group])
     return values
-
-
-def _has_shared_prefix(parts: list[Upload]) -> bool:
-    """Whether reading each file as a student would take somebody's files apart."""
-    prefixes = [part.match.group("name", "user") for part in parts]
-    return len(set(prefixes)) < len(prefixes)
 
 
 def _may_be_several_students(own: list[Upload], expected: Expected) -> bool:
