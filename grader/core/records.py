@@ -150,7 +150,8 @@ class Record(Frozen):
 
     failure: Failure | None = None
     loaded: bool = True
-    """False when no other case is worth trying: the import failed, or the host did."""
+    """False when no other case is worth trying: the import failed, the host did, or the code
+    hung without reading anything of the case."""
     steps: int = 0
     cpu_seconds: float = 0.0
     may_vary: bool = False

@@ -4,15 +4,14 @@ Making one does no harm. Training in one, in place of the environment that was g
 """
 
 import functools
-import sys
-import traceback
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
+from grader.inside import crash
 from grader.inside.display import Inert
 
-stepped: list[tuple[str, int]] = []
+stepped: list[crash.Place] = []
 """The calls that made the one which was stepped last, outermost first."""
 
 
@@ -51,9 +50,7 @@ class _Noted:
     """An environment's `step`, which notes that it was called."""
 
     def __init__(self, step: Callable[[Any], Any]) -> None:
-        frames = traceback.walk_stack(sys._getframe())
-        self._made_at = [(frame.f_code.co_filename, line) for frame, line in frames][::-1]
-        self._step = step
+        self._step, self._made_at = step, crash.stack()
 
     def __call__(self, action: Any) -> Any:
         stepped[:] = self._made_at

@@ -27,6 +27,9 @@ MAX_ACTIONS = 250
 JUMP = 254
 RESET = 255
 
+STALLED = "Stalled (no step in the second half of the time)\n"
+"""What a child prints last, when it is stopped in that state."""
+
 ADAPTER = "adapter.py"
 """The instructor's file, whose name its code also has in a child's tracebacks."""
 

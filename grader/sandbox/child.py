@@ -60,7 +60,7 @@ class Child(ABC):
             if len(received) >= start:
                 kind, length = wire.HEADER.unpack_from(received)
                 if length > MAX_MESSAGE_BYTES:
-                    raise Forgery(f"It sent more than {MAX_MESSAGE_BYTES >> 20} MB at once.")
+                    raise Forgery(f"Your answer is larger than {MAX_MESSAGE_BYTES >> 20} MB.")
                 if len(received) >= start + length:
                     body = bytes(received[start : start + length])
                     del received[: start + length]

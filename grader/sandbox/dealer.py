@@ -21,7 +21,7 @@ from reference.model import Model
 _CHUNK_SIZES = (64, 256, 1024)
 """How many outcomes are drawn at once: a pair's first, second and every later time."""
 _DRAW = np.dtype("<u4")
-_MISMATCH = "Its record of its steps does not match what the environment did."
+_MISMATCH = "The steps that your code reported are not those that the environment took."
 
 
 class Dealer:
@@ -55,6 +55,11 @@ class Dealer:
             "start": self._start,
         }
 
+    @property
+    def has_dealt(self) -> bool:
+        """Whether a step was begun. Its log may not have arrived yet."""
+        return bool(self._chunks)
+
     def experience(self) -> Experience:
         outcomes, resets = (np.frombuffer(ints, np.intc) for ints in (self._outcomes, self._resets))
         return Experience(self._model, outcomes, resets, self._jumps)
@@ -68,7 +73,7 @@ class Dealer:
         if self._queues[pair]:
             raise Forgery(_MISMATCH)
         if not self._model.allowed.flat[pair]:
-            raise Forgery("It took an action that its state does not offer.")
+            raise Forgery("Your code took an action that is not available in its current state.")
         slots = self._draw(pair) if self._deals_left is None else self._draw_one(pair)
         outcomes, packed, _ = self._table.pair(pair)
         self._queues[pair] = [outcomes[slot] for slot in slots]
@@ -136,7 +141,7 @@ class Dealer:
 
     def _draw_one(self, pair: int) -> bytes:
         if not self._deals_left:
-            raise Forgery("It took more steps than the budget allows.")
+            raise Forgery("Your code took more steps than its budget allows.")
         self._deals_left -= 1
         slots = self._reserve.get(pair) or self._draw(pair)
         self._reserve[pair] = slots[:-1]

@@ -1,98 +1,48 @@
 """Says in the grader's own words why a run gave no answer.
 
-A reason is shown for hidden runs too, so nothing that the child wrote goes into one.
+A reason and a hint are shown for hidden runs too, so nothing that the child wrote goes into them.
 """
 
-import builtins
 import signal
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
 
-from grader.core.records import Failure, FailureStatus, Frame, Frozen
+from grader.core.records import Failure, FailureStatus
 from grader.core.settings import Limits
-from grader.inside.cells import as_written
-from grader.intake.files import Files
 from grader.sandbox.child import Exit, StopCause
-from grader.sandbox.transcript import plain
+from grader.sandbox.crashes import Crash, Reading, Returned
+from grader.sandbox.hangs import Activity
+from grader.sandbox.source import Place, Source
 
 _OUR_KILL = 9
-_MAX_FRAMES = 6
-_CONTEXT_LINES = 2
-_MAX_LINE = 200
 _NEAR_MEMORY_LIMIT = 0.8
 _SIGNS_OF_NO_MEMORY = {"SystemError", "ImportError", "RuntimeError", "OSError"}
-_STANDARD = {
-    *(name for name in vars(builtins) if name.endswith(("Error", "Exception", "Warning"))),
-    "KeyboardInterrupt",
-    "StopIteration",
-    "NeedsResetError",
-    "ResetImpossibleError",
-}
+_AGAINST_THE_RULES = {"OverBudget", "OwnEnvironment"}
 
-_EXCEPTIONS: dict[str, tuple[str, str]] = {
-    "SyntaxError": ("Python could not read the file: {name}{at}.", "Run it yourself first."),
-    "SystemExit": (
-        "It called exit{at} instead of returning an answer.",
-        'Keep scripts and trials under `if __name__ == "__main__":`.',
-    ),
-    "EOFError": (
-        "It waited for keyboard input{at} (EOFError), and nobody is there to type.",
-        'Remove `input()`, or keep it under `if __name__ == "__main__":`.',
-    ),
-    "Debugger": ("It called `breakpoint()`{at}, and nobody is there to debug.", "Remove the call."),
-    "ModuleNotFoundError": (
-        "It imports a module that is not available{at} (ModuleNotFoundError).",
-        "Use the standard library, numpy and the packages that the task names, and hand in "
-        "your own modules beside the main file.",
-    ),
-    "PermissionError": (
-        "The sandbox denied what it tried{at} (PermissionError).",
-        "A submission may read its own files. It cannot write files, start programs or use "
-        "the network.",
-    ),
-    "FileNotFoundError": (
-        "It opened a file that is not there{at} (FileNotFoundError).",
-        "Only the files that you hand in exist here. Load your own maps under "
-        '`if __name__ == "__main__":`.',
-    ),
-    "RecursionError": (
-        "It raised RecursionError{at}: a function calls itself without end.",
-        "Check the condition that should stop the recursion, or use a loop.",
-    ),
-    "NeedsResetError": (
-        "It raised NeedsResetError{at}: it stepped with no episode running.",
-        "Call `reset()` before the first step and after each episode's end.",
-    ),
-}
-_ENDLESS = "Look for a loop that cannot end, such as an episode with no limit on its steps."
 _STOPS: dict[StopCause, tuple[FailureStatus, str, str]] = {
-    "cpu": ("timeout", "It was still running after the limit of {seconds:g} s{at}.", _ENDLESS),
-    "steps": (
-        "timeout",
-        "It was still stepping, past all that fits in the limit of {seconds:g} s{at}.",
-        _ENDLESS,
-    ),
+    "cpu": ("timeout", "Your code was still running{at} after the limit of {seconds:g} s.", ""),
+    "steps": ("timeout", "Your code took far more steps than it needs, and was stopped{at}.", ""),
     "asleep": (
         "timeout",
-        "It waited{at}, doing nothing, for longer than the limit of {seconds:g} s.",
-        "Look for a lock, an event or a sleep that never ends.",
+        "Your code waited{at}, doing nothing, for longer than the limit of {seconds:g} s.",
+        "Check that what it waits for, such as a lock, an event or a queue, can ever happen.",
     ),
     "wall": (
         "timeout",
-        "It took several times the limit of {seconds:g} s, mostly waiting{at}.",
-        "Remove pauses from the training loop.",
+        "Your code spent several times the limit of {seconds:g} s mostly waiting{at}.",
+        "Remove the pauses from your training loop.",
     ),
-    "threads": ("error", "It started more threads than the sandbox allows.", "One is enough."),
+    "threads": (
+        "error",
+        "Your code started more threads than are allowed.",
+        "Threads do not make Python compute faster, so you can do without them.",
+    ),
 }
+"""Where there is no hint, it depends on what the run was doing."""
 
-
-class Crash(Frozen):
-    """An exception, as the child describes it."""
-
-    types: list[str]
-    text: str
-    frames: list[tuple[str, int]]
+_GROWS = "Look for a list or a dict that grows at every step, such as a history kept for plots."
+_AT_ONCE = "This line asks for too much memory at once. Check the size of what it creates."
+_FILES = "The files that your code writes count as memory. Write less, or less often."
 
 
 @dataclass(frozen=True)
@@ -105,77 +55,81 @@ class Expectations:
 
 @dataclass(frozen=True)
 class Explainer:
-    files: Files
+    source: Source
     limits: Limits
     expected: Expectations
 
-    def stopped(self, cause: StopCause, places: list[tuple[str, int]]) -> Failure:
+    def stopped(self, cause: StopCause, places: list[Place], doing: Activity) -> Failure:
         status, reason, hint = _STOPS[cause]
-        return self._failure(status, reason, hint, places)
+        return self._failure(status, reason, hint or doing.value, places)
 
-    def died(self, end: Exit, places: list[tuple[str, int]]) -> Failure:
+    def died(self, end: Exit, places: list[Place]) -> Failure:
         if self._near_memory_limit(end):
-            return self._out_of_memory(places)
+            return self._out_of_memory(_GROWS, places)
         if end.code >= 0 or end.code == -_OUR_KILL:
-            return self._failure("error", "It ended the process without an answer.", "", places)
+            reason = "Your code ended the Python process without an answer."
+            return self._failure("error", reason, "To stop early, use `return`.", places)
         name = {number.value: number.name for number in signal.Signals}.get(-end.code, "a signal")
-        return self._failure("error", f"The interpreter was killed by {name}{{at}}.", "", places)
+        reason = f"Python itself was killed by {name}{{at}}, while it ran your code."
+        return self._failure("error", reason, "", places)
 
-    def crashed(self, crash: Crash, text: str, end: Exit) -> Failure:
+    def crashed(self, crash: Crash, end: Exit) -> Failure:
         kinds = set(crash.types)
         if "MissingEntry" in kinds:
-            reason = f"{self.files.entry} does not define {self.expected.defines}."
-            return Failure(status="invalid", reason=reason, hint="Check the spelling of the names.")
-        if "BadAnswer" in kinds:
-            return self.bad_answer(text)
-        if "OverBudget" in kinds:
-            reason = "It took more steps than the budget allows{at}."
-            return self._failure("invalid", reason, "Count them, and stop in time.", crash.frames)
+            reason = f"{self.source.files.entry} does not define {self.expected.defines}."
+            hint = "Check that you spell each name exactly as the task does."
+            return Failure(status="invalid", reason=reason, hint=hint)
         if "MemoryError" in kinds or (kinds & _SIGNS_OF_NO_MEMORY and self._near_memory_limit(end)):
-            return self._out_of_memory(crash.frames)
-        name = next((kind for kind in crash.types if kind in _STANDARD), "an exception")
-        known = (_EXCEPTIONS[kind] for kind in crash.types if kind in _EXCEPTIONS)
-        reason, hint = next(known, ("It raised {name}{at}.", ""))
-        return self._failure("error", reason.replace("{name}", name), hint, crash.frames, text)
+            hint = _FILES if "DiskFull" in kinds else _AT_ONCE if crash.had_room else _GROWS
+            return self._out_of_memory(hint, crash.frames)
+        words = Reading(crash, self.source, self.expected.defines).words()
+        if kinds & _AGAINST_THE_RULES:
+            return self._failure("invalid", *words)
+        return self._failure("error", *words, crash.text)
 
-    def bad_answer(self, text: str) -> Failure:
-        reason = f"What it returned is not {self.expected.returns}."
-        return Failure(status="invalid", reason=reason, text=text)
+    def bad_answer(self, text: str, returned: Returned | None) -> Failure:
+        """`text` says what is wrong with the answer."""
+        wanted = self.expected.returns.replace("{", "{{").replace("}", "}}")
+        found = returned and self.source.function_at(returned.file, returned.defined_at)
+        if returned and found:
+            (name, definition), line = found, (returned.file, returned.line)
+            has_return = "return" in self.source.statement(*line).replace("(", " ").split()
+            if returned.is_none and not has_return and "None" in text:
+                reason = f"Your `{name}`{{at}} ends without a `return`, so its result is None."
+                hint = f"End it with a line that returns {self.expected.returns}."
+                return self._failure("invalid", reason, hint, [definition])
+            if has_return or not returned.is_none:
+                reason = f"What your `{name}` returns{{at}} is not {wanted}."
+                return self._failure("invalid", reason, _answer_hint(text), [line], text)
+        reason = f"What your code returned is not {wanted}."
+        return self._failure("invalid", reason, _answer_hint(text), [], text)
 
     def _near_memory_limit(self, end: Exit) -> bool:
         return end.peak_mb > _NEAR_MEMORY_LIMIT * self.limits.memory_mb
 
-    def _out_of_memory(self, places: list[tuple[str, int]]) -> Failure:
-        reason = f"It used more than the limit of {self.limits.memory_mb} MB of memory{{at}}."
-        return self._failure("memory", reason, "Look for a list that only ever grows.", places)
+    def _out_of_memory(self, hint: str, places: list[Place]) -> Failure:
+        reason = (
+            f"Your code needed more than the limit of {self.limits.memory_mb} MB of memory{{at}}."
+        )
+        return self._failure("memory", reason, hint, places)
 
     def _failure(
         self,
         status: FailureStatus,
         reason: str,
         hint: str,
-        places: Iterable[tuple[str, int]],
+        places: Iterable[Place],
         text: str = "",
     ) -> Failure:
-        own = [place for place, _ in groupby(places) if place[0] in self.files.contents]
-        frames = tuple(filter(None, (self._frame(*place) for place in own[-_MAX_FRAMES:])))
+        frames = self.source.frames(places)
         at = f" at {frames[-1].place}" if frames else ""
         reason = reason.format(at=at, seconds=self.limits.seconds)
         return Failure(status=status, reason=reason, hint=hint, frames=frames, text=text)
 
-    def _frame(self, file: str, line: int) -> Frame | None:
-        place = self.files.locate(file, line)
-        lines = self._lines_around(file, place.cell)
-        if not 1 <= place.line <= len(lines):
-            return None
-        first = max(1, place.line - _CONTEXT_LINES)
-        shown = (text[:_MAX_LINE] for text in lines[first - 1 : place.line + _CONTEXT_LINES])
-        source = tuple(plain(text.decode("utf-8-sig", "replace")) for text in shown)
-        return Frame(**place.model_dump(), first_line=first, source=source)
 
-    def _lines_around(self, file: str, cell: int | None) -> list[bytes]:
-        """Those of one cell of a notebook, or of a whole script."""
-        for one in self.files.cells(file):
-            if one.number == cell:
-                return [as_written(line).encode() for line in one.lines]
-        return self.files.contents[file].splitlines()
+def _answer_hint(text: str) -> str:
+    if "but it is a value of type tuple" in text:
+        return "You return several values at once. Return only the one that the task asks for."
+    if "None" in text:
+        return "The value, or a part of it, is None. Check that you set it before you return it."
+    return "Compare the type and the shape of your result with what the task asks you to return."

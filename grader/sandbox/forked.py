@@ -41,7 +41,7 @@ class ForkedChild(Child):
 
     def send(self, kind: int, body: bytes) -> None:
         if self._unsent:
-            raise Forgery("It sent requests to the grader without reading the replies.")
+            raise Forgery("Your code sent requests to the grader and did not read the replies.")
         self._unsent += wire.pack(kind, body)
         self._write()
         if self._unsent:

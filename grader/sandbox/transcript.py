@@ -2,7 +2,9 @@
 
 import os
 import re
+from typing import NamedTuple
 
+from grader.inside import wire
 from grader.sandbox.child import Output
 
 _KEPT_CHARACTERS = 2000
@@ -29,15 +31,24 @@ def tidy(text: str, folder: str) -> str:
     return plain(text.replace(folder + os.sep, "").replace(folder, "."))
 
 
-def read(output: Output, folder: str) -> tuple[str, list[tuple[str, int]]]:
-    """The head and tail of the output, and the places in its last trace, outermost first."""
-    text = (output.head + output.tail).decode(errors="replace")
+class Transcript(NamedTuple):
+    text: str
+    """The head and tail of the output."""
+    places: list[tuple[str, int]]
+    """Those of its last trace, outermost first."""
+    stalled: bool
+
+
+def read(output: Output, folder: str) -> Transcript:
+    whole = (output.head + output.tail).decode(errors="replace").replace("\r\n", "\n")
+    text = whole.removesuffix(wire.STALLED)
     traces = list(_TRACE.finditer(text))
     places = [
         (_unescaped(file).removeprefix(folder + os.sep).replace(os.sep, "/"), int(line))
         for file, line in reversed(_FRAME.findall(traces[-1]["frames"]) if traces else [])
     ]
-    return _trim(tidy(_TRACE.sub("", text), folder), output.dropped), places
+    shown = _trim(tidy(_TRACE.sub("", text), folder), output.dropped)
+    return Transcript(shown, places, text != whole)
 
 
 def _unescaped(path: str) -> str:

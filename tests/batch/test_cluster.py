@@ -13,7 +13,9 @@ from processes import wait_until
 def test_a_cluster_gives_the_same_results_even_if_a_worker_is_killed(tmp_path):
     assignment = small_assignment(tmp_path / "a")
     sources = {f"s{n:02}": learner(condition=f"steps < {100 + n**2 * 200}") for n in range(16)}
-    sources["reads"] = learner(before=f"open({str(assignment / 'assignment.toml')!r})")
+    sources["reads"] = learner(
+        before=f"import io; io.FileIO({str(assignment / 'assignment.toml')!r})"
+    )
     arguments = ["grade", assignment, write_class(tmp_path / "class", sources), "--out"]
     grader(*arguments, tmp_path / "local", "--jobs", 1)
     settings = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}

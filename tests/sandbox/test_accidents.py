@@ -137,7 +137,7 @@ def test_the_type_of_an_action_does_not_change_the_quality(graded):
         ("syntax", "error", "SyntaxError at rl_agent.py, line 2"),
         ("null-byte", "error", "SyntaxError"),
         ("input", "error", "keyboard input"),
-        ("breakpoint", "error", "breakpoint()"),
+        ("breakpoint", "error", "debugger"),
         ("other-library", "error", "not available"),
         ("connects", "error", "denied"),
         ("no-entry", "invalid", "does not define"),
@@ -158,7 +158,7 @@ def test_a_hang_on_one_maze_names_its_line_and_spares_the_other(graded):
     cases = graded[1]["hangs-on-one"]["cases"]
     assert cases["classic"]["status"] == "passed"
     assert f"line {line_of(SOURCES['hangs-on-one'], '# spins')}" in cases["mirror"]["reason"]
-    assert cases["mirror"]["may_vary"]
+    assert not cases["mirror"]["may_vary"]
 
 
 def test_a_segfault_names_its_line(graded):

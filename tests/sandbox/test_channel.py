@@ -128,7 +128,7 @@ def test_any_output_is_kept_small_and_plain(chunks):
     output = Output()
     for chunk, repeats in chunks:
         output.add(chunk * repeats)
-    text, _ = transcript.read(output, "/folder")
+    text = transcript.read(output, "/folder").text
     assert len(text) < 4100
     assert not set(text) & set("\0\a\x1b\r\x9b")
     assert len(output.head + output.tail) + output.dropped == sum(len(c) * n for c, n in chunks)

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import Any
 
+from grader.inside.crash import DiskFull
+
 _real_open, _real_stat, _real_listdir = open, os.stat, os.listdir
 _COUNT_EVERY_BYTES = 1 << 20
 
@@ -97,4 +99,4 @@ class Tree:
             self._uncounted = 0
             files = (node for node in self._changes.values() if isinstance(node, bytearray))
             if sum(map(len, files)) + size > self._limit:
-                raise MemoryError
+                raise DiskFull

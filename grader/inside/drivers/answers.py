@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.inside.crash import BadAnswer, MissingEntry
+from grader.inside.crash import BadAnswer, MissingEntry, brief
 
 
 class _Misfit(Exception):
@@ -99,7 +99,7 @@ def _entries(table: Mapping[Any, Any], keys: Sequence[Any], missing: Any, place:
     known = set(keys)
     for key in table:
         if key not in known:
-            raise _Misfit(f"{place} has the key {key!r:.40}, outside {keys[0]} to {keys[-1]}")
+            raise _Misfit(f"{place} has the key {brief(key)}, outside {keys[0]} to {keys[-1]}")
     # An empty defaultdict does not tell whether its default is a row or a single entry.
     if table and getattr(table, "default_factory", None):
         return [table[key] for key in keys]

@@ -4,7 +4,7 @@ import operator
 from types import ModuleType
 from typing import Any
 
-from grader.inside.crash import BadAnswer
+from grader.inside.crash import BadAnswer, brief
 from grader.inside.drivers import answers, gym_env, learn
 from grader.inside.stepper import Stepper
 
@@ -29,5 +29,5 @@ def _pair(entry: Any, n_states: int, n_actions: int) -> int:
     except (TypeError, ValueError):
         state = action = -1
     if not (0 <= state < n_states and 0 <= action < n_actions):
-        raise BadAnswer(f"Expected (state, action) pairs in `planned`, but it has {entry!r:.40}.")
+        raise BadAnswer(f"Expected (state, action) pairs in `planned`, but it has {brief(entry)}.")
     return state * n_actions + action

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.inside.crash import BadAnswer
+from grader.inside.crash import BadAnswer, brief
 from grader.inside.drivers import answers, gym_env
 from grader.inside.stepper import Stepper
 
@@ -87,7 +87,7 @@ class MeadowEnv:
 
 def _compressed(state: Any) -> float:
     if not (isinstance(state, Real) and math.isfinite(state)):
-        raise BadAnswer(f"`compress` must return a number, but it returned {state!r:.40}.")
+        raise BadAnswer(f"`compress` must return a number, but it returned {brief(state)}.")
     return float(state)
 
 
@@ -96,7 +96,7 @@ def _slot(state: float, values: Any) -> Any:
     if isinstance(values, Mapping):
         return state
     if not isinstance(values, Sequence):
-        raise BadAnswer(f"`learn` must return a list or a dict, but it returned {values!r:.40}.")
+        raise BadAnswer(f"`learn` must return a list or a dict, but it returned {brief(values)}.")
     if not (state.is_integer() and -len(values) <= state < len(values)):
         raise BadAnswer(
             f"`compress` returns {state:g}, but that is not an index of your list of values."

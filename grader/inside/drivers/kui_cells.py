@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.inside.crash import BadAnswer
+from grader.inside.crash import BadAnswer, brief
 
 PACKAGES = ("kuimaze2", "kuimaze", "gym", "PIL", "pillow.libs")
 
@@ -26,10 +26,10 @@ def read_policy(policy: Any, keys: Sequence[Any]) -> dict[str, Any]:
     by_cell = _by_cell(policy) if isinstance(policy, Mapping) else {}
     values = [_look_up(policy, by_cell, key) for key in keys]
     if by_cell == {} and isinstance(policy, Mapping) and policy:
-        raise BadAnswer(f"Its keys are not cells: one is {next(iter(policy))!r:.80}.")
+        raise BadAnswer(f"Its keys are not cells: one is {brief(next(iter(policy)))}.")
     actions = [_action(value) for value in values]
     pairs = zip(keys, values, actions, strict=True)
-    odd = (f"{key} maps to {value!r:.80}." for key, value, one in pairs if one == NOT_AN_ACTION)
+    odd = (f"{key} maps to {brief(value)}." for key, value, one in pairs if one == NOT_AN_ACTION)
     oddity = next(odd, "").encode(errors="replace").decode()
     swapped = [_action(by_cell.get((key[1], key[0]))) for key in keys]
     return {"actions": actions, "swapped": swapped, "oddity": oddity}

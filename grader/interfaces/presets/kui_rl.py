@@ -23,7 +23,8 @@ from grader.findings.common import GOOD
 from grader.interfaces.base import Interface
 from grader.sandbox.experience import Experience
 from grader.sandbox.failures import Expectations
-from grader.sandbox.trial import ClockReport, Stage, Trial
+from grader.sandbox.outcome import ClockReport
+from grader.sandbox.trial import Stage, Trial
 
 _LATE_BY = 0.25
 """Seconds past the limit from which an agent's own deadline is reported."""
@@ -48,7 +49,8 @@ class KuiRl(Interface):
     file = "rl_agent.py"
     driver = "kui_rl"
     expected = Expectations(
-        defines="a class `RLAgent` with `learn_policy`, or a function `learn_policy(env)`",
+        defines="a class `RLAgent(env, gamma, alpha)` with `learn_policy`, "
+        "or a function `learn_policy(env)`",
         returns="a policy: a dict from each state to one of the four actions",
     )
     Parameters = Parameters
