@@ -39,7 +39,7 @@ def spend_on_drawing(cells: int) -> None:
     spend(300 + 6 * cells)
 
 
-def spend_on_solving(states: int, times: int = 1) -> None:
+def spend_on_solving(states: int, times: float = 1) -> None:
     by_size = 8 * states + states**2 / 16 if states <= DENSE_LIMIT else 3000 + 7 * states
     spend(times * (600 + by_size))
 

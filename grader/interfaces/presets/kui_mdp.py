@@ -129,7 +129,8 @@ class KuiMdp(Interface):
         return None
 
     def suits(self, case: Case) -> bool:
-        effort.spend_on_solving(len(case.maze.cells), times=2)
+        solves = 2 if case.maze.slip.forward < 1 else 0.2  # Without slip, they end almost at once.
+        effort.spend_on_solving(len(case.maze.cells), solves)
         return _problem(case, POLICY).best_constant()[1] < _BLIND_BELOW
 
 
