@@ -4,7 +4,6 @@ import contextlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 from grader.assignment import materials
@@ -17,14 +16,14 @@ from grader.batch.identity import Identity
 from grader.batch.ledger import Grounds
 from grader.batch.mazes import open_cases
 from grader.batch.options import Options
+from grader.batch.pages import Pages
 from grader.batch.preparation import Delivery, Plan, prepare
 from grader.batch.recovery import open_ledger
 from grader.batch.store import Store
 from grader.core.errors import HostError, UsageError
 from grader.core.results import Outcome, Results, SubmissionResult
-from grader.core.saving import save
 from grader.core.versions import versions
-from grader.grading import disclosure, scoring, task, workers
+from grader.grading import scoring, task, workers
 from grader.grading.inline import T
 from grader.grading.schedule import Examined, Scheduler
 from grader.intake.collect import collect
@@ -34,6 +33,7 @@ Progress = Callable[[int, int], None]
 """Is told how many submissions are done, and how many there are."""
 
 _SUBMISSIONS_FOR_EACH_JOB = 4
+_DECIDED_EARLIER = "Their override or review was recorded before their files changed"
 _OUTDATED = "These exports were of the earlier grading and have been deleted, so export again"
 
 
@@ -98,15 +98,14 @@ class _Batch:
             scheduler = Scheduler(
                 self.assignment, graded, executor, self.store, window, protection.confined
             )
-            pages = folder.Backlog(self.local, window)
+            backlog = folder.Backlog(self.local, window)
+            pages = Pages(self.assignment, plan, past, self.into, backlog)
             on_progress(0, len(plan.course.students))
             for one in scheduler.examine(self._handins()):
-                examined = self._enter(one, past)
-                pages.add(partial(_write_pages, self.into, self.assignment, examined))
+                pages.add(self._enter(one, past))
                 on_progress(len(self.results), len(plan.course.students))
-        pages.finish()
         summary = self._summary(protection)
-        removed = self._conclude(summary, grounds, past)
+        removed = self._conclude(summary, grounds, past, pages)
         return Outcome(
             summary,
             scheduler.ran,
@@ -114,7 +113,8 @@ class _Batch:
             len(past.latest) if plan.ledger.standings else None,
             tuple(self.faults),
             tuple(plan.options.sheets.values()),
-            plan.news | {_OUTDATED: removed},
+            plan.news | {_DECIDED_EARLIER: past.decided_on_other_work(), _OUTDATED: removed},
+            {id for id, one in plan.course.decisions.items() if one.reviewed},
         )
 
     def _handins(self) -> Iterator[Stored]:
@@ -169,10 +169,10 @@ class _Batch:
             adjustments=self.plan.applied["adjustments"],
         )
 
-    def _conclude(self, summary: Results, grounds: Grounds, past: History) -> list[str]:
+    def _conclude(
+        self, summary: Results, grounds: Grounds, past: History, pages: Pages
+    ) -> list[str]:
         """Write what concerns the whole class. Returns the exports that this outdates."""
-        from grader.reports.pages import index_page
-
         plan, out = self.plan, self.store.folder
         for id in plan.ledger.standings.keys() - self.results.keys():
             past.remove(id)
@@ -186,22 +186,10 @@ class _Batch:
             changes=past.changes,
         )
         folder.write_summaries(self.into, summary, ledger, bool(plan.ledger.standings))
-        save(self.into / "index.html", index_page(summary))
+        pages.finish(summary)
         if ledger.but(applied={}) == plan.ledger.but(applied={}):
             return []
         return folder.remove_exports(out, plan.options.sheets.values())
-
-
-def _write_pages(out: Path, assignment: Assignment, examined: Examined) -> None:
-    from grader.reports.pages import feedback_page
-
-    result, cases = examined.result, examined.cases
-    views = {
-        folder.FEEDBACK: disclosure.for_student(assignment, result, cases, examined.files),
-        folder.STAFF: disclosure.for_staff(assignment, result, cases, examined.files),
-    }
-    for name, view in views.items():
-        save(out / name / f"{result.id}.html", feedback_page(view))
 
 
 def _insist(executor: Executor, work: Callable[[Assignment], T], assignment: Assignment) -> T:

@@ -93,6 +93,9 @@ class History:
     def add(self, result: SubmissionResult, decision: Decision | None) -> None:
         old = self._before.get(result.id)
         new = standing_of(result, old, self._new.manual_points, decided(decision))
+        verdict = (decision.override, decision.reviewed) if decision else new.verdict
+        digest = old.verdict_digest if old and old.verdict == verdict else new.digest
+        new = new.model_copy(update={"verdict": verdict, "verdict_digest": digest})
         self.standings[result.id] = new
         if old is None or not old.present:
             if self._before:
@@ -100,6 +103,10 @@ class History:
                 self._note(new, None, new.score, cause, joined=True)
         elif old.score != new.score:
             self._note(new, old.score, new.score, "; ".join(dict.fromkeys(self._causes(old, new))))
+
+    def decided_on_other_work(self) -> list[str]:
+        standings = self.standings.items()
+        return sorted(id for id, one in standings if one.present and one.verdict_is_outdated)
 
     def remove(self, id: str) -> None:
         if (old := self._before.get(id)) and old.present:

@@ -63,6 +63,14 @@ class Standing(Frozen):
     adjustments: tuple[Adjustment, ...]
     decisions: tuple[str, ...] = ()
     """The columns of the adjustments sheet that are filled in for them."""
+    verdict: tuple[float | None, str] = (None, "")
+    """Their override, and what staff wrote on reviewing their work."""
+    verdict_digest: str = ""
+    """Of the files that were graded when that was first applied."""
+
+    @property
+    def verdict_is_outdated(self) -> bool:
+        return self.verdict != (None, "") and self.verdict_digest != self.digest
 
 
 class CaseGrounds(Frozen):

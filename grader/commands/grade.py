@@ -95,7 +95,7 @@ def grade_and_report(
     from grader.batch import grading
     from grader.batch.options import Options
     from grader.grading.workers import default_jobs
-    from grader.reports.summary import print_summary, progress_bar
+    from grader.reports.staff.summary import print_summary, progress_bar
 
     loaded = load(assignment) if assignment else grading.assignment_of(out)
     chosen = Options(jobs or default_jobs(), **options)

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self
@@ -162,3 +162,5 @@ class Outcome:
     """Those of staff's that were read."""
     news: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """What this call did to the class or to a decision, each with the students concerned."""
+    reviewed: Container[str] = ()
+    """The ids of those whose flags staff have marked as reviewed."""

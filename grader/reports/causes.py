@@ -9,8 +9,8 @@ from grader.findings.naming import SEVERAL, UNKNOWN
 from grader.grading.disclosure import CaseView, PartView, View
 from grader.reports import words
 
-_UNEXPLAINED = "unexplained"
-_VAGUE = (UNKNOWN, SEVERAL, _UNEXPLAINED)
+UNEXPLAINED = "unexplained"
+VAGUE = (UNKNOWN, SEVERAL, UNEXPLAINED)
 
 
 @dataclass(eq=False)
@@ -118,12 +118,12 @@ def _at_failure(case: CaseView) -> Finding | None:
     frames = case.failure.frames if case.failure else ()
     stopped_at = {Line(file=one.file, line=one.line, cell=one.cell) for one in frames[-1:]}
     pointing = (one for one in case.result.findings if case.failure and one.lines)
-    return next((f for f in pointing if f.code in _VAGUE or stopped_at & set(f.lines)), None)
+    return next((f for f in pointing if f.code in VAGUE or stopped_at & set(f.lines)), None)
 
 
 def _without_vague(found: dict[object, Cause]) -> dict[object, Cause]:
     """A bug that is recognised on one case may go without a name on another. It is one bug."""
-    for code in _VAGUE:
+    for code in VAGUE:
         if (vague := found.get(code)) and (named := _named_like(vague, list(found.values()))):
             named.cases += [case for case in vague.cases if case not in named.cases]
             named.lost += found.pop(code).lost
@@ -166,7 +166,7 @@ def _shortfall(case: CaseView) -> Finding:
     """What can still be said when no mistake was recognised."""
     if case.case is None:
         return Finding(
-            code=_UNEXPLAINED,
+            code=UNEXPLAINED,
             message="Your code ran to the end on a hidden case, but did not earn all its points.",
             hint="Look for something that suits only some cases, such as a fixed size, a fixed "
             "number of episodes, or a parameter that you wrote in as a number.",
@@ -174,7 +174,7 @@ def _shortfall(case: CaseView) -> Finding:
     failed = list(_losses(case))
     checks = f"the {words.joined(failed)} {'check' if len(failed) == 1 else 'checks'}"
     return Finding(
-        code=_UNEXPLAINED,
+        code=UNEXPLAINED,
         message=f"Your code ran to the end, but did not pass {checks}.",
         hint="Find the first place where your result differs from the right one, and work out by "
         "hand what your code does there.",

@@ -55,7 +55,7 @@ def of_lines(files: Files | None, lines: Collection[Line]) -> Iterator[Listing]:
     """The lines with their neighbours, in one listing for each file or cell."""
     ordered = sorted(lines, key=lambda line: (line.file, line.cell or 0, line.line))
     for (file, cell), group in groupby(ordered, key=lambda line: (line.file, line.cell)):
-        source = _source(files, file, cell) if files else []
+        source = lines_of(files, file, cell) if files else []
         if marked := {line.line for line in group if 1 <= line.line <= len(source)}:
             near = {one + shift for one in marked for shift in range(-_CONTEXT, _CONTEXT + 1)}
             rows = [
@@ -83,7 +83,7 @@ def highlighted(code: str) -> tuple[str, ...]:
     return tuple(html.split("\n")[:-1])
 
 
-def _source(files: Files, file: str, cell: int | None) -> list[str]:
+def lines_of(files: Files, file: str, cell: int | None) -> list[str]:
     key, _ = files.position(Line(file=file, cell=cell, line=1))
     if cell is not None:
         return [as_written(text) for c in files.cells(key) if c.number == cell for text in c.lines]

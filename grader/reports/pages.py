@@ -13,7 +13,6 @@ import jinja2
 from markupsafe import Markup, escape
 
 from grader.core.records import WorkedStep
-from grader.core.results import Results
 from grader.figures import comparisons
 from grader.figures.kinds import GridFigure
 from grader.grading.disclosure import CaseView, View
@@ -24,7 +23,6 @@ from grader.reports import (
     html_figure,
     listing,
     outline,
-    overview,
     slider,
     svg_maze,
     words,
@@ -41,12 +39,7 @@ class Script(NamedTuple):
 
 
 def feedback_page(view: View) -> str:
-    """A student's page, or the staff's page on that student."""
     return render("feedback.html", view=view)
-
-
-def index_page(results: Results) -> str:
-    return render("index.html", results=results)
 
 
 def render(template: str, **context: Any) -> str:
@@ -63,7 +56,7 @@ def environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    modules = causes, evidence, listing, outline, overview, slider, words, worked_step
+    modules = causes, evidence, listing, outline, slider, words, worked_step
     made.globals.update({module.__name__.rpartition(".")[2]: module for module in modules})
     made.globals.update(css=_css, highlighted=highlighted)
     made.globals.update(

@@ -6,7 +6,7 @@ import pytest
 
 from grader.core.records import Failure, Finding, Frame, Record
 from grader.core.student import Student
-from grader.reports.pages import feedback_page, index_page
+from grader.reports.pages import feedback_page
 
 HOSTILE = '"></pre></title><script>console.log(1)</script><img src=x>' + "W" * 150
 
@@ -53,28 +53,3 @@ def test_the_first_screen_has_the_score_the_cause_and_the_next_step(classroom, v
         assert page.locator(".score").inner_text().startswith("0.5 / 1")
         box = page.locator(".cause .command").bounding_box()
         assert box["y"] + box["height"] < 844
-
-
-def test_the_index_is_complete_without_its_script(classroom, visit):
-    records = classroom.record(), classroom.record(0.0)
-    results = classroom.results({HOSTILE: records, "a #1?": records}, missing=(HOSTILE,))
-    with visit(index_page(results), java_script_enabled=False) as page:
-        links = page.locator("#students tbody a")
-        assert links.first.inner_text() == HOSTILE
-        assert links.nth(2).get_attribute("href") == "staff/a%20%231%3F.html"
-        assert links.nth(3).get_attribute("href") == "feedback/a%20%231%3F.html"
-        assert page.locator("img").count() == 0
-        assert page.locator("input").is_hidden()
-
-
-def test_an_index_of_3000_sorts_and_searches(classroom, visit):
-    good = classroom.record()
-    records = {f"student-{number}": (good, good) for number in range(2999)}
-    html = index_page(classroom.results(records | {"Žluť": (good, classroom.record(0.0))}))
-    assert len(html) < 2_000_000
-    with visit(html) as page:
-        page.locator("#students th.number button").click()
-        assert page.locator("#students tbody a").first.inner_text() == "Žluť"
-        page.locator("input").fill("zlut")
-        assert page.locator("output").inner_text() == "1 of 3000"
-        assert page.locator("#students tbody tr:not([hidden])").count() == 1

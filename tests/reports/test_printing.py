@@ -11,8 +11,9 @@ from grader.assignment.loading import SHIPPED
 from grader.core.records import Failure, Finding, Record
 from grader.core.results import Outcome
 from grader.grading.task import grader_error
-from grader.reports import console, overview
-from grader.reports.summary import print_summary, progress_bar
+from grader.reports import console
+from grader.reports.staff import overview
+from grader.reports.staff.summary import print_summary, progress_bar
 from grader.reports.terminal import print_check
 
 HOSTILE = "::error::a\n   ::stop-commands::b\rx ##[error]c \x1b[31m[bold]d[/bold]"
@@ -48,7 +49,7 @@ def test_wrapping_starts_no_line_with_a_command(before, capsys):
 def test_the_summary_names_what_needs_a_look(classroom, capsys):
     good, bad = classroom.record(), classroom.record(0.0)
     records = {"full": (good, good), "fitted": (good, bad), "unlucky": (good, grader_error(""))}
-    results = classroom.results(records, missing=("absent",), unmatched=(HOSTILE,))
+    results = classroom.results(records, missing=("absent", HOSTILE), unmatched=("full",))
     print_summary(Outcome(results, 4, 2, 1, ("the disk is full",)), Path("out"))
     printed = capsys.readouterr().out
     assert_harmless(printed)
@@ -56,7 +57,7 @@ def test_the_summary_names_what_needs_a_look(classroom, capsys):
         "median 0.5, mean 0.5; 1 with full marks, 1 with zero",
         "Grader faults (1): unlucky",
         "bad on hidden ones (1): fitted",
-        "no submission (1): absent",
+        "no submission (2): absent",
         "the disk is full",
         "4 runs made, 2 reused",
         "1 score changed",

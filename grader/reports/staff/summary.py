@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from grader.core.results import Outcome, Results
-from grader.reports import console, overview, words
+from grader.reports import console, words
 from grader.reports.console import paragraph, say
+from grader.reports.staff import flags, mistakes, overview
 
 _BAR = 30
 _MOST_PROBLEMS = 3
@@ -64,22 +65,24 @@ def _print_scores(results: Results) -> None:
             "Out of {top}: median {median}, mean {mean}; {full marks} with full marks, {zero} with "
             "zero.".format(top=words.points(overview.max_score(results)), **figures)
         )
-    common = overview.commonest(results)[:_MOST_PROBLEMS]
-    counts = ", ".join(f"{group.title} ({len(group.students):,})" for group in common)
-    paragraph(counts, lead="Commonest problems: ")
+    common = mistakes.commonest(results)[:_MOST_PROBLEMS]
+    lines = [f"{words.counted(one.students, 'student')}: {one.message}" for one in common]
+    _print_list("Commonest mistakes", lines)
 
 
 def _print_attention(outcome: Outcome) -> None:
     results = outcome.results
     groups = {
         "No score, and left out of exports": [s.id for s in results.submissions if s.score is None],
-        **{one.title: [s.id for s in one.students] for one in overview.to_look_at(results)},
         "On the roster, with no submission": list(results.missing),
-        "Submitted, but not on the roster": list(results.unmatched),
     }
+    unmatched = set(results.unmatched)
+    for one in results.submissions:
+        for flag in () if one.id in outcome.reviewed else flags.flags_of(one, one.id in unmatched):
+            groups.setdefault(flag.title, []).append(one.id)
     faults = [f"Fault of this machine: {fault}" for fault in outcome.faults[:_MOST_FAULTS]]
-    for one in results.left_out:
-        groups.setdefault(f"Left out, because {one.reason}", []).append(one.name)
+    for entry in results.left_out:
+        groups.setdefault(f"Left out, because {entry.reason}", []).append(entry.name)
     _print_list("Look at these", [*_lines(groups), *results.notes, *faults])
 
 
