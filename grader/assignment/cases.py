@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
-from grader.assignment import own_worlds
-from grader.assignment.config import MazeTable, Slip
+from grader.assignment import own_worlds, practice
+from grader.assignment.config import MazeTable
 from grader.assignment.generating import search_for_maze
 from grader.assignment.loading import Assignment
 from grader.assignment.parts import Part
@@ -20,9 +20,7 @@ from reference import maze as mazes
 from reference.maze import Maze, MazeError
 from reference.planning import DivergenceError
 
-PRACTICE = "practice-"
 _MAX_FILE_BYTES = 4 << 20
-_PRACTICE_SIZES = ((3, 4), (5, 5), (7, 7), (11, 11))
 _WORLDS = (
     f"The textbook worlds are: {', '.join(TEXTBOOK_WORLDS)}. For one of your own, write "
     'world = "file.py:function".'
@@ -40,7 +38,6 @@ class Cases:
     ) -> None:
         self._assignment, self._secret = assignment, secret
         self._remember = remember or (lambda key, make: make())
-        self._practice: dict[tuple[str | None, str], Case | None] = {}
 
     def all(self) -> list[Case]:
         """Part by part."""
@@ -49,15 +46,12 @@ class Cases:
     def public(self) -> list[Case]:
         return [self.build(table, part) for part, table in self._tables() if not table.hidden]
 
-    def practice(self, name: str, part: str | None = None) -> Case | None:
-        """A public case of the same kind as the hidden one of this name, if one can be made."""
-        if (part, name) not in self._practice:
-            self._practice[part, name] = None
-            (owner,) = (one for one in self._assignment.parts if one.name == part)
-            if table := practice_tables(self._assignment).get(name):
-                with contextlib.suppress(UsageError):
-                    self._practice[part, name] = self.build(table, owner)
-        return self._practice[part, name]
+    def drawn_maze(self, table: MazeTable) -> Maze | None:
+        """The table's `layout` or `file`. A faulty one is reported when its case is built."""
+        with contextlib.suppress(MazeError, OSError, UnicodeDecodeError):
+            if table.layout or table.file:
+                return Maze.from_text(table.layout or self._read(table))
+        return None
 
     def named(self, name: str) -> Case:
         """The first of `all_named`."""
@@ -65,12 +59,16 @@ class Cases:
 
     def all_named(self, name: str) -> list[Case]:
         """A public or practice case: in one part for a name like `part/case`, else in each."""
-        practice = practice_tables(self._assignment)
-        shown = [(p, practice.get(t.name) if t.hidden else t) for p, t in self._tables()]
-        tables = {case_label(part.name, t.name): (t, part) for part, t in shown if t}
+        firsts = practice_tables(self._assignment)
+        shown = [(part, firsts.get(table.name, table)) for part, table in self._tables()]
+        tables = {case_label(part.name, t.name): (t, part) for part, t in shown if not t.hidden}
+        choices = list(tables)
+        for part, first in (pair for pair in shown if pair[1] in firsts.values()):
+            for table in (practice.redrawn(first, n + 1) for n in range(practice.MOST_DRAWS)):
+                tables.setdefault(case_label(part.name, table.name), (table, part))
         if found := [pair for label, pair in tables.items() if name in (label, pair[0].name)]:
             return [self.build(*pair) for pair in found]
-        problem = f"no public or practice case is named {name!r}. {suggest(name, tables)}"
+        problem = f"no public or practice case is named {name!r}. {suggest(name, choices)}"
         raise self._assignment.error("maze", problem)
 
     def _tables(self) -> list[tuple[Part, MazeTable]]:
@@ -163,7 +161,8 @@ class Cases:
         interface, settings = self._assignment.part_of(case).interface, _settings(table)
 
         def draw() -> str:
-            maze = search_for_maze(interface, wish, settings, case, table.effort)
+            corner = practice.walled_corner(table)
+            maze = search_for_maze(interface, wish, settings, case, table.effort, corner)
             return json.dumps([maze.rows, maze.cell_rewards])
 
         wanted = json.dumps([wish.model_dump(), settings], default=asdict, sort_keys=True)
@@ -173,37 +172,8 @@ class Cases:
 
 
 def practice_tables(assignment: Assignment) -> dict[str, MazeTable]:
-    """The table of each hidden case's practice case. They tell nothing that is secret.
-
-    A generated maze is drawn again from a public seed. A drawn one gives way to a generated maze
-    of a standard size, with the standard slip and rewards. A hidden `world` has no practice case.
-    """
-    tables = {}
-    for table in assignment.config.maze:
-        if table.hidden and not table.void and not table.world:
-            own = {"name": PRACTICE + table.name, "hidden": False, "points": 0.0}
-            if table.layout or table.file:
-                own |= _stand_in(assignment, table)
-            tables[table.name] = table.model_copy(update=own)
-    return tables
-
-
-def _stand_in(assignment: Assignment, table: MazeTable) -> dict[str, Any]:
-    try:
-        maze = Maze.from_text(table.layout or Cases(assignment)._read(table))
-    except (MazeError, OSError, UnicodeDecodeError):  # Reported when the case itself is built.
-        area = 0
-    else:
-        area = maze.height * maze.width
-    height, width = min(_PRACTICE_SIZES, key=lambda size: abs(size[0] * size[1] - area))
-    slippery = table.slip is not None and table.slip.forward < 1
-    return {
-        **dict.fromkeys(("layout", "file", "goal_colour", "rewards", "horizon")),
-        "generate": Generate(height=height, width=width),
-        "slip": Slip(forward=0.8, left=0.1, right=0.1) if slippery else None,
-        "cell_rewards": (),
-        "discount": 1.0,
-    }
+    """The first draw of each hidden case's practice case, by the hidden case's name."""
+    return practice.tables(assignment, Cases(assignment).drawn_maze)
 
 
 def _settings(table: MazeTable) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from grader.interfaces.base import Interface
 from reference.maze import Maze, MazeError
 
 _MAX_CANDIDATES = 500
+_PICKY = 100
 
 _ADVICE = (
     "A maze is kept only if a policy that learns nothing does badly in it, and a correct solution "
@@ -22,15 +23,25 @@ _ADVICE = (
 
 
 def search_for_maze(
-    interface: Interface, wish: Generate, settings: Mapping[str, Any], case: Case, times: float
+    interface: Interface,
+    wish: Generate,
+    settings: Mapping[str, Any],
+    case: Case,
+    times: float,
+    corner: int | None = None,
 ) -> Maze:
-    """The first candidate that suits. `times` the usual effort changes only when it gives up."""
+    """The first candidate that suits. `times` the usual effort changes only when it gives up.
+
+    With a `corner` of 0 or -1, it first looks for a maze whose first or last cell is a wall.
+    """
     with effort.limited(times * effort.USUAL):
         for candidate in range(_MAX_CANDIDATES):
             try:
                 effort.spend_on_drawing(wish.height * wish.width)
                 rng = random.Random(derive(case.seed, "maze", candidate))
                 maze = interface.draw(wish, settings, rng)
+                if corner is not None and candidate < _PICKY and maze.rows[corner][corner] != "#":
+                    continue
                 if interface.suits(replace(case, source=maze)):
                     return maze
             except effort.UsedUp:

@@ -10,13 +10,14 @@ from typing import Any
 
 import tomli_w
 
-from grader.assignment import own_worlds
+from grader.assignment import loading, own_worlds
 from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.config import MazeTable
 from grader.assignment.loading import FILE, Assignment, shipped_names
 from grader.authoring.install import SUPPORT
 from grader.authoring.marks import STUDENTS_COPY
 from grader.cases.case import NamedWorld
+from grader.inside.wire import ADAPTER
 
 _EXPLANATION = """\
 # Editing this file changes nothing in your grade. A hidden table gives only the name and points
@@ -49,15 +50,24 @@ def with_local_commands(task: bytes) -> bytes:
 
 
 def _stand_in(table: MazeTable, practice: MazeTable | None) -> dict[str, Any]:
-    known = {"name": table.name, "hidden": True, "points": table.worth}
+    known = {"name": table.name, "hidden": True, "points": table.worth} | _parts(table)
     if practice is None:
         return known | ({"void": True} if table.void else {})
     return _given(practice) | known
 
 
+def _parts(table: MazeTable) -> dict[str, Any]:
+    return {} if table.parts is None else {"parts": table.parts}
+
+
 def _inlined(table: MazeTable, cases: Cases) -> dict[str, Any]:
     if table.void:
-        return {"name": table.name, "hidden": table.hidden, "points": table.worth, "void": True}
+        return {
+            "name": table.name,
+            "hidden": table.hidden,
+            "points": table.worth,
+            "void": True,
+        } | _parts(table)
     case = cases.build(table)  # Whatever would fail on the other machine fails here.
     if table.layout or table.file:
         drawn = {"layout": f"{case.maze}\n", "file": None, "goal_colour": None}
@@ -83,7 +93,7 @@ def _own_worlds(tables: Iterable[MazeTable], cases: Cases) -> dict[str, bytes]:
 
 def _given(table: MazeTable) -> dict[str, Any]:
     given = table.model_dump(exclude_unset=True, exclude_none=True)
-    return {key: value for key, value in given.items() if value != ()}
+    return {key: value for key, value in given.items() if value not in ((), {})}
 
 
 def _written(assignment: Assignment, tables: list[dict[str, Any]], top: str) -> dict[str, bytes]:
@@ -92,5 +102,13 @@ def _written(assignment: Assignment, tables: list[dict[str, Any]], top: str) -> 
     for check, table in zip(config.check, settings.get("check", ()), strict=True):
         table["file"] = f"{SUPPORT}/checks/{check.name}.py"
         files[table["file"]] = (assignment.folder / check.file).read_bytes()
+    for part, table in zip(config.part, settings.get("part", ()), strict=True):
+        if part.own_file:  # Out of the students' way, as it spells out the rule that they write.
+            name = f"{SUPPORT}/algorithms/{part.name}.py"
+            table["algorithm"] = table["algorithm"].replace(part.own_file, name, 1)
+            files[name] = assignment.own_algorithms[part.own_file].text.encode()
+    if assignment.adapter:
+        files[ADAPTER] = assignment.adapter.text.encode()
+    files |= {f"{loading.SUPPORT}/{name}": data for name, data in assignment.support.items()}
     text = tomli_w.dumps(settings | {"maze": tables}, multiline_strings=True)
     return {FILE: (top + text).encode(), **files}

@@ -33,7 +33,7 @@ def handout_files(assignment: Assignment, address: str | None) -> dict[str, byte
         **install.files(assignment, address, "pytest"),
     }
     starter = materials.require(assignment, STARTER)
-    theirs = read_tree(starter)
+    theirs = read_tree(starter) | dict(assignment.support)  # Beside the starter, which imports it.
     if clashes := ours.keys() & theirs.keys():
         raise UsageError(f"{starter}: the handout has its own {listed(clashes)}; rename yours.")
     _refuse_answers(assignment, theirs | ours)
@@ -43,11 +43,18 @@ def handout_files(assignment: Assignment, address: str | None) -> dict[str, byte
 def cautions(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[str]:
     """What the instructor may not expect students to get."""
     yield from materials.borrowed(assignment, TASK, STARTER)
-    if all(table.hidden for table in assignment.config.maze):
-        yield "It has no public case, so students can check only a practice case, with --case."
     practice, cases = practice_tables(assignment), Cases(assignment)
-    if names := [name for name, table in practice.items() if table.parameters]:
-        yield f"Their practice cases show the parameters of the hidden {listed(names)}."
+    for part in assignment.parts:
+        if all(table.hidden and table.name not in practice for table in part.mazes):
+            which = f"The part {part.name!r}" if part.name else "It"
+            yield f"{which} has no public or practice case, so students cannot check their work."
+    if names := [name for name, table in practice.items() if table.world]:
+        yield f"As there is no public case, students practise on the world of {listed(names)}."
+    if not any(path.endswith(".whl") for path in files):
+        yield (
+            "Students can read everything at the --install-from address, and a copy of this "
+            "project holds the shipped solutions. Give the address of a handout's wheel instead."
+        )
     texts = {path: b"".join(data.split()) for path, data in files.items()}
     for table in assignment.config.maze:
         if table.hidden and not table.void and (table.layout or table.file):
@@ -82,13 +89,16 @@ def write(out: Path, files: Mapping[str, bytes]) -> None:
 
 def _refuse_answers(assignment: Assignment, files: Mapping[str, bytes]) -> None:
     """A copy or a link in `starter/` would carry them out."""
-    entry = materials.find(assignment, f"{SOLUTION}/{assignment.entries[0]}")
-    forbidden = {
-        "the secret": secret.read(assignment.folder / secret.FILE),
-        "the solution": entry.read_bytes().strip() if entry else b"",
-        f"your {FILE}": (assignment.folder / FILE).read_bytes().strip(),
-    }
-    for what, content in forbidden.items():
+    solution = materials.find(assignment, SOLUTION)
+    forbidden = [
+        ("the secret", secret.read(assignment.folder / secret.FILE)),
+        (f"your {FILE}", (assignment.folder / FILE).read_bytes().strip()),
+    ]
+    stems = {entry.removesuffix(".py") for entry in assignment.entries}
+    for name, data in read_tree(solution).items() if solution else ():
+        if name.removesuffix(".py").removesuffix(".ipynb") in stems:
+            forbidden.append(("the solution", data.strip()))
+    for what, content in forbidden:
         if places := [p for p, data in files.items() if content and content in data and p != FILE]:
             raise UsageError(f"{listed(places)} would give students {what}. Nothing was written.")
 

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from grader.assignment import materials
@@ -16,7 +17,7 @@ from grader.core.versions import versions
 from grader.grading import disclosure, task
 from grader.grading.disclosure import View
 from grader.grading.inline import Inline
-from grader.grading.schedule import Scheduler
+from grader.grading.schedule import Examined, KeptInMemory, Scheduler
 from grader.intake.expected import Expected
 from grader.intake.files import Files
 from grader.intake.names import printable
@@ -35,14 +36,36 @@ class OnDisk:
         return Student(printable(self.path.resolve().stem) or "submission")
 
     def load(self) -> Files:
+        return self._files
+
+    @cached_property
+    def _files(self) -> Files:
         return read_submission(self.path, self.expected)
 
 
+class Session:
+    """Makes each run once. It is the student's own code, so it runs even if unconfined."""
+
+    def __init__(self, assignment: Assignment, submission: Path) -> None:
+        self.assignment, self._memory = assignment, KeptInMemory()
+        self._submission = OnDisk(submission, materials.expected(assignment))
+
+    def examine(self, cases: Sequence[Case]) -> Examined:
+        executor = Inline(self.assignment)
+        scheduler = Scheduler(self.assignment, cases, executor, self._memory, must_confine=False)
+        (examined,) = scheduler.examine([self._submission])
+        return examined
+
+    def view(self, cases: Sequence[Case]) -> View:
+        """The student's."""
+        examined = self.examine(cases)
+        return disclosure.for_student(
+            self.assignment, examined.result, examined.cases, examined.files
+        )
+
+
 def check(assignment: Assignment, cases: Sequence[Case], submission: Path) -> View:
-    """The student's view. It is their own code, so it runs even where it cannot be confined."""
-    scheduler = Scheduler(assignment, cases, Inline(assignment), must_confine=False)
-    (examined,) = scheduler.examine([OnDisk(submission, materials.expected(assignment))])
-    return disclosure.for_student(assignment, examined.result, examined.cases, examined.files)
+    return Session(assignment, submission).view(cases)
 
 
 def results_of(view: View) -> Results:

@@ -1,4 +1,4 @@
-"""Classroom 50. Its teachers' bundles are public, so it runs the public cases alone."""
+"""Classroom 50. Its teachers' bundles are public, so it runs no hidden case."""
 
 import json
 import os
@@ -8,7 +8,9 @@ from grader.assignment.loading import Assignment
 from grader.authoring import install
 from grader.authoring.copies import public_copy
 from grader.authoring.scripts import script
-from grader.core.results import SubmissionResult
+from grader.batch import checking
+from grader.core.results import case_label
+from grader.grading.disclosure import View
 
 _FROM_ENVIRONMENT = {
     "classroom": "CLASSROOM",
@@ -26,9 +28,19 @@ def bundle(assignment: Assignment, address: str | None) -> dict[str, bytes]:
     return entry | public_copy(assignment) | install.files(assignment, address)
 
 
-def result_json(result: SubmissionResult) -> str:
-    """Its scores are integers and public cases are seldom worth points, so each counts as one."""
-    passed = {case.label: case.status == "passed" for case in result.cases if case.attempts}
+def result_json(view: View, practised: bool) -> str:
+    """Its scores are integers and public cases are seldom worth points, so each counts as one.
+
+    A part's practice cases count as one together, however many of them were run.
+    """
+    passed: dict[str, bool] = {}
+    for part in view.parts:
+        public = {table.name for table in part.part.mazes}
+        ran = [case.result for case in part.cases if case.result.attempts]
+        shown = [case for case in ran if case.name in public or not practised]
+        passed |= {case.label: case.status == "passed" for case in shown}
+        if practised and checking.kinds(view.assignment, part.part):
+            passed[case_label(part.part.name, "practice cases")] = not part.falls_short
     document = {
         "schema": "classroom50/result/v1",
         **{key: os.environ.get(variable, "") for key, variable in _FROM_ENVIRONMENT.items()},

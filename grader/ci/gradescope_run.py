@@ -16,7 +16,6 @@ from grader.batch.single import OnDisk
 from grader.cases.case import Case
 from grader.ci import gradescope
 from grader.core.errors import HostError
-from grader.core.records import Record
 from grader.core.results import SubmissionResult
 from grader.core.saving import save
 from grader.core.student import Student
@@ -24,22 +23,7 @@ from grader.course.course import load_course
 from grader.course.deadline import Deadline
 from grader.grading import disclosure, scoring
 from grader.grading.inline import Inline
-from grader.grading.schedule import Examined, Scheduler
-from grader.intake.files import Files
-
-
-class _Memory:
-    def __init__(self) -> None:
-        self._records: dict[str, Record] = {}
-
-    def record(self, key: str) -> Record | None:
-        return self._records.get(key)
-
-    def keep_record(self, key: str, record: Record) -> None:
-        self._records[key] = record
-
-    def keep_files(self, files: Files) -> None:
-        """They stay where Gradescope put them."""
+from grader.grading.schedule import Examined, KeptInMemory, Scheduler
 
 
 def main(root: Path) -> None:
@@ -68,7 +52,7 @@ def _examine(assignment: Assignment, cases: Sequence[Case], folder: Path) -> Ite
     """One public case, which gives feedback, and then those with points, in case time runs out."""
     first = min(cases, key=lambda case: (case.void, case.hidden))
     order = sorted(cases, key=lambda case: (not case.void, case is not first, not case.points))
-    submission, memory = OnDisk(folder, materials.expected(assignment)), _Memory()
+    submission, memory = OnDisk(folder, materials.expected(assignment)), KeptInMemory()
     most = scoring.to_cents(math.fsum(case.points for case in cases))
     with Inline(assignment) as executor:
         for count in range(1, len(order) + 1):

@@ -9,7 +9,13 @@ from grader.grading.disclosure import View
 
 
 def deliver(
-    view: View, submission: Path, *, junit: Path | None, classroom50: Path | None, github: bool
+    view: View,
+    submission: Path,
+    *,
+    practised: bool,
+    junit: Path | None,
+    classroom50: Path | None,
+    github: bool,
 ) -> None:
     if junit:
         from grader.ci.junit import of_check
@@ -18,7 +24,7 @@ def deliver(
     if classroom50 and view.result.score is not None:  # A fault of the grader is never a zero.
         from grader.ci.classroom50 import result_json
 
-        save(classroom50, result_json(view.result))
+        save(classroom50, result_json(view, practised))
     if github:
         from grader.ci.github import annotations, append_summary
 

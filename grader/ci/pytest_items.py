@@ -7,12 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from grader.assignment import practice
 from grader.assignment.cases import Cases
+from grader.assignment.config import MazeTable
 from grader.assignment.loading import Assignment, load
-from grader.batch import single
+from grader.assignment.parts import Part
+from grader.batch import checking
+from grader.batch.single import Session
+from grader.cases.case import Case
 from grader.ci.account import account
 from grader.core.errors import HostError, UsageError
+from grader.core.results import case_label
 from grader.grading import task
+from grader.grading.disclosure import View
 from grader.grading.inline import Inline
 
 if TYPE_CHECKING:
@@ -48,22 +55,49 @@ class _AssignmentFile(pytest.File):
 
 
 class CheckFile(_AssignmentFile):
-    """A test for each public case. The submission is the folder that holds the file."""
+    """A test for each public case, and one for the practice cases of each kind.
+
+    The submission is the folder that holds the file.
+    """
 
     def collect(self) -> Iterator[pytest.Item]:
         try:
-            tables = self.assignment.config.maze
+            tests = [test for part in self.assignment.parts for test in self._tests(part)]
         except UsageError as error:
             raise self.CollectError(str(error)) from error
-        for table in tables:
-            if not (table.hidden or table.void):
-                yield _Test.from_parent(
-                    self, name=table.name, problem=partial(self._try, table.name)
-                )
+        for name, problem in tests:
+            yield _Test.from_parent(self, name=name, problem=problem)
 
-    def _try(self, name: str) -> str | None:
-        view = single.check(self.assignment, [Cases(self.assignment).named(name)], self.path.parent)
-        return account(view, view.cases[0]) if view.cases[0].falls_short else None
+    @cached_property
+    def _session(self) -> Session:
+        return Session(self.assignment, self.path.parent)
+
+    def _tests(self, part: Part) -> Iterator[tuple[str, Callable[[], str | None]]]:
+        for table in part.mazes:
+            if not (table.hidden or table.void):
+                yield case_label(part.name, table.name), partial(self._try_public, part, table)
+        for table in checking.kinds(self.assignment, part):
+            yield case_label(part.name, table.name), partial(self._try_practice, part, table)
+
+    def _try_public(self, part: Part, table: MazeTable) -> str | None:
+        return self._problem(self._session.view([Cases(self.assignment).build(table, part)]))
+
+    def _try_practice(self, part: Part, table: MazeTable) -> str | None:
+        """As `check` decides, which runs all the kinds of the part in rounds."""
+        if part not in self._practised:
+            self._practised[part] = checking.cases_run(self._session, part)
+        draws = {practice.redrawn(table, n + 1).name for n in range(practice.MOST_DRAWS)}
+        if not (cases := [case for case in self._practised[part] if case.name in draws]):
+            pytest.skip("Practice cases are run only once the cases before them pass.")
+        return self._problem(self._session.view(cases))
+
+    @cached_property
+    def _practised(self) -> dict[Part, list[Case]]:
+        return {}
+
+    def _problem(self, view: View) -> str | None:
+        short = next((case for case in view.cases if case.falls_short), None)
+        return f"{short.result.label}: {account(view, short)}" if short else None
 
 
 class ValidateFile(_AssignmentFile):

@@ -1,4 +1,4 @@
-"""Makes `pytest` run a handout's public cases, or validate an instructor's assignment.
+"""Makes `pytest` run a handout's public and practice cases, or validate an instructor's assignment.
 
 pytest loads this in every run, so it imports nothing more until it meets an `assignment.toml`.
 """

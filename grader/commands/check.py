@@ -1,4 +1,4 @@
-"""`grader check`: a student tries their own work on the public cases."""
+"""`grader check`: a student tries their own work before handing it in."""
 
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,8 @@ from grader.commands import _options
     help="Write results.json and feedback.html to this folder.",
 )
 @click.option("--case", "names", metavar="NAME", multiple=True, help="A public or practice case.")
+@click.option("--part", "parts", metavar="NAME", multiple=True, help="Check only this part.")
+@click.option("--no-practice", is_flag=True, help="Run only the public cases, which is quicker.")
 @click.option("--open", "show", is_flag=True, help="Open the feedback page in a browser.")
 @_options.junit
 @click.option("--github", is_flag=True, help="Add GitHub's annotations and step summary.")
@@ -26,10 +28,12 @@ def check(
     submission: Path,
     out: Path | None,
     names: tuple[str, ...],
+    parts: tuple[str, ...],
+    no_practice: bool,
     show: bool,
     **for_ci: Any,
 ) -> None:
-    """Try one submission on the public cases.
+    """Try your work on the public cases, and on practice cases like the hidden ones.
 
     ASSIGNMENT is a folder or a shipped name; SUBMISSION is a file, folder or zip. Exits with 0
     if every case passes, and else with 1.
@@ -37,26 +41,23 @@ def check(
     from grader.sandbox.host import Sandbox
 
     with Sandbox() as sandbox:  # It loads numpy while this process loads everything else.
-        from grader.assignment.cases import Cases
         from grader.assignment.loading import load
-        from grader.batch import single
+        from grader.batch import checking, single
         from grader.grading import task
         from grader.reports.terminal import print_check
 
         loaded = load(assignment)
         task.warm_up(loaded, sandbox)
-        cases = Cases(loaded)
-        chosen = [one for name in dict.fromkeys(names) for one in cases.all_named(name)]
-        chosen = chosen or cases.public()
-        if not chosen:
-            advice = "It has only hidden ones; try one of their practice cases with --case."
-            raise loaded.error("maze", f"there is no public case to check. {advice}")
-        view = single.check(loaded, chosen, submission)
+        session, chosen = single.Session(loaded, submission), checking.parts_named(loaded, parts)
+        if names:
+            view = session.view(checking.cases_named(loaded, names, chosen))
+        else:
+            view = checking.check(session, chosen, practise=not no_practice)
         print_check(view)
         if any(for_ci.values()):
             from grader.ci.outputs import deliver
 
-            deliver(view, submission, **for_ci)
+            deliver(view, submission, practised=not (names or no_practice), **for_ci)
         if out or show:
             page = single.write(view, out)
             click.echo(f"Feedback: {page}")

@@ -36,6 +36,22 @@ class Memory(Protocol):
     def keep_record(self, key: str, record: Record) -> None: ...
 
 
+class KeptInMemory:
+    """Keeps runs for as long as this process needs them."""
+
+    def __init__(self) -> None:
+        self._records: dict[str, Record] = {}
+
+    def record(self, key: str) -> Record | None:
+        return self._records.get(key)
+
+    def keep_record(self, key: str, record: Record) -> None:
+        self._records[key] = record
+
+    def keep_files(self, files: Files) -> None:
+        """They stay where they are."""
+
+
 @dataclass(frozen=True)
 class Examined:
     result: SubmissionResult

@@ -7,10 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from grader.assignment.cases import Cases
 from grader.assignment.loading import FILE, Assignment, load
-from grader.batch import single
-from grader.cases.case import Case
+from grader.batch import checking, single
 from grader.core.errors import HostError, Refusal, UsageError
 from grader.core.saving import save
 from grader.grading import task
@@ -31,15 +29,15 @@ _PAGE = (
 
 
 def check(*names: str, assignment: str | Path | None = None) -> None:
-    """Run the public cases on the cells that you have run so far, and show the feedback.
+    """Check the cells that you have run so far, and show the feedback.
 
-    `names` chooses parts or cases; by default all the public ones run. `assignment` is the
+    `names` chooses parts or cases; by default all run, as in `grader check`. `assignment` is the
     handout's folder or a shipped name; by default it is the folder that the notebook is in.
     """
     try:
         shell = _shell()
         loaded = load(str(assignment or _handout()))
-        view, notes = _checked(loaded, _chosen(loaded, names), shell.history_manager.input_hist_raw)
+        view, notes = _checked(loaded, names, shell.history_manager.input_hist_raw)
     except (UsageError, HostError) as error:
         print(f"Nothing was checked. {error}", file=sys.stderr)
         return
@@ -69,19 +67,16 @@ def _handout() -> Path:
     )
 
 
-def _chosen(assignment: Assignment, names: Sequence[str]) -> list[Case]:
-    cases, parts = Cases(assignment), {part.name for part in assignment.parts}
-    chosen = [] if names else cases.public()
-    for name in dict.fromkeys(names):
-        of_part = [case for case in cases.public() if case.part == name]
-        chosen += of_part if name in parts else cases.all_named(name)
-    if not chosen:
-        raise UsageError("There is no public case to check. Name a practice case instead.")
-    return list({case.label: case for case in chosen}.values())
+def _view(session: single.Session, names: Sequence[str]) -> View:
+    assignment = session.assignment
+    parts = [part for part in assignment.parts if part.name in names or not names]
+    named = [name for name in names if all(part.name != name for part in parts)]
+    cases = checking.cases_named(assignment, named, assignment.parts)
+    return checking.check(session, parts, also=cases)
 
 
 def _checked(
-    assignment: Assignment, cases: list[Case], inputs: Sequence[str]
+    assignment: Assignment, names: Sequence[str], inputs: Sequence[str]
 ) -> tuple[View, list[str]]:
     task.warm_up(assignment)
     files = {entry: _on_disk(entry) for entry in assignment.entries}
@@ -95,7 +90,7 @@ def _checked(
         folder = Path(scratch, "notebook")
         for name, data in contents.items():
             save(folder / name, data)
-        return single.check(assignment, cases, folder), notes
+        return _view(single.Session(assignment, folder), names), notes
 
 
 def _on_disk(entry: str) -> Path | None:

@@ -1,6 +1,6 @@
 """What `grader check` prints. It loads no template engine, so that a check stays quick."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from grader.core.records import WorkedStep
 from grader.figures.kinds import GridFigure
@@ -24,10 +24,10 @@ _MOST_LINES = 6
 _INDENT = 2
 
 
-def print_check(view: View, notes: Sequence[str] = ()) -> None:
+def print_check(view: View) -> None:
     """The causes come after the cases, so that they are what is left on the screen."""
     say((view.assignment.config.title, "bold"))
-    for note in (*view.result.notes, *notes):
+    for note in view.result.notes:
         paragraph(note, lead="Note: ")
     for part in view.parts:
         _print_part(part)
@@ -46,7 +46,13 @@ def _print_part(part: PartView) -> None:
     say()
     if part.part.name:
         say((part.part.title, "bold"))
-    console.table([_row(case) for case in part.cases])
+    public = {table.name for table in part.part.mazes}
+    passed = [case for case in part.cases if not (case.result.name in public or case.falls_short)]
+    rows = [_row(case) for case in part.cases if len(passed) < 2 or case not in passed]
+    if len(passed) > 1:
+        together: list[Part] = [f"{len(passed)} practice cases", ("passed", "good"), "", "", ""]
+        rows.insert(sum(case.result.name in public for case in part.cases), together)
+    console.table(rows)
 
 
 def _row(case: CaseView) -> list[Part]:

@@ -104,8 +104,8 @@ def test_hidden_mazes_follow_the_secret_and_practice_ones_do_not(tmp_path):
     text = f"{TOP}{MAZE}generate = {{ height = 6, width = 6 }}"
     one, again, two = (cases(tmp_path, text, secret) for secret in (b"one", b"one", b"two"))
     assert one.all()[0].maze == again.all()[0].maze != two.all()[0].maze
-    assert one.practice("m").identity == two.named("practice-m").identity
-    assert one.practice("m").maze != one.all()[0].maze
+    assert one.named("practice-m").identity == two.named("practice-m").identity
+    assert one.named("practice-m").maze != one.all()[0].maze
 
 
 def test_check_runs_no_hidden_case(tmp_path):
