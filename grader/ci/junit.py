@@ -46,6 +46,8 @@ def of_validation(title: str, verdicts: Mapping[str, "Verdict"]) -> bytes:
 
 
 def _summary(case: CaseResult) -> str:
+    if case.hidden:  # Its reason names a line, which a submission can choose to spell the maze.
+        return headline(case)
     findings = (finding.message for finding in case.findings if not finding.staff_only)
     return "\n".join(filter(None, (headline(case), case.reason, *findings)))
 

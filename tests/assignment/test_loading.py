@@ -113,7 +113,9 @@ def test_check_runs_no_hidden_case(tmp_path):
     arguments = "check", small_assignment(tmp_path / "a"), tmp_path / "one"
     assert "practice-mirror" in grader(*arguments, "--case", "mirror", expect=2).stderr
     grader(*arguments, "--out", tmp_path / "out", env={"GRADER_SECRET": None})
-    assert list(results(tmp_path / "out")["one"]["cases"]) == ["classic"]
+    public, *others = results(tmp_path / "out")["one"]["cases"]
+    assert public == "classic" and others[:2] == ["practice-mirror", "practice2-mirror"]
+    assert "mirror" not in others
 
 
 def test_an_assignment_can_allow_more_imports_but_not_ours(tmp_path):

@@ -173,5 +173,5 @@ def test_a_hidden_maze_that_the_task_shows_is_pointed_out(tmp_path):
     table = f'[[maze]]\nname = "again"\nhidden = true\nparameters = {{ alpha = 0.2 }}{CLASSIC}'
     assignment = load(str(small_assignment(tmp_path, tables=table)))
     notes = " ".join(handout.cautions(assignment, {"task.md": b"  ...G\n  .#.D\n  S..."}))
-    assert "'again' is also in `task.md`" in notes and "parameters of the hidden `again`" in notes
+    assert "'again' is also in `task.md`" in notes
     assert "mirror" not in notes

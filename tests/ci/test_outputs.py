@@ -65,9 +65,10 @@ def test_classroom50_gets_integers(checked):
     result = json.loads((checked[0] / "result.json").read_text())
     assert (result["schema"], result["classroom"]) == ("classroom50/result/v1", "rl")
     assert result["tests"] == [
-        {"test-name": "classic", "passed": False, "score": 0, "max-score": 1}
+        {"test-name": "classic", "passed": False, "score": 0, "max-score": 1},
+        {"test-name": "practice cases", "passed": False, "score": 0, "max-score": 1},
     ]
-    assert json.dumps([result["score"], result["max-score"]]) == "[0, 1]"
+    assert json.dumps([result["score"], result["max-score"]]) == "[0, 2]"
 
 
 def test_the_classroom50_bundle_is_public(tmp_path):
@@ -95,14 +96,17 @@ def run_pytest(folder, *options, expect):
     return done.stdout
 
 
-def test_pytest_in_a_handout_runs_the_public_cases(tmp_path):
+def test_pytest_in_a_handout_runs_the_public_and_practice_cases(tmp_path):
     copy = public_copy(load(str(small_assignment(tmp_path / "course"))))
     for name, source in {"good": KUI_SOLUTION, "bad": NOISY}.items():
         write(tmp_path / name, {**copy, "rl_agent.py": source})
     output = run_pytest(tmp_path, expect=1)
     assert "good/assignment.toml::classic PASSED" in output
     assert "bad/assignment.toml::classic FAILED" in output and "rl_agent.py, line 3" in output
-    assert "collected 2 items" in output
+    assert "good/assignment.toml::practice-mirror PASSED" in output
+    assert (
+        "bad/assignment.toml::practice-mirror SKIPPED" in output and "collected 4 items" in output
+    )
 
 
 def test_pytest_in_a_course_validates(tmp_path):

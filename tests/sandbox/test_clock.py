@@ -44,7 +44,9 @@ def gradings(tmp_path_factory):
     arguments = small_assignment(folder / "a"), write_class(folder / "class", SOURCES)
     for jobs in (1, 4):
         grader("grade", *arguments, "--out", folder / f"{jobs}", "--jobs", jobs)
-    grader("check", arguments[0], arguments[1] / "random", "--out", folder / "check")
+    grader(
+        "check", arguments[0], arguments[1] / "random", "--no-practice", "--out", folder / "check"
+    )
     return results(folder / "1"), results(folder / "4"), results(folder / "check")
 
 
