@@ -88,7 +88,14 @@ def test_a_deadline_past_the_limit_is_a_finding(gradings):
 def test_the_second_attempt_has_eight_times_the_steps_and_the_better_counts(tmp_path):
     source = to_the_clock("import time", "time.time()", 1, after="if steps < 3000: policy = {}")
     write_class(tmp_path, {"one": source})
-    grader("check", small_assignment(tmp_path / "a"), tmp_path / "one", "--out", tmp_path / "out")
+    grader(
+        "check",
+        "--no-practice",
+        small_assignment(tmp_path / "a"),
+        tmp_path / "one",
+        "--out",
+        tmp_path / "out",
+    )
     case = results(tmp_path / "out")["one"]["cases"]["classic"]
     assert (case["attempt"], case["attempts"]) == (2, 2)
     assert case["steps"] == pytest.approx(20_000, rel=0.03)
@@ -98,12 +105,17 @@ def test_the_clock_follows_a_slow_agents_cpu_time(tmp_path):
     slow = "if steps > 8000: sum(range(400_000))"  # By steps alone, this would take minutes.
     write_class(tmp_path, {"one": to_the_clock("import time", "time.time()", 1.5, each_step=slow)})
     assignment = small_assignment(tmp_path / "a", seconds=1.6)
-    grader("check", assignment, tmp_path / "one", "--out", tmp_path / "out")
+    grader("check", "--no-practice", assignment, tmp_path / "one", "--out", tmp_path / "out")
     assert results(tmp_path / "out")["one"]["cases"]["classic"]["may_vary"]
 
 
 def test_the_real_clock_can_be_asked_for(tmp_path):
     source = learner(before="import time; assert time.time() > 1.75e9")
     write_class(tmp_path, {"one": source})
-    grader("check", small_assignment(tmp_path / "a"), tmp_path / "one", expect=1)
-    grader("check", small_assignment(tmp_path / "b", top='clock = "real"'), tmp_path / "one")
+    grader("check", "--no-practice", small_assignment(tmp_path / "a"), tmp_path / "one", expect=1)
+    grader(
+        "check",
+        "--no-practice",
+        small_assignment(tmp_path / "b", top='clock = "real"'),
+        tmp_path / "one",
+    )

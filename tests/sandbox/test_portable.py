@@ -15,7 +15,7 @@ PORTABLE = {
 def check(folder, source, expect, env=PORTABLE, seconds=20):
     write_class(folder, {"one": source})
     arguments = small_assignment(folder / "a", seconds), folder / "one", "--out", folder / "out"
-    grader("check", *arguments, expect=expect, env=env)
+    grader("check", "--no-practice", *arguments, expect=expect, env=env)
     return results(folder / "out")["one"]["cases"]["classic"]
 
 
