@@ -3,7 +3,13 @@
 from grader.interfaces.adapter import Homework
 from grader.interfaces.base import Interface
 
-PLANNERS = ("policy-evaluation", "value-iteration", "policy-iteration")
+PLANNERS = (
+    "policy-evaluation",
+    "value-iteration",
+    "policy-iteration",
+    "policy-improvement",
+    "bellman-backup",
+)
 LEARNERS = (
     "q-learning",
     "sarsa",
@@ -21,4 +27,8 @@ NAMES = (*LEARNERS, *PLANNERS)
 
 def interface_for(homework: Homework) -> Interface:
     """Raises ValueError if the part's keys do not suit its algorithm."""
+    if homework.algorithm in PLANNERS:
+        from grader.interfaces.planners.part import Planner
+
+        return Planner(homework)
     raise ValueError(f"{homework.algorithm} cannot be graded through an adapter")

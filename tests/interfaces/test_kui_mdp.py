@@ -12,7 +12,8 @@ from grader.assignment.loading import SHIPPED
 from grader.core.errors import UsageError
 from grader.core.records import Record
 from grader.core.settings import Scoring
-from grader.diagnosis.planning.problem import Problem
+from grader.diagnosis.planning.maze_probes import hangs_on_ties
+from grader.diagnosis.planning.problem import as_choices, problem_of
 from grader.grading import scoring
 from reference import Maze, Slip, generate_maze, q_from_values
 
@@ -115,11 +116,7 @@ def test_a_correct_planner_gets_full_marks_and_no_finding(name, maze):
 def test_a_typical_bug_loses_points_and_is_named(code, source):
     record = on("ledge", source + WITHOUT_POLICY_ITERATION)
     assert credits("ledge", record)["value-iteration"] <= 0.5
-    if code == "step-reward-dropped":  # Free steps and a goal that pays for ever look alike here.
-        assert codes(record)[0] == "several-possible-mistakes"
-        assert code in record.findings[0].message
-    else:
-        assert codes(record) == [code, "no-policy"]
+    assert codes(record) == [code, "no-policy"]
 
 
 USUAL_SLIP = "zip(sorted(outcomes, key=lambda one: -one[1]), (0.8, 0.1, 0.1))"
@@ -144,10 +141,52 @@ def test_one_improvement_is_named_and_costs_policy_iteration_alone():
     assert credits("ledge", record) == {"value-iteration": 1.0, "policy-iteration": 0.0}
 
 
-def test_a_mistake_in_both_algorithms_is_one_finding_with_a_worked_state():
-    (finding,) = on("ledge", FOLDER / "examples" / "ignores-slip").findings
-    assert finding.message.startswith("Both algorithms: ")
-    assert [label for label, _ in finding.evidence] == ["State", "Optimal action", "Your action"]
+def test_a_mistake_in_both_algorithms_explains_each_check_with_a_worked_state():
+    found = on("ledge", FOLDER / "examples" / "ignores-slip").findings
+    assert [(one.code, one.check) for one in found] == [("slip-ignored", name) for name in BOTH]
+    worth = [row.split(" = ") for label, row in found[0].evidence if " action: " in label]
+    assert [eval(terms) for terms, _ in worth] == pytest.approx([float(n) for _, n in worth], 1e-3)
+    assert float(worth[0][1]) > float(worth[1][1])
+
+
+EVALUATION = "self.sweep_until_settled(lambda state: self.q(state, policy[state]))"
+ONE_SWEEP = "self.values.update({s: self.q(s, policy[s]) for s in self.states})"
+IN_PLACE = "for s in self.states: self.values[s] = self.q(s, policy[s])"
+RANDOM_START = (
+    "dict.fromkeys(self.states, Action.UP)",
+    "{s: __import__('random').choice(list(Action)) for s in self.states}",
+)
+
+
+@pytest.mark.parametrize(
+    "changes", [[(EVALUATION, IN_PLACE)], [(EVALUATION, ONE_SWEEP), RANDOM_START]]
+)
+def test_evaluation_by_one_sweep_is_named_on_every_maze_that_it_fails(changes):
+    found = [codes(on(maze, edited(NEW, *changes))) for maze in ("ledge", "two-goals", "costly")]
+    assert {code for one in found for code in one} == {"one-sweep-evaluation"}
+
+
+def test_tied_actions_that_take_turns_are_named(tmp_path):
+    text = 'limits.seconds = 0.3\n[[maze]]\nname = "m"\nlayout = "G.S.G"\nrewards.goal = 100'
+    last_best = "max(sorted(Action, key=lambda a: a == action), key=lambda a: self.q(state, a))"
+    source = edited(
+        NEW,
+        ("best = self.best_action(state)", f"best = {last_best}"),
+        ("self.q(state, best) > self.q(state, action) + 1e-9", "best != action"),
+    )
+    assignment, (case,) = written(tmp_path, "kui-mdp", text)
+    assert codes(run(assignment, case, source)) == ["tied-actions-alternate"]
+
+
+def test_ties_are_not_blamed_if_there_are_none_or_it_hangs_without_them():
+    tied, untied = (problem_of(Maze((row,)), 0.9, 1e-4) for row in ("G.S.G", "GS.G"))
+    assert not hangs_on_ties(tied, lambda problem: None)
+    assert not hangs_on_ties(untied, lambda problem: as_choices(problem.solution.policy, 4))
+
+
+def test_a_missing_algorithm_is_named_alone():
+    absent, _ = on("classic", FOLDER / "examples" / "aliased-policy").findings
+    assert "ValueIterationAgent" in absent.message and "Policy" not in absent.message
 
 
 def test_a_mistake_outside_the_catalogue_gets_no_name():
@@ -165,7 +204,7 @@ def test_one_algorithm_failing_does_not_cost_the_other(body):
     record = on("classic", NEW + broken)
     assert credits("classic", record) == {"value-iteration": 0.0, "policy-iteration": 1.0}
     (finding,) = record.findings
-    assert finding.code == "no-policy" and finding.message.startswith("Value iteration: ")
+    assert finding.code == "no-policy" and finding.subject == "Value iteration"
     assert finding.detail and "marker" not in finding.message + finding.hint
 
 
@@ -207,7 +246,7 @@ def test_the_picture_marks_the_wrong_states():
 
 
 def test_ties_are_accepted_and_nothing_else():
-    problem = Problem(Maze(("S.", ".G")), 0.9, 1e-6)
+    problem = problem_of(Maze(("S.", ".G")), 0.9, 1e-6)
     assert problem.accepted[:3].astype(int).tolist() == [[0, 1, 1, 0], [0, 0, 1, 0], [0, 1, 0, 0]]
 
 
@@ -216,13 +255,14 @@ def test_every_policy_that_the_stopping_rule_can_give_is_accepted(gamma, epsilon
     imperfect = 0
     for seed, start in itertools.product(range(8), (-3.0, 0.0, 3.0)):
         maze = generate_maze(7, 7, random.Random(seed), dangers=3, slip=Slip(0.7, 0.2, 0.1))
-        problem = Problem(maze, gamma, epsilon)
+        problem = problem_of(maze, gamma, epsilon)
         values, change = np.full(problem.model.n_states, start), np.inf
         while change > epsilon:
             q = q_from_values(problem.model, values)
             values, change = q.max(axis=1), np.abs(q.max(axis=1) - values).max()
-        assert problem.share(q.argmax(axis=1)) == 1
-        imperfect += Problem(maze, gamma, 0.0).share(q.argmax(axis=1)) < 1
+        chosen = as_choices(q.argmax(axis=1), 4)
+        assert problem.share(chosen) == 1
+        imperfect += problem_of(maze, gamma, 0.0).share(chosen) < 1
     assert imperfect, "these planners should need the allowance"
 
 
@@ -260,11 +300,23 @@ def test_the_smallest_assignment_works_with_the_defaults(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("text", "warns"),
+    [
+        (CLASSIC, False),
+        (CORRIDOR, True),
+        (f'scoring.rule = "matching-actions"\n{CORRIDOR}', True),
+        (f"parameters.epsilon = 0.5\n{CLASSIC}", True),
+    ],
+)
+def test_a_maze_that_tells_little_can_be_used_with_a_warning(tmp_path, text, warns):
+    assignment, (case,) = written(tmp_path, "kui-mdp", text)
+    cautions = assignment.parts[0].interface.cautions(case)
+    assert ["tells little" in one and "right" not in one for one in cautions] == [True] * warns
+
+
+@pytest.mark.parametrize(
     ("text", "words"),
     [
-        (CORRIDOR, "always chooses right would earn points"),
-        (f'scoring.rule = "matching-actions"\n{CORRIDOR}', "always chooses right"),
-        (f"parameters.epsilon = 0.5\n{CLASSIC}", "smaller epsilons"),
         (f"parameters.gamma = 1\n{CLASSIC}", r"parameters\.gamma: at 1, correct planners fail"),
         (f"{CLASSIC}discount = 0.5", r"set parameters\.gamma"),
         (f'scoring.rule = "eighty-percent"\n{CLASSIC}', r"scoring\.rule: .* matching-actions"),

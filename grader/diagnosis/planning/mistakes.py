@@ -1,184 +1,318 @@
-"""Typical mistakes in a planner, each with the policies that it would return."""
+"""Typical mistakes in a Bellman backup, each as the backups that a planner with it would do."""
 
-import itertools
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from grader.diagnosis.planning.problem import Problem, greedy_actions
-from grader.findings import common
+from grader.diagnosis.planning.problem import Problem
 from grader.findings.naming import Mistake
-from reference.evaluation import evaluate, q_from_values
+from reference.backup import Backup, best
 from reference.maze import Slip
-from reference.model import Bools, Floats, Model
-from reference.planning import solve
+from reference.model import Bools, Floats
 
-Variants = Callable[[Problem], Iterable[Bools]]
-"""For each way to make the mistake, the actions that it may return in each state."""
+Ways = Callable[[Problem], Iterator[Backup]]
+"""It gives the same ways in the same order for all problems of one kind."""
 
-_NEARLY_ONE = 1 - 1e-6
-_FEW_SWEEPS = 8
-_MAX_SWEEPS = 1000
+_GAMMAS = (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99, 0.999)
 
-CATALOGUE: dict[Mistake, Variants] = {}
+CATALOGUE: dict[Mistake, Ways] = {}
 
 
-def _mistake(code: str, message: str, hint: str) -> Callable[[Variants], Variants]:
-    return lambda variants: CATALOGUE.setdefault(
-        Mistake(code, message, hint, context="planning"), variants
-    )
+@dataclass(frozen=True, eq=False)
+class Suspect:
+    """One way to make a mistake, with its backup for each problem."""
+
+    mistake: Mistake
+    backups: tuple[Backup, ...]
+    detail: str = ""
 
 
-def _like(mistake: Mistake, message: str) -> Callable[[Variants], Variants]:
-    """A learner's mistake. Here only a policy shows it, so the message claims no more than that."""
-    return _mistake(mistake.code, message, mistake.hint)
+def suspects(problems: list[Problem], gamma: float) -> Iterator[Suspect]:
+    """`gamma` is the case's own, which a student may have written into the code."""
+    for mistake, ways in CATALOGUE.items():
+        for backups in zip(*map(ways, problems), strict=False):
+            yield Suspect(mistake, backups)
+    for used in sorted({*_GAMMAS, gamma} - {0, 1}):
+        backups = tuple(_discounted(problem, used) for problem in problems)
+        yield Suspect(WRONG_GAMMA, backups, f"Your answer is the right one for gamma {used:g}.")
 
 
-def _solved(problem: Problem, **changes: Any) -> Iterator[Bools]:
-    """For the model with these changes: its optimal actions, then those that epsilon allows."""
-    model = replace(problem.model, **changes)
-    yield greedy_actions(solve(model).q)
-    yield problem.accepted_in(model)
+def worst(q: Floats, allowed: Bools) -> Floats:
+    return -best(-q, allowed)
 
 
-def _settled(problem: Problem, look_ahead: Callable[[Floats], Floats], floor: Floats) -> Bools:
-    """For an update that no model describes: the greedy actions once its sweeps have settled."""
-    values = np.zeros(problem.model.n_states)
-    for _ in range(_MAX_SWEEPS):
-        before, values = values, np.maximum(look_ahead(values).max(axis=1), floor)
-        if np.abs(values - before).max() < problem.epsilon:
-            break
-    return greedy_actions(look_ahead(values), problem.epsilon / (1 - problem.gamma))
+def _mistake(code: str, message: str, hint: str) -> Callable[[Ways], Ways]:
+    return partial(CATALOGUE.setdefault, Mistake(code, message, hint, context="planning"))
 
 
-def _rewards(problem: Problem, ordinary: float = 1.0, terminal: float = 1.0) -> Floats:
-    """The rewards, scaled by kind of cell."""
-    return problem.model.reward * np.where(problem.model.terminated, terminal, ordinary)
+def _discounted(problem: Problem, gamma: float) -> Backup:
+    return replace(problem.backup, weight=gamma * problem.model.continuing)
 
 
-@_like(common.NO_DISCOUNT, "The policy is the optimal one for no discount, or hardly any.")
-def _no_discount(problem: Problem) -> Iterator[Bools]:
-    yield from _solved(problem, gamma=_NEARLY_ONE)
+def _weighted(problem: Problem, rewards: Floats | Bools, values: Floats | Bools) -> Backup:
+    """With these weights on each outcome's reward and next value, in place of its probability."""
+    model = problem.model
+    reward = model.expected_reward if problem.maze else (rewards * model.reward).sum(axis=2)
+    return replace(problem.backup, reward=reward, weight=model.gamma * values * ~model.terminated)
 
 
-@_like(common.WRONG_GAMMA, "The policy is the optimal one for another gamma than the one given.")
-def _wrong_gamma(problem: Problem) -> Iterator[Bools]:
-    for gamma in sorted({*common.USUAL_GAMMAS, problem.gamma**2} - {problem.gamma}):
-        yield from _solved(problem, gamma=gamma)
+def _only(problem: Problem, outcome: str) -> Bools:
+    """Marks the first, the last or the likeliest outcome of each action."""
+    chances = problem.model.probability
+    places = np.arange(chances.shape[2])
+    rank = {"first": -places, "last": places, "likeliest": chances}[outcome]
+    return np.asarray(places == np.where(chances > 0, rank, -np.inf).argmax(axis=2)[..., None])
+
+
+WRONG_GAMMA = Mistake(
+    "wrong-gamma",
+    "Your code discounts by another number than the gamma that it is given.",
+    "Look for a constant or a default value that is used in place of gamma, for a call that does "
+    "not pass gamma on, and for gamma applied twice.",
+    context="planning",
+)
+NO_DISCOUNT = Mistake(
+    "no-discount",
+    "Your backup does not multiply the next state's value by gamma.",
+    "An action's value is its reward plus gamma times the value of the next state.",
+    context="planning",
+)
+CATALOGUE[WRONG_GAMMA] = lambda problem: iter([_discounted(problem, problem.model.gamma**2)])
+CATALOGUE[NO_DISCOUNT] = lambda problem: iter([_discounted(problem, 1.0)])
+
+
+@_mistake(
+    "no-bootstrap",
+    "Your backup uses only the reward, and leaves out the next state's value.",
+    "Add gamma times the next state's value. Only a step that ends the episode has none.",
+)
+def _no_bootstrap(problem: Problem) -> Iterator[Backup]:
+    yield _discounted(problem, 0.0)
+
+
+@_mistake(
+    "reward-dropped",
+    "Your backup uses only the next state's value, and leaves out the reward.",
+    "An action's value is its reward plus gamma times the value of the next state.",
+)
+def _reward_dropped(problem: Problem) -> Iterator[Backup]:
+    if not problem.maze:
+        yield replace(problem.backup, reward=np.zeros_like(problem.backup.reward))
+
+
+@_mistake(
+    "misplaced-bracket",
+    "In your backup, gamma or the probability multiplies the wrong terms.",
+    "Each outcome adds probability * (reward + gamma * next value). Check your brackets.",
+)
+def _misplaced_bracket(problem: Problem) -> Iterator[Backup]:
+    chances = problem.model.probability
+    if not problem.maze:
+        yield replace(problem.backup, reward=problem.model.gamma * problem.backup.reward)
+        yield _weighted(problem, chances, chances > 0)
+        yield _weighted(problem, chances > 0, chances)
+
+
+@_mistake(
+    "sign-error",
+    "Your backup subtracts the reward or the next state's value instead of adding it.",
+    "An action's value is its reward plus gamma times the value of the next state.",
+)
+def _sign_error(problem: Problem) -> Iterator[Backup]:
+    yield replace(problem.backup, weight=-problem.backup.weight)
+    if not problem.maze:  # A policy alone cannot tell this from taking the minimum.
+        yield replace(problem.backup, reward=-problem.backup.reward)
+
+
+@_mistake(
+    "value-of-current-state",
+    "Your backup uses the value of the current state in place of the next state's.",
+    "Check which state you look up in your table of values.",
+)
+def _own_value(problem: Problem) -> Iterator[Backup]:
+    model = problem.model
+    here = np.broadcast_to(np.arange(model.n_states)[:, None, None], model.next_state.shape)
+    if not problem.maze:
+        yield replace(problem.backup, next_state=here)
+        yield replace(problem.backup, next_state=here, weight=model.gamma * model.probability)
 
 
 @_mistake(
     "slip-ignored",
-    "The policy is the optimal one for a floor that never slips.",
-    "An action's value is an average over all of its outcomes, weighted by their probabilities.",
+    "Your backup uses only one outcome of each action, but an action can have several.",
+    "Add up all of an action's outcomes, each times its probability. Check for `=` in place of "
+    "`+=`, and for a line that belongs inside the loop over outcomes.",
 )
-def _slip_ignored(problem: Problem) -> Iterator[Bools]:
-    model = problem.model
-    intended = np.zeros(model.probability.shape)
-    intended[:, :, model.probability[0, 0].argmax()] = 1.0
-    yield from _solved(problem, probability=intended)
+def _one_outcome(problem: Problem) -> Iterator[Backup]:
+    for outcome in ("likeliest", "first", "last"):
+        only = _only(problem, outcome)
+        yield _weighted(problem, only, only)
+        yield _weighted(problem, *[only * problem.model.probability] * 2)
+
+
+@_mistake(
+    "reward-of-one-outcome",
+    "Your backup takes the reward of a single outcome, but each outcome has its own reward.",
+    "The reward belongs inside the sum: probability * (reward + gamma * next value).",
+)
+def _one_reward(problem: Problem) -> Iterator[Backup]:
+    for outcome in () if problem.maze else ("first", "last"):
+        yield _weighted(problem, _only(problem, outcome), problem.model.probability)
+
+
+@_mistake(
+    "probabilities-ignored",
+    "Your backup does not multiply each outcome by its probability.",
+    "For each action, add up probability * (reward + gamma * next value) over its outcomes.",
+)
+def _probabilities_ignored(problem: Problem) -> Iterator[Backup]:
+    listed = problem.model.probability > 0
+    equal = listed / np.maximum(listed.sum(axis=2, keepdims=True), 1)
+    yield _weighted(problem, equal, equal)
+    yield _weighted(problem, listed, listed)
 
 
 @_mistake(
     "repeated-outcomes-lost",
-    "The policy is what counting only one of the ways to reach a state gives.",
-    "A state can be listed more than once. Add up its probabilities: a dict keeps only the last.",
+    "When several outcomes of an action lead to the same state, your code counts only one of them.",
+    "Add up their probabilities. Storing them with `=` in a dict or an array keeps only the last.",
 )
-def _repeats_lost(problem: Problem) -> Iterator[Bools]:
-    slip, reward = problem.maze.slip, problem.model.expected_reward
-    listed = replace(problem.maze, slip=Slip(0.25, 0.25, 0.25, 0.25)).model("exit").next_state
-    repeated = np.triu(listed[:, :, :, None] == listed[:, :, None, :], k=1).any(axis=3)
-    chances = np.where(repeated, 0.0, (slip.forward, slip.right, slip.backward, slip.left))
-    weights = problem.gamma * chances * problem.decisions[:, None, None]
-    no_floor = np.full(len(reward), -np.inf)
-    yield _settled(problem, lambda values: reward + (weights * values[listed]).sum(2), no_floor)
-
-
-@_like(common.MAX_CLIPPED_AT_ZERO, "The policy is what values that cannot fall below zero give.")
-def _clipped(problem: Problem) -> Iterator[Bools]:
-    reward = problem.model.expected_reward[:, 0]
-    for floor in (np.where(problem.decisions, 0.0, reward), reward):
-        yield _settled(problem, partial(q_from_values, problem.model), floor)
-
-
-@_mistake(
-    "min-instead-of-max",
-    "The policy takes the worst actions, not the best.",
-    "Values are rewards, not costs. Check both the update and how the policy is read off.",
-)
-def _minimum(problem: Problem) -> Iterator[Bools]:
-    yield from _solved(problem, reward=-problem.model.reward)
-    yield greedy_actions(-problem.solution.q, problem.epsilon / (1 - problem.gamma))
-
-
-@_mistake(
-    "terminal-not-absorbing",
-    "The policy is the optimal one if play went on after a goal or a danger.",
-    "A terminal state is worth its reward, once, and its value is never updated.",
-)
-def _not_absorbing(problem: Problem) -> Iterator[Bools]:
-    walks_on = problem.maze.model("unlatched").next_state
-    for next_state in (walks_on, problem.model.next_state):
-        yield from _solved(
-            problem, next_state=next_state, terminated=np.zeros(next_state.shape, bool)
-        )
+def _repeats_lost(problem: Problem) -> Iterator[Backup]:
+    model = problem.model
+    listed, chances, counts = model.next_state, model.probability, model.probability > 0
+    if maze := problem.maze:  # The KUI packages list all four slips, even those that never happen.
+        listed = replace(maze, slip=Slip(0.25, 0.25, 0.25, 0.25)).model("exit").next_state
+        slip, counts = maze.slip, np.ones(listed.shape, bool)
+        chances = counts * np.array([slip.forward, slip.right, slip.backward, slip.left])
+    kept = chances.copy()
+    for later in range(1, listed.shape[2]):
+        repeated = (listed[..., :later] == listed[..., later, None]) & counts[..., later, None]
+        kept[..., :later][repeated] = 0.0
+    if maze:
+        weight = model.gamma * kept * problem.decisions[:, None, None]
+        yield replace(problem.backup, weight=weight, next_state=listed)
+    else:
+        yield _weighted(problem, kept, kept)
 
 
 @_mistake(
     "terminal-reward-dropped",
-    "The policy is the optimal one if goals and dangers were worth nothing.",
-    "A terminal state is worth its reward. Check what its value starts at, and stays at.",
+    "Your code leaves out the reward that is paid at the end of an episode.",
+    "Nothing follows the end of an episode, but its last reward still counts.",
 )
-def _terminal_reward_dropped(problem: Problem) -> Iterator[Bools]:
-    yield from _solved(problem, reward=_rewards(problem, terminal=0))
+def _terminal_reward_dropped(problem: Problem) -> Iterator[Backup]:
+    model = problem.model
+    yield replace(problem.backup, reward=(model.continuing * model.reward).sum(axis=2))
 
 
 @_mistake(
     "step-reward-dropped",
-    "The policy is the optimal one if steps cost nothing.",
-    "Every state's value includes its own reward, not only a terminal's.",
+    "Your code counts only the rewards at the end of an episode, and not those of ordinary steps.",
+    "Add the reward in every backup, not only in a terminal state's.",
 )
-def _step_reward_dropped(problem: Problem) -> Iterator[Bools]:
-    yield from _solved(problem, reward=_rewards(problem, ordinary=0))
-
-
-@_mistake(
-    "stopped-after-few-sweeps",
-    "The policy is what the first few sweeps give: the rewards have not spread yet.",
-    "Stop on the largest change over all states, with old and new values kept apart.",
-)
-def _few_sweeps(problem: Problem) -> Iterator[Bools]:
-    model, cells = problem.model, problem.maze.cells
-    reward = model.expected_reward[:, 0]
-    by_column = sorted(range(len(cells)), key=lambda state: cells[state][::-1])
-    starts = (np.zeros_like(reward), np.where(problem.decisions, 0.0, reward), reward)
-    for values, order in itertools.product(starts, (None, range(len(cells)), by_column)):
-        for _ in range(_FEW_SWEEPS):
-            values = _sweep(model, values, order)
-            yield greedy_actions(q_from_values(model, values))
-
-
-@_mistake(
-    "stopped-after-one-improvement",
-    "The policy is what one improvement of a constant policy gives.",
-    "Evaluate and improve until no action changes. Compare the new policy with a copy of the old.",
-)
-def _one_improvement(problem: Problem) -> Iterator[Bools]:
+def _step_reward_dropped(problem: Problem) -> Iterator[Backup]:
     model = problem.model
-    for action in range(model.n_actions):
-        q = q_from_values(model, evaluate(model, np.full(model.n_states, action)))
-        yield greedy_actions(q, problem.epsilon / (1 - problem.gamma))
+    final = model.probability * model.terminated
+    yield replace(problem.backup, reward=(final * model.reward).sum(axis=2))
 
 
-def _sweep(model: Model, start: Floats, order: Iterable[int] | None) -> Floats:
-    """In place if the states have an order; otherwise all at once."""
-    if order is None:
-        return np.asarray(q_from_values(model, start).max(axis=1))
-    values = start.copy()
-    for state in order:
-        future = (model.continuing[state] * values[model.next_state[state]]).sum(axis=1)
-        values[state] = (model.expected_reward[state] + model.gamma * future).max()
-    return values
+@_mistake(
+    "terminal-not-absorbing",
+    "Your code goes on collecting rewards after a goal or a danger, but the episode ends there.",
+    "A terminal state's value is its reward. Set it once, and leave it out of your sweeps.",
+)
+def _not_absorbing(problem: Problem) -> Iterator[Backup]:
+    model = problem.model
+    if problem.maze:
+        for next_state in (problem.maze.model("unlatched").next_state, model.next_state):
+            weight = model.gamma * model.probability
+            yield replace(problem.backup, next_state=next_state, weight=weight)
+
+
+def _picking(problem: Problem, pick: Callable[[Floats, Bools], Floats]) -> Iterator[Backup]:
+    if problem.policy is None:
+        yield replace(problem.backup, pick=pick)
+
+
+@_mistake(
+    "min-instead-of-max",
+    "Your code takes the worst action instead of the best one.",
+    "Larger values are better. Check for `min`, `argmin` or a reversed comparison, both in the "
+    "backup and where you choose the policy.",
+)
+def _minimum(problem: Problem) -> Iterator[Backup]:
+    return _picking(problem, worst)
+
+
+@_mistake(
+    "argmax-instead-of-max",
+    "Your backup stores the number of the best action in place of its value.",
+    "Use `max` for a state's value, and `argmax` only for the policy.",
+)
+def _argmax(problem: Problem) -> Iterator[Backup]:
+    if not problem.maze:
+        yield from _picking(problem, lambda q, offered: np.where(offered, q, -np.inf).argmax(-1))
+
+
+@_mistake(
+    "max-clipped-at-zero",
+    "Your search for the best action's value never goes below zero, but values can be negative.",
+    "Start the search from minus infinity, or use `max` over the actions.",
+)
+def _clipped(problem: Problem) -> Iterator[Backup]:
+    if not problem.maze:
+        yield from _picking(problem, lambda q, offered: np.maximum(best(q, offered), 0.0))
+        return
+    reward = problem.backup.reward[:, 0]
+    for floor in (np.where(problem.decisions, 0.0, reward), reward):
+        yield from _picking(problem, partial(_at_least, floor))
+
+
+def _at_least(floor: Floats, q: Floats, allowed: Bools) -> Floats:
+    return np.maximum(best(q, allowed), floor)
+
+
+def _following(problem: Problem, policy: Floats | Bools | None) -> Backup:
+    return replace(problem.backup, policy=None if policy is None else policy.astype(float))
+
+
+def _uniform(problem: Problem) -> Floats:
+    return np.asarray(problem.model.allowed / problem.model.allowed.sum(axis=1, keepdims=True))
+
+
+@_mistake(
+    "mean-instead-of-max",
+    "Your backup takes the mean or the sum of the actions' values. That evaluates a random policy.",
+    "To find the optimal values, take the largest of the actions' values.",
+)
+def _mean(problem: Problem) -> Iterator[Backup]:
+    if problem.policy is None:
+        yield _following(problem, _uniform(problem))
+        yield _following(problem, problem.model.allowed)
+
+
+@_mistake(
+    "value-iteration-instead-of-evaluation",
+    "Your backup takes the best action's value. That is value iteration, not policy evaluation.",
+    "Use the action that the given policy takes, or weigh each action by its probability.",
+)
+def _maximum(problem: Problem) -> Iterator[Backup]:
+    if problem.policy is not None:
+        yield _following(problem, None)
+
+
+@_mistake(
+    "policy-ignored",
+    "Your backup does not weigh the actions as the given policy does.",
+    "Multiply each action's value by the probability that the policy takes it, and add them up. "
+    "If the policy has one action for each state, use only that action.",
+)
+def _policy_ignored(problem: Problem) -> Iterator[Backup]:
+    if (policy := problem.policy) is not None:
+        actions, allowed = np.arange(problem.model.n_actions), problem.model.allowed
+        likeliest = actions == policy.argmax(axis=1)[:, None]
+        first, last = allowed & (actions == 0), allowed & (actions == actions[-1])
+        for weights in (_uniform(problem), allowed, likeliest, first, last, policy * last):
+            yield _following(problem, weights)

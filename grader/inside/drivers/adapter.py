@@ -9,7 +9,7 @@ from typing import Any
 
 from grader.inside import loading, wire
 from grader.inside.crash import MissingEntry
-from grader.inside.drivers import gym_env
+from grader.inside.drivers import gym_env, planner, plans
 from grader.inside.drivers.space import Space
 from grader.inside.stepper import Stepper
 
@@ -39,7 +39,9 @@ FIXTURES: dict[str, Callable[[Call], Any]] = {
     "actions": lambda call: call.space.actions_in,
 }
 
-READERS: dict[str, Callable[[Any, Call], Any]] = {}
+READERS: dict[str, Callable[[Any, Call], Any]] = {
+    "plan": lambda returned, call: plans.read(returned, call.setup, call.space),
+}
 """By `setup["answer"]`: turns what the adapter returned into plain data, or raises `BadAnswer`."""
 
 
@@ -51,7 +53,8 @@ def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) 
     call, given = Call(module, setup, stepper), setup["parameters"]
     function = getattr(_loaded(setup["adapter"]), setup["function"])
     names = inspect.signature(function).parameters
-    fixtures = {name: FIXTURES[name](call) for name in names if name in FIXTURES.keys() - given}
+    makers = FIXTURES | (planner.FIXTURES if setup["answer"] == "plan" else {})
+    fixtures = {name: makers[name](call) for name in names if name in makers.keys() - given}
     try:
         return READERS[setup["answer"]](function(**given, **fixtures), call)
     except AttributeError as error:

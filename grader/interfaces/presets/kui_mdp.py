@@ -1,7 +1,8 @@
 """`kui-mdp`: the KUI course's planning task. Value and policy iteration each return a policy."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 from statistics import fmean
 from typing import Any
 
@@ -10,20 +11,32 @@ from pydantic import Field, field_validator
 
 from grader.cases import effort
 from grader.cases.case import Case
-from grader.cases.quality import MISSING
-from grader.core.records import Failure, Finding, Record
+from grader.core.records import Failure, Finding, Line, Record
+from grader.core.seeds import PUBLIC, derive
 from grader.core.settings import Scoring, Settings
-from grader.diagnosis.kui.policy import CellPolicy
-from grader.diagnosis.planning import findings
-from grader.diagnosis.planning.problem import Problem, problem_of
+from grader.diagnosis.kui.policy import SWAPPED, CellPolicy
+from grader.diagnosis.planning import endless, maze_probes, pictures
+from grader.diagnosis.planning.problem import Problem, as_choices, problem_of
 from grader.figures.kinds import Figure, GridFigure, Panel
+from grader.findings.naming import Mistake
 from grader.interfaces.base import Interface
 from grader.sandbox.failures import Expectations
 from grader.sandbox.trial import Run, Stage, Trial
 from reference.maze import ACTION_NAMES
+from reference.model import Bools
 
 VALUE, POLICY = "value-iteration", "policy-iteration"
 _TITLES = {VALUE: "Value iteration", POLICY: "Policy iteration"}
+_DEFINED = {
+    VALUE: "a class `ValueIterationAgent` with `find_policy`, or a function "
+    "`find_policy_via_value_iteration`",
+    POLICY: "a class `PolicyIterationAgent` with `find_policy`, or a function "
+    "`find_policy_via_policy_iteration`",
+}
+_BOTH_DEFINED = (
+    "the classes `ValueIterationAgent` and `PolicyIterationAgent` with `find_policy`, or the "
+    "functions `find_policy_via_value_iteration` and `find_policy_via_policy_iteration`"
+)
 
 _COURSE_TABLE = ((0.95, 1.0), (0.9, 0.8), (0.85, 0.6), (0.8, 0.4), (0.7, 0.2))
 """The least share of matching actions for each credit: the course gives 2.5 points down to 0.5."""
@@ -33,12 +46,16 @@ _BLIND_BELOW = 0.6
 _LEAST_PASSES = 8
 """Over the whole model. Fewer may be the same preparation for two different algorithms."""
 
-_SAME_ALGORITHM = Finding(
-    code="same-algorithm",
-    message="Both algorithms asked the model the same questions, in the same order.",
-    hint="One may be passed off as the other. Read the code before acting on this.",
-    staff_only=True,
+_PROBE_SECONDS = 3.0
+_MOST_REMEMBERED = 64
+
+_SAME_ALGORITHM = Mistake(
+    "same-algorithm",
+    "Value iteration and policy iteration asked the model the same questions, in the same order.",
+    "They may be one algorithm under two names. Read the code before you act on this.",
 )
+_PROBED: dict[tuple[str, str, Problem], Bools | None] = {}
+"""Probes are the same on every case, so each is run once for a submission's digest."""
 
 
 class Parameters(Settings):
@@ -69,8 +86,7 @@ class KuiMdp(Interface):
     file = "mdp_agent.py"
     driver = "kui_mdp"
     expected = Expectations(
-        defines="the classes `ValueIterationAgent` and `PolicyIterationAgent` with `find_policy`, "
-        "or the functions `find_policy_via_value_iteration` and `find_policy_via_policy_iteration`",
+        defines=_BOTH_DEFINED,
         returns="a policy: a dict from each state to one of the four actions",
     )
     Parameters = Parameters
@@ -80,24 +96,30 @@ class KuiMdp(Interface):
     rules = ("quality", "matching-actions")
 
     def measure(self, case: Case, trial: Trial) -> Record:
-        first = _run(case, trial, VALUE)
+        epsilon = case.parameters.epsilon
+        first = _run(trial, VALUE, _problem(case, VALUE), epsilon)
         if not first.record.loaded:
             return first.record
-        runs = {VALUE: first, POLICY: _run(case, trial, POLICY)}
+        runs = {VALUE: first, POLICY: _run(trial, POLICY, _problem(case, POLICY), epsilon)}
         answers = {name: run.answer for name, run in runs.items() if run.answer}
         record = _joined(runs)
-        if not answers:
-            return record.model_copy(update={"failure": first.record.failure})
+        if first.record.failure and not answers:
+            return record.model_copy(update={"failure": endless.advised(first.record.failure)})
         problems = {name: _problem(case, name) for name in runs}
         policies = {name: one.policy(problems[name].decisions) for name, one in answers.items()}
-        shares = {name: problems[name].share(policy) for name, policy in policies.items()}
+        shares = {name: problems[name].share(as_choices(one, 4)) for name, one in policies.items()}
         measured = {
             "quality": sum(shares.values()) / len(runs),
             "measures": shares,
-            "findings": (*_findings(case, runs, shares), *_passed_off(case, answers)),
+            "findings": (*_findings(case, trial, runs, shares), *_passed_off(case, answers)),
             "data": {name: policy.tolist() for name, policy in policies.items()},
         }
         return record.model_copy(update=measured)
+
+    def progress(self, case: Case, trial: Trial) -> float:
+        """The mean over both algorithms, so that a fix to either counts."""
+        problems = (*maze_probes.general(trial.fresh), maze_probes.WAITING)
+        return fmean(_nearness(trial, name, problems) for name in _TITLES)
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         return {name: _credit(record.measures.get(name), scoring) for name in self.weights}
@@ -113,20 +135,30 @@ class KuiMdp(Interface):
     def figures(self, case: Case, record: Record) -> list[Figure]:
         panel = Panel("Optimal values", values=_problem(case, VALUE).solution.values.tolist())
         values = GridFigure("Values", f"For gamma {case.parameters.gamma:g}.", case.world, [panel])
-        drawn = (name for name in _TITLES if name in record.data)
-        return [*(_figure(case, name, record.data[name]) for name in drawn), values]
+        policies = (
+            pictures.policy(case.world, _problem(case, name), as_choices(np.array(one), 4), title)
+            for name, title in _TITLES.items()
+            if (one := record.data.get(name))
+        )
+        return [*sorted(policies, key=lambda figure: figure.shows != "fault"), values]
 
     def objection(self, case: Case, scoring: Scoring) -> str | None:
         if case.maze.gamma not in (1, case.parameters.gamma):
             return "discount does not apply to this interface; set parameters.gamma"
-        action, share = _problem(case, POLICY).best_constant()
-        if case.points and _credit(share, scoring):
-            return (
-                f"a policy that always chooses {ACTION_NAMES[action]} would earn points here: "
-                f"{share:.0%} of the states accept it, as optimal or as within epsilon of that. "
-                "Use a more winding maze, a larger gamma, larger rewards or smaller epsilons"
-            )
+        if not _problem(case, VALUE).decisions.any():
+            return "it has no cell in which to choose an action"
         return None
+
+    def cautions(self, case: Case) -> list[str]:
+        action, share = _problem(case, POLICY).best_constant()
+        if not case.points or share < _COURSE_TABLE[-1][0]:
+            return []
+        choice = "the same action" if case.hidden else ACTION_NAMES[action]
+        return [
+            f"This maze tells little: a policy that always chooses {choice} is accepted in "
+            f"{share:.0%} of its states, and can earn points. A more winding maze, a larger gamma, "
+            "larger rewards or smaller epsilons would tell more."
+        ]
 
     def suits(self, case: Case) -> bool:
         solves = 2 if case.maze.slip.forward < 1 else 0.2  # Without slip, they end almost at once.
@@ -143,21 +175,49 @@ def _problem(case: Case, algorithm: str) -> Problem:
     return problem_of(case.maze, given.gamma, max(threshold, own))
 
 
-def _run(case: Case, trial: Trial, algorithm: str) -> Run[Answer]:
-    maze = case.maze
+def _run(trial: Trial, algorithm: str, problem: Problem, epsilon: float) -> Run[Answer]:
+    assert problem.maze
+    maze = problem.maze
     setup = {
         "algorithm": algorithm,
-        "gamma": case.parameters.gamma,
-        "epsilon": case.parameters.epsilon,
+        "gamma": problem.model.gamma,
+        "epsilon": epsilon,
         "rows": maze.rows,
         "cells": maze.cells,
         "slip": asdict(maze.slip),
         "rewards": asdict(maze.rewards),
-        "paid": case.world.model.reward[:, 0, 0].tolist(),
+        "paid": problem.model.reward[:, 0, 0].tolist(),
     }
     run = trial.run(Stage(setup), Answer)
-    problem = run.answer.problem(_problem(case, algorithm).decisions) if run.answer else None
-    return run if problem is None else Run(trial.bad_answer(run, problem))
+    fault = run.answer.problem(problem.decisions) if run.answer else None
+    return run if fault is None else Run(trial.bad_answer(run, fault))
+
+
+def _choices(trial: Trial, algorithm: str, seconds: float, problem: Problem) -> Bools | None:
+    """The policy for a probe, or None if there is none within the time."""
+    limits = trial.limits.model_copy(update={"seconds": seconds})
+    public = replace(trial, limits=limits, seed=derive(PUBLIC, "kui-mdp"))
+    answer = _run(public, algorithm, problem, maze_probes.EPSILON).answer
+    return as_choices(answer.policy(problem.decisions), 4) if answer else None
+
+
+def _probed(trial: Trial, algorithm: str, problem: Problem) -> Bools | None:
+    key = trial.files.digest, algorithm, problem
+    if key not in _PROBED:
+        if len(_PROBED) >= _MOST_REMEMBERED:
+            _PROBED.clear()
+        _PROBED[key] = chosen = _choices(trial, algorithm, _PROBE_SECONDS, problem)
+        return chosen
+    return _PROBED.get(key)
+
+
+def _nearness(trial: Trial, algorithm: str, problems: Sequence[Problem]) -> float:
+    for passed, problem in enumerate(problems):
+        if (chosen := _choices(trial, algorithm, _PROBE_SECONDS, problem)) is None:
+            return 0.1 * passed
+        if (share := problem.share(chosen)) < 1:
+            return 0.4 + 0.6 * (passed + share) / len(problems)
+    return 1.0
 
 
 def _joined(runs: Mapping[str, Run[Answer]]) -> Record:
@@ -171,31 +231,44 @@ def _joined(runs: Mapping[str, Run[Answer]]) -> Record:
 
 
 def _findings(
-    case: Case, runs: Mapping[str, Run[Answer]], shares: Mapping[str, float]
+    case: Case, trial: Trial, runs: Mapping[str, Run[Answer]], shares: Mapping[str, float]
 ) -> Iterator[Finding]:
-    found = {}
     for name, run in runs.items():
+        problem = _problem(case, name)
         if run.record.failure:
-            found[_TITLES[name]] = _no_policy(run.record.failure)
+            finding = _no_policy(trial, name, problem, run.record.failure)
         elif run.answer and shares[name] < 1:
-            found[_TITLES[name]] = findings.explain(_problem(case, name), run.answer)
-    if len(found) == 2 and len({one.message for one in found.values()}) == 1:
-        found = {"Both algorithms": found[_TITLES[VALUE]]}
-    for title, finding in found.items():
-        message = f"{title}: {finding.message[0].lower()}{finding.message[1:]}"
-        yield finding.model_copy(update={"message": message, "wording": ""})
+            finding = _wrong_policy(trial, name, problem, run.answer)
+        else:
+            continue
+        yield finding.model_copy(update={"subject": _TITLES[name], "check": name})
 
 
-def _no_policy(failure: Failure) -> Finding:
-    message = f"No policy came back. {failure.reason}"
-    return Finding(code="no-policy", message=message, hint=failure.hint, detail=failure.text)
+def _wrong_policy(trial: Trial, algorithm: str, problem: Problem, answer: Answer) -> Finding:
+    if problem.share(as_choices(answer.policy(problem.decisions, swapped=True), 4)) == 1:
+        return SWAPPED.found()
+    chosen = as_choices(answer.policy(problem.decisions), 4)
+    ask = partial(_probed, trial, algorithm)
+    return maze_probes.explain(problem, chosen, ask, improves=algorithm == POLICY)
+
+
+def _no_policy(trial: Trial, algorithm: str, problem: Problem, failure: Failure) -> Finding:
+    if failure.status == "timeout" and algorithm == POLICY:
+        ask = partial(_choices, trial, algorithm, max(1.0, trial.limits.seconds / 4))
+        if maze_probes.hangs_on_ties(problem, ask):
+            return endless.TIES.found(failure.reason)
+    failure = endless.advised(failure)
+    lines = tuple(Line(file=f.file, line=f.line, cell=f.cell) for f in failure.frames[-1:])
+    reason = failure.reason.replace(_BOTH_DEFINED, _DEFINED[algorithm])
+    words = {"message": reason, "hint": failure.hint, "detail": failure.text}
+    return Finding(code="no-policy", lines=lines, **words)
 
 
 def _passed_off(case: Case, answers: Mapping[str, Answer]) -> list[Finding]:
     match [answer.queries for answer in answers.values()]:
         case [[int(count), int(digest)], second] if second == [count, digest]:
-            passes = count // (4 * len(case.maze.cells))
-            return [_SAME_ALGORITHM] if passes >= _LEAST_PASSES else []
+            if count // (4 * len(case.maze.cells)) >= _LEAST_PASSES:
+                return [_SAME_ALGORITHM.found().model_copy(update={"staff_only": True})]
     return []
 
 
@@ -205,21 +278,6 @@ def _credit(share: float | None, scoring: Scoring) -> float:
     if scoring.rule == "matching-actions":
         return next((credit for least, credit in _COURSE_TABLE if share >= least), 0.0)
     return 1.0 if share == 1 else _FLAWED * scoring.ramp(share)
-
-
-def _figure(case: Case, algorithm: str, policy: list[int]) -> Figure:
-    problem = _problem(case, algorithm)
-    wrong, decisions = problem.costliest_first(np.array(policy)), problem.decisions
-    theirs = [[a] if a != MISSING and decisions[state] else [] for state, a in enumerate(policy)]
-    accepted = [np.flatnonzero(row).tolist() for row in problem.accepted & decisions[:, None]]
-    panels = [
-        Panel("Your policy", arrows=theirs, marked=wrong),
-        Panel("Accepted actions", arrows=accepted),
-    ]
-    caption = "Every state has an accepted action."
-    if wrong:
-        caption = f"The marked cells have no accepted action: {len(wrong)} of {decisions.sum()}."
-    return GridFigure(_TITLES[algorithm], caption, case.world, panels)
 
 
 INTERFACE = KuiMdp()

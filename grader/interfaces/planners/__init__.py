@@ -1,0 +1,1 @@
+"""Parts whose algorithm is handed a model: `questions` says what is asked, `part` judges it."""
