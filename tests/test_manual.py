@@ -9,6 +9,9 @@ from pathlib import Path
 import pytest
 from harness import KUI_SOLUTION, grader, write
 
+from grader.assignment.loading import load
+from grader.authoring.copies import public_copy
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -26,11 +29,18 @@ def test_the_commands_run(tmp_path):
             ("rl_agent.py", "submissions/student-a.py", "late/student-b.py"), KUI_SOLUTION
         ),
     )
+    handout = write(
+        tmp_path / "handout", {"rl_agent.py": KUI_SOLUTION, **public_copy(load("kui-rl"))}
+    )
     for page in ("README.md", "docs/students.md", "docs/grading.md"):
         assert commands(page)
         for arguments in commands(page):
-            grader(*arguments, cwd=tmp_path)
-    for made in ("results/feedback/student-a.html", "feedback/feedback.html", "maze/task.md"):
+            grader(*arguments, cwd=handout if "students" in page else tmp_path)
+    for made in (
+        "results/feedback/student-a.html",
+        "handout/feedback/feedback.html",
+        "maze/task.md",
+    ):
         assert (tmp_path / made).exists()
 
 

@@ -145,7 +145,10 @@ def _failure(case: ScoredCase, public: Sequence[ScoredCase]) -> Failure:
     # A limit stops one endless loop on a different line each time.
     if first and (first.reason == failure.reason or failure.status in ("timeout", "memory")):
         return first
-    if not record.loaded and failure.status != "timeout":  # It never came to see the case.
+    if not record.loaded and failure.status in (
+        "error",
+        "invalid",
+    ):  # It never came to see the case.
         return failure.model_copy(update={"text": ""})
     reason, hint = _FAILURES.get(failure.status, (failure.reason, ""))
     return Failure(status=failure.status, reason=reason, hint=hint)
