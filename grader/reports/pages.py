@@ -28,6 +28,7 @@ from grader.reports import (
     words,
     worked_step,
 )
+from reference.planning import DivergenceError
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -109,7 +110,10 @@ def _case_pictures(case: CaseView) -> Markup:
     """Staff are shown the hidden maze of a run that left nothing to draw."""
     if case.failure and case.case and case.case.source and case.case.world.layout:
         caption = "The run gave no answer to draw on it."
-        panels = [comparisons.optimal_panel(case.case.yardstick)]
+        try:
+            panels = [comparisons.optimal_panel(case.case.yardstick)]
+        except DivergenceError:  # A planner's world needs no optimum without its part's gamma.
+            return Markup()
         return Markup(
             html_figure.draw(GridFigure("The hidden maze", caption, case.case.world, panels))
         )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from edits import codes, edited, run
-from harness import CLASSIC, SECRET, write
+from harness import CLASSIC, SECRET, grader, results, write, write_class
 
 from grader.assignment.cases import Cases
 from grader.assignment.loading import load
@@ -166,6 +166,15 @@ def test_the_worked_backup_gives_the_number_that_it_shows(tmp_path):
     terms, result = working.split(" = ")
     assert eval(terms) == pytest.approx(float(result), rel=1e-3)
     assert float(rows["Your value"]) > float(result) + 0.05
+
+
+def test_a_class_is_graded_through_the_command(tmp_path):
+    part(tmp_path / "course", "on_arrays", world='world = "river.py:river"\nhidden = true')
+    sources = {"right": ARRAYS, "wrong": edited(ARRAYS, ("q.max", "q.min"), ("argmax", "argmin"))}
+    handed_in = write_class(tmp_path / "class", sources, "hw.py")
+    grader("grade", tmp_path / "course", handed_in, "--out", tmp_path / "out", "--jobs", 1)
+    scores = {name: one["score"] for name, one in results(tmp_path / "out").items()}
+    assert scores == {"right": 1, "wrong": 0}
 
 
 def test_progress_rises_towards_the_right_program(tmp_path):

@@ -50,6 +50,8 @@ def form(module: ModuleType) -> str:
 
 
 def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) -> Any:
+    if not setup:  # The sandbox's test of itself is a script, and has no adapter to call it.
+        return loading.run_the_rest(module)
     call, given = Call(module, setup, stepper), setup["parameters"]
     function = getattr(_loaded(setup["adapter"]), setup["function"])
     names = inspect.signature(function).parameters
