@@ -51,6 +51,7 @@ def form(module: ModuleType) -> str:
 
 def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) -> Any:
     if not setup:  # The sandbox's test of itself is a script, and has no adapter to call it.
+        hasattr(module, "anything")  # A file is read when a name is first asked for.
         return loading.run_the_rest(module)
     call, given = Call(module, setup, stepper), setup["parameters"]
     function = getattr(_loaded(setup["adapter"]), setup["function"])
