@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from harness import SECRET, results, small_assignment, write
 
 from grader.cli import main
-from grader.core.records import Record
+from grader.core.records import Finding, Line, Record
 from grader.grading import task
 from grader.sandbox.host import Protection
 
@@ -20,9 +20,21 @@ def work(quality, author=""):
 
 
 def _run(one):
+    """A line `# mistake: CODE` gives a finding on that line, and `# flag: CODE` one for staff."""
     source = one.files.contents[one.part.file].decode()
+    findings = [
+        Finding(
+            code=found[2],
+            message=f"Your code makes the mistake {found[2]}.",
+            lines=(Line(file=one.part.file, line=number),),
+            staff_only=found[1] == "flag",
+        )
+        for number, line in enumerate(source.splitlines(), 1)
+        if (found := re.search(r"# (mistake|flag): (\S+)", line))
+    ]
     data = {"policy": [2] * 11, "visits": [5] * 11, "curve": [[10, -1.0], [90, 0.5]]}
-    return Record(quality=float(re.match(r"quality = (\S+)", source)[1]), data=data)
+    quality = float(re.match(r"quality = (\S+)", source)[1])
+    return Record(quality=quality, data=data, findings=findings)
 
 
 def no_sandbox(monkeypatch):
