@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -106,22 +106,28 @@ def is_learnable(yardstick: Yardstick) -> bool:
     return all(test() for test in tests)
 
 
-def _withstands_noise(yardstick: Yardstick) -> bool:
+def noisy_qualities(yardstick: Yardstick, alpha: float) -> Iterator[float]:
     """With a constant alpha, Q never settles: it wanders around Q* with a known variance.
 
-    Drawing such tables is far cheaper than learning them, and finds the mazes in which a near tie
-    hides a costly choice. A handful of real runs misses those.
+    This draws such tables, and gives the quality of each. That is far cheaper than learning them.
+    It gives none if some action is forbidden or hopeless.
     """
     model, best = yardstick.model, yardstick.solution
     if not np.isfinite(best.q[yardstick.decisions]).all():
-        return True  # Forbidden or hopeless actions: the real runs decide.
+        return
     values, q = np.nan_to_num(best.values, neginf=0), np.nan_to_num(best.q, neginf=0)
     td_targets = model.reward + model.gamma * values[model.next_state] * ~model.terminated
     variance = (model.probability * (td_targets - q[..., None]) ** 2).sum(axis=2)
-    spread = np.sqrt(variance * _ALPHA / (2 - _ALPHA))
+    spread = np.sqrt(variance * alpha / (2 - alpha))
     normal = np.random.RandomState(0).standard_normal  # Its stream is fixed across versions.
-    tables = (q.round(9) + spread * normal(q.shape) for _ in range(_NOISY_TABLES))
-    misses = (1 for table in tables if yardstick.quality(table.argmax(axis=1)) < _NOISY_QUALITY)
+    while True:
+        yield yardstick.quality((q.round(9) + spread * normal(q.shape)).argmax(axis=1))
+
+
+def _withstands_noise(yardstick: Yardstick) -> bool:
+    """This finds mazes in which a near tie hides a costly choice. A few real runs miss those."""
+    qualities = islice(noisy_qualities(yardstick, _ALPHA), _NOISY_TABLES)
+    misses = (1 for quality in qualities if quality < _NOISY_QUALITY)
     return sum(islice(misses, _NOISY_MISSES + 1)) <= _NOISY_MISSES
 
 

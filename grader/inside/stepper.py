@@ -62,6 +62,14 @@ class Stepper:
 
     def call_before_each_step(self, action: Callable[[], None]) -> None:
         self.before_step = action
+        self._withhold_all()
+
+    def observe(self, observer: Callable[[int, int], None]) -> None:
+        """Set `observer` in the middle of a run."""
+        self.observer = observer
+        self._withhold_all()
+
+    def _withhold_all(self) -> None:
         for row in self._rows:
             for number in row.keys() - {_HERE}:
                 self._withheld[row[_HERE], number] = row.pop(number)

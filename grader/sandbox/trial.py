@@ -84,6 +84,8 @@ class Trial:
     """The record of an earlier case of the same part, from which work may be reused."""
     fresh: int = 0
     """Any other number gives probes that the submission has not met."""
+    seconds_per_step: float | None = None
+    """The pace of the step clock, if it is not the usual one of the attempt."""
     finds_returns: bool = True
     """Whether a run with a wrong kind of answer is repeated, to find the line that returned it."""
 
@@ -175,7 +177,7 @@ class _Conversation:
 
     def _begin(self, find_return: bool) -> bytes:
         trial, limits = self._trial, self._trial.limits
-        seconds_per_step = limits.seconds / CLOCK_STEPS[trial.attempt]
+        seconds_per_step = trial.seconds_per_step or limits.seconds / CLOCK_STEPS[trial.attempt]
         begin = {
             "entry": trial.files.entry,
             "driver": trial.driver,

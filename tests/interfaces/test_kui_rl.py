@@ -10,9 +10,10 @@ from edits import built, codes, edited, run, written
 
 import reference
 from grader.assignment.loading import SHIPPED
+from grader.cases.controls import controls_of
 from grader.core.errors import UsageError
 from grader.core.records import Record
-from grader.diagnosis.kui.experience import counted_model
+from grader.diagnosis.kui.training import counted_model
 from grader.grading import scoring
 from grader.grading.task import Task
 from grader.intake.submission import read_submission
@@ -182,6 +183,67 @@ def test_a_learner_that_settles_on_its_first_route_explored_too_little(tmp_path)
     assert codes(record) == ["explored-too-little"]
 
 
+EPISODIC = """
+import random, time
+
+def learn_policy(env):
+    q = {(cell.x, cell.y): [0.0] * 4 for cell in env.get_all_states()}
+    began, episodes = time.time(), 0
+    while episodes < 250:
+        state, done, episodes = env.reset()[:2], False, episodes + 1
+        while not done:
+            row = q[state]
+            action = random.randrange(4) if random.random() < 0.1 else row.index(max(row))
+            seen, reward, done, _ = env.step(action)
+            state = seen[:2]
+            row[action] += 0.1 * (reward + 0.99 * max(q[state]) - row[action])
+    return {cell: row.index(max(row)) for cell, row in q.items()}
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "alpha", "episodes"),
+    [("alpha-too-large", 1, 250), ("alpha-too-large", 1, 2500), ("alpha-too-small", 0.001, 250)],
+)
+def test_alpha_is_blamed_where_another_would_have_worked(code, alpha, episodes):
+    source = edited(EPISODIC, ("+= 0.1", f"+= {alpha}"), ("< 250", f"< {episodes}"))
+    assert codes(on("long-way", source)) == [code]
+
+
+def test_a_right_update_is_not_blamed_on_a_maze_that_needs_more_steps(tmp_path):
+    rows = ["S" + "." * 23, *["." * 24] * 10, "#" * 18 + "." * 6, *["." * 24] * 11, "G" + "." * 23]
+    maze = harness.CLASSIC.replace("...G\n.#.D\nS...", "\n".join(rows))
+    assignment, (case,) = written(tmp_path, "kui-rl", f'[[maze]]\nname = "hall"\n{maze}')
+    source = edited(EPISODIC, ("episodes < 250", "time.time() - began < 19"))
+    (finding,) = run(assignment, case, source).findings
+    assert finding.code == "stopped-too-early" and "already train until" in finding.hint
+
+
+@pytest.mark.parametrize(("deadline", "late"), [(19.5, False), (20.7, True), (29.5, True)])
+def test_a_deadline_past_the_limit_is_named_with_its_time(deadline, late):
+    record = on(
+        "classic", edited(EPISODIC, ("episodes < 250", f"time.time() - began < {deadline}"))
+    )
+    assert codes(record) == ["deadline-past-limit"] * late
+    assert all(f"about {deadline} s" in finding.detail for finding in record.findings)
+
+
+def test_a_run_that_is_stopped_before_its_deadline_is_not_called_an_endless_loop(tmp_path):
+    assignment, (case,) = written(tmp_path, "kui-rl", f"limits.seconds = 0.2\n{CLASSIC}")
+    source = edited(
+        EPISODIC,
+        ("episodes < 250", "time.time() - began < 9.5"),
+        ("row = q[state]", "row = q[state]; sum(range(300))"),
+    )
+    record = run(assignment, case, source)
+    assert record.failure.status == "timeout" and "deadline" in record.failure.hint
+
+
+def test_counting_episodes_while_reading_the_clock_is_no_deadline():
+    source = edited(EPISODIC, ("episodes < 250", "time.time() >= began and episodes < 9000"))
+    assert codes(on("classic", source)) == []
+
+
 def test_a_wrong_update_shows_a_worked_step_that_adds_up():
     (finding,) = on("ledge", EXAMPLES / "wrong-update").findings
     step = {label: float(value) for label, value in finding.evidence[2:]}
@@ -229,9 +291,10 @@ def test_sarsa_is_told_from_q_learning_and_is_no_fault():
 def test_the_table_is_pictured_beside_the_optimal_one():
     assignment, case = built("kui-rl", "classic")
     figures = assignment.parts[0].interface.figures(case, on("classic", NEW))
-    theirs, exact, _ = next(one for one in figures if one.title == "State values").panels
-    assert theirs.values[:4] == pytest.approx(exact.values[:4], abs=0.15)
-    assert exact.values[3] == 1 and figures[-1].title == "Update rule"
+    panels = next(one for one in figures if one.title == "Action values").panels
+    theirs, exact = (np.nanmax(panel.q[:4], axis=1) for panel in panels)
+    assert theirs == pytest.approx(exact, abs=0.15)
+    assert exact[3] == 1 and figures[-1].title == "Update rule"
 
 
 SUSPICIOUS = """
@@ -314,6 +377,27 @@ def test_a_policy_better_than_its_experience_is_flagged_to_staff(maze, source):
     assert [(f.code, f.staff_only) for f in record.findings] == [("better-than-experience", True)]
 
 
+def unshuffled(case):
+    return replace(case, parameters=case.parameters.model_copy(update={"shuffle_actions": False}))
+
+
+@pytest.mark.parametrize("maze", ["tiny", "small", "medium"])
+def test_planning_without_learning_earns_nothing_where_actions_are_shuffled(maze):
+    assignment, case = built("kui-rl", maze)
+    assert run(assignment, unshuffled(case), PLANNER).quality > 0.99
+    assert run(assignment, case, PLANNER).quality < 0.3
+    assert run(assignment, case, NEW).quality > 0.9
+
+
+def test_a_shuffled_maze_is_the_same_problem_with_its_actions_renamed():
+    _, case = built("kui-rl", "long-way")
+    controls = controls_of(case, shuffled=True)
+    plain, shuffled = (reference.solve(one) for one in (case.world.model, controls.model("exit")))
+    assert controls.table(shuffled.q) == pytest.approx(plain.q)
+    assert (controls.directions != np.arange(4)).any(axis=1).mean() > 0.5
+    assert controls.directions[0, [0, 2, 3]].tolist() == [0, 2, 3]  # These point at walls.
+
+
 def test_practising_only_its_route_does_not_hide_a_planner():
     rehearse = """
         policy = {state: max(Action, key=lambda a: q(state, a)) for state in values}
@@ -326,7 +410,8 @@ def test_practising_only_its_route_does_not_hide_a_planner():
     known = "{(10, 0): 1, (4, 5): -1, (5, 3): -1, (6, 1): -1}.get(tuple(state), -0.04)"
     source = edited(PLANNER, ("self.reward(state) for", f"{known} for"), ("(40)", "(80)"))
     source = source[: source.index("        return {state: max(Action")] + rehearse
-    (finding,) = on("long-way", source).findings
+    assignment, case = built("kui-rl", "long-way")
+    (finding,) = run(assignment, unshuffled(case), source).findings
     assert finding.code == "better-than-experience" and "never acted" in finding.detail
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from grader.cases.quality import MISSING, Yardstick
 from grader.core.records import Finding
 from grader.core.rounding import stored
-from grader.diagnosis.kui import experience as kui_experience
 from grader.diagnosis.kui.policy import SWAPPED, missing_states
-from grader.diagnosis.kui.updates import Q_LEARNING, SARSA, Rule, Updates, Watched
+from grader.diagnosis.kui.training import GAMMA_TOO_SMALL, Training, goals_reached
+from grader.diagnosis.kui.updates import Q_LEARNING, SARSA, UpdateRule, Watched
 from grader.figures import comparisons
 from grader.findings import common
 from grader.findings.naming import Evidence, Mistake
@@ -20,8 +20,6 @@ from reference.planning import Solution, solve
 
 _LEAST_STATES = 5
 _NEARLY_ONE = 1 - 1e-6
-_FAINT = 1e-3
-"""A goal that is discounted to this share at the start is lost in the noise of learning."""
 
 _UPDATE_MISTAKES = (
     common.MAX_OVER_CURRENT_STATE,
@@ -31,24 +29,20 @@ _UPDATE_MISTAKES = (
     # While all values are negative, a maximum that is clipped at zero acts the same.
     common.NO_BOOTSTRAP.reworded(
         "kui",
-        message="The early updates take no account of the next state's values.",
+        message="Your first updates leave out the value of the next state.",
         hint="Check that gamma is not 0, and that your search for a maximum does not start at 0.",
     ),
 )
-_GAMMA_TOO_SMALL = Mistake(
-    "gamma-too-small",
-    "It discounts so heavily that the goal hardly counts from far away.",
-    "Use a gamma close to 1, and check that alpha and gamma have not changed places.",
-)
 _TAKES_MINIMUM = Mistake(
     "policy-takes-minimum",
-    "The policy takes the action with the lowest value in its own table.",
-    "Values are rewards, not costs: check how the policy is read off.",
+    "Your policy takes the action with the lowest Q-value in each state.",
+    "A higher Q-value is better. Use `max` or `argmax` where you build the policy.",
 )
 _NOT_FROM_TABLE = Mistake(
     "policy-not-from-table",
-    "Its table holds a good policy, but the one that it returned is different.",
-    "Return each state's best action, with no exploration. Over a dict, `max` compares keys.",
+    "Your Q-table gives a good policy, but the policy that you return is a different one.",
+    "Return each state's best action, with no random choices. Note that `max` of a dict compares "
+    "its keys, unless you pass `key=`.",
 )
 
 
@@ -61,10 +55,11 @@ class Learner:
     policy: Ints
     swapped: Ints
     watched: Watched | None
+    used_the_clock: bool
 
     @functools.cached_property
-    def rule(self) -> Rule | None:
-        return self._updates.rule() if self._updates else None
+    def rule(self) -> UpdateRule | None:
+        return self.watched.early.rule() if self.watched else None
 
     def cause(self) -> Finding:
         """Why the policy is not good."""
@@ -76,21 +71,14 @@ class Learner:
         )
 
     @functools.cached_property
-    def _updates(self) -> Updates | None:
-        return Updates(self.watched, self.experience) if self.watched else None
-
-    @functools.cached_property
     def _tried(self) -> Bools:
         return np.asarray(self.experience.counts.any(axis=2))
 
     def _fault_of_training(self) -> Finding:
         rule = self.rule
-        finding = kui_experience.shortfall(self.yardstick, self.experience, rule is not None)
-        if not rule or finding.code != kui_experience.ENOUGH.code:
-            return finding
-        if rule.gamma < _FAINT ** (1 / self.yardstick.length):
-            return _GAMMA_TOO_SMALL.found(describe(rule))
-        return finding.model_copy(update={"detail": f"{finding.detail} {describe(rule)}"})
+        if rule and self.watched and (late := self.watched.late.usual_alpha(rule)) is not None:
+            rule = rule._replace(alpha=late)
+        return Training(self.yardstick, self.experience, rule, self.used_the_clock).cause()
 
     def _fault_of_keys(self) -> Finding | None:
         yardstick, visited = self.yardstick, self._tried.any(axis=1)
@@ -98,7 +86,9 @@ class Learner:
         if not (visited & (self.swapped == MISSING)).any():
             quality = yardstick.quality(self.swapped)
             if quality >= common.GOOD or lacking.sum() >= 2:
-                return SWAPPED.found(f"With the keys turned round, its quality is {quality:.2f}.")
+                return SWAPPED.found(
+                    f"With the two exchanged, your policy has a quality of {quality:.2f}."
+                )
         if not lacking.any():
             return None
         repaired = np.where(lacking, yardstick.solution.policy, self.policy)
@@ -109,7 +99,7 @@ class Learner:
     def _fault_of_update(self) -> Finding | None:
         if self.watched and not np.isfinite(self.watched.table[self._tried]).all():
             return self._wrong_rule() or common.VALUES_NOT_FINITE.found(
-                f"The table is `{self.watched.name}`."
+                f"Your table is `{self.watched.name}`."
             )
         return self._wrong_rule()
 
@@ -123,24 +113,26 @@ class Learner:
             common.TERMINAL_UPDATE_SKIPPED.found(describe(rule)) if self._skips_endings() else None
         )
 
-    def _wrong_setting(self, rule: Rule) -> Mistake | None:
+    def _wrong_setting(self, rule: UpdateRule) -> Mistake | None:
         if min(rule.alpha, rule.gamma) < 0:
             return common.SIGN_ERROR
         exact = optimum(self.experience.model, rule.gamma).policy
-        return _GAMMA_TOO_SMALL if self.yardstick.quality(exact) < common.GOOD else None
+        return GAMMA_TOO_SMALL if self.yardstick.quality(exact) < common.GOOD else None
 
     def _skips_endings(self) -> bool:
-        assert self.watched and self._updates
+        assert self.watched
         exits = self._tried & self.experience.model.terminated.all(axis=2)
         untouched = exits.any() and not self.watched.table[exits].any()
         learnt_no_gain = self.watched.table[self._tried].max() <= 0
-        reached = kui_experience.goals_reached(self.yardstick, self.experience)
-        return bool(reached and learnt_no_gain and (untouched or self._updates.skips_endings()))
+        reached = goals_reached(self.yardstick, self.experience)
+        return bool(
+            reached and learnt_no_gain and (untouched or self.watched.early.skips_endings())
+        )
 
-    def _worked_step(self, rule: Rule) -> Evidence:
+    def _worked_step(self, rule: UpdateRule) -> Evidence:
         """The first watched update that differs from Q-learning's, with its own alpha and gamma."""
-        seen = self._updates
-        assert seen
+        assert self.watched
+        seen = self.watched.early
         alpha, gamma = abs(rule.alpha), abs(rule.gamma)
         best = seen.next_rows.max(axis=1)
         expected = seen.old + alpha * (seen.rewards + gamma * best - seen.old)
@@ -159,7 +151,7 @@ class Learner:
     def _fault_of_reading(self) -> Finding | None:
         if not self.watched:
             return None
-        table, where = self.watched.table, f"The table is `{self.watched.name}`."
+        table, where = self.watched.table, f"Your table is `{self.watched.name}`."
         known = self.yardstick.decisions & self._tried.all(axis=1) & (self.policy != MISSING)
         chosen = table[np.arange(len(table)), self.policy]
         with np.errstate(invalid="ignore"):
@@ -174,10 +166,10 @@ class Learner:
         return None
 
 
-def describe(rule: Rule) -> str:
-    name = {Q_LEARNING: "Q-learning", SARSA: "SARSA"}.get(rule.name, f"`{rule.name}`")
+def describe(rule: UpdateRule) -> str:
+    name = {Q_LEARNING: "follow Q-learning", SARSA: "follow SARSA"}.get(rule.name, "do this")
     alpha = f"alpha {rule.alpha:g}" if rule.constant else f"a changing alpha near {rule.alpha:.2g}"
-    return f"Its early updates follow {name}, with {alpha} and gamma {rule.gamma:g}."
+    return f"Your first updates {name}, with {alpha} and gamma {rule.gamma:g}."
 
 
 @functools.lru_cache(maxsize=256)

@@ -15,12 +15,12 @@ Actions = list[Annotated[int, Field(ge=-2, le=3)]]
 
 SWAPPED = Mistake(
     "swapped-coordinates",
-    "The policy's keys have their two coordinates the wrong way round.",
+    "The keys of your policy have their two coordinates the wrong way round.",
     "`State(r, c)` is row, then column. In the older package, `(x, y)` is column, then row.",
 )
 _MISSING_STATES = Mistake(
     "missing-states",
-    "The policy has no action for some states.",
+    "Your policy has no action for some states.",
     "Give an action to every state that is not terminal, even one that was never visited.",
 )
 
@@ -35,7 +35,7 @@ class CellPolicy(Frozen):
     def problem(self, decisions: Bools) -> str | None:
         """Why it is no policy for the states in which an action matters, if it is none."""
         if not len(self.actions) == len(self.swapped) == len(decisions):
-            return "It has the wrong number of states."
+            return "Your policy has the wrong number of states."
         return self.oddity if (np.array(self.actions)[decisions] < MISSING).any() else None
 
     def policy(self, decisions: Bools, swapped: bool = False) -> Ints:

@@ -1,10 +1,11 @@
-"""Watches a learner's table over its first steps. What it reports is advice, never points."""
+"""Watches a learner's table over its first steps, and now and then later. It only advises."""
 
 import contextlib
 import inspect
 import itertools
 from array import array
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from grader.inside.drivers import kui_tables
@@ -15,6 +16,8 @@ _SEARCH_AT = 2
 """By this step, a table that starts empty has shown its keys."""
 _CHOOSE_AT = 32
 _STOP_AT = 400
+_FIRST_LOOK, _LOOKS_APART, _LOOK_STEPS = 1000, 1.2, 50
+"""Later looks begin at steps that grow by this factor, so the last is near the end of any run."""
 _LEAST_CHANGES = 8
 _MAX_TABLES = 12
 _MAX_STATES = 2500
@@ -36,6 +39,9 @@ class _Track:
             self.changes += numbers[-1] != numbers[last[1] - 5]
         numbers.extend(self.read(state))
 
+    def updates(self) -> str:
+        return self.numbers[:-4].tobytes().hex()
+
     def rank(self) -> tuple[bool, bool, bool, int]:
         """Counts of visits and learning rates change as often as values do, but stay positive."""
         changing = self.changes >= _LEAST_CHANGES
@@ -53,8 +59,17 @@ class Watcher:
         self._stepper, self._cells = stepper, cells
         self._tracks: list[_Track] = []
         self._steps, self._last = 0, (0, 0)
+        self._next_look: float = _FIRST_LOOK
+        self._late = {"late_step": 0, "late_updates": ""}
         if len(cells) <= _MAX_STATES:
             stepper.observer = self._observe
+
+    def episode_begins(self) -> None:
+        steps = self._stepper.steps()
+        if steps >= self._next_look and self._tracks and self._stepper.observer is None:
+            self._next_look = steps * _LOOKS_APART
+            with contextlib.suppress(Exception):
+                self._stepper.observe(partial(self._look, steps, _Track(self._tracks[0].table)))
 
     def report(self) -> dict[str, Any] | None:
         """The table's name, its early updates and its final values, as doubles in hexadecimal."""
@@ -62,10 +77,10 @@ class Watcher:
             self._choose()
             (track,) = self._tracks
             rows = map(track.read, range(len(self._cells)))
-            return {
+            return self._late | {
                 "name": track.table.path,
                 "first_step": _SEARCH_AT,
-                "updates": track.numbers[:-4].tobytes().hex(),
+                "updates": track.updates(),
                 "table": array("d", itertools.chain.from_iterable(rows)).tobytes().hex(),
             }
         return None
@@ -83,6 +98,16 @@ class Watcher:
         if step == _CHOOSE_AT:
             self._choose()
         if step >= _STOP_AT or (step >= _SEARCH_AT and not self._tracks):
+            self._stepper.observer = None
+
+    def _look(self, first_step: int, track: _Track, state: int, action: int) -> None:
+        try:
+            track.note(self._last, state)
+        except Exception:  # The table has changed its form.
+            self._stepper.observer = None
+        self._last = state, action
+        if len(track.numbers) > 5 * _LOOK_STEPS:
+            self._late = {"late_step": first_step, "late_updates": track.updates()}
             self._stepper.observer = None
 
     def _search(self) -> None:

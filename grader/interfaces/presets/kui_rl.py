@@ -1,7 +1,7 @@
 """`kui-rl`: the KUI course's task. The agent learns as it likes and returns a policy."""
 
-import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,39 +9,56 @@ from pydantic import Field
 
 from grader.cases import fairness
 from grader.cases.case import Case, compiled
+from grader.cases.controls import Controls, controls_of, plain_controls
 from grader.cases.quality import Yardstick
 from grader.core.records import Finding, Record
 from grader.core.settings import Scoring, Settings
-from grader.diagnosis.kui import experience as kui_experience
+from grader.diagnosis.kui import deadline, unsupported
 from grader.diagnosis.kui import learner as kui_learner
 from grader.diagnosis.kui.learner import Learner
 from grader.diagnosis.kui.policy import CellPolicy, missing_states
-from grader.diagnosis.kui.updates import Rule, Watched
+from grader.diagnosis.kui.training import NO_STEPS
+from grader.diagnosis.kui.updates import UpdateRule, Watched
 from grader.figures import comparisons
-from grader.figures.kinds import Figure, TableFigure
+from grader.figures.kinds import Figure, GridFigure, Panel, TableFigure
 from grader.findings.common import GOOD
 from grader.interfaces.base import Interface
-from grader.sandbox.experience import Experience
 from grader.sandbox.failures import Expectations
-from grader.sandbox.outcome import ClockReport
-from grader.sandbox.trial import Stage, Trial
+from grader.sandbox.trial import Run, Stage, Trial
+from reference.maze import Convention
 
-_LATE_BY = 0.25
-"""Seconds past the limit from which an agent's own deadline is reported."""
+_CONVENTIONS: dict[str, Convention] = {"kuimaze2": "exit", "kuimaze": "unlatched"}
+_NEARLY_ALL = 0.85
+"""The share of the time limit from which an agent has trained for as long as the clock allows."""
 _COURSE_SHARE = 0.8
-"""Of the optimal return: what the course asks for."""
+"""The share of the optimal return that the course asks for."""
 _LEAST_RETURN = 0.1
-"""Of the sum of |reward|. Below this, the course's share asks for a quality above 0.98."""
+"""Relative to the sum of |reward|. Below this, the course asks for a quality above 0.98."""
+
+_HINTS = {
+    "action values": "You return your Q-table. Build a policy from it: a dict that maps each state "
+    "to the one action with the highest Q-value there.",
+    "values": "You return a value for each state. Return the action that has the best value "
+    "instead: use `argmax` in place of `max`, or pass `key=` to `max`.",
+    "names": "You return actions as text. Return the `Action` itself, or its number from 0 to 3.",
+    "several": "You return several things at once. Return only the policy.",
+    "list": "You return a list. Return a dict that maps each state to its action.",
+}
+"""By the kind of thing that was returned in place of a policy."""
 
 
 class Parameters(Settings):
     gamma: float = Field(0.99, ge=0, le=1, description="Passed to RLAgent.")
     alpha: float = Field(0.1, gt=0, le=1, description="Passed to RLAgent.")
+    shuffle_actions: bool = Field(
+        False, description="Secretly shuffle the actions in each cell, so that only learning works."
+    )
 
 
 class Answer(CellPolicy):
     watched: Any = None
-    """The child's word on the agent's table. A malformed one is ignored."""
+    """What the child reported of the agent's table. A malformed report is ignored."""
+    kind: str = ""
 
 
 class KuiRl(Interface):
@@ -61,24 +78,12 @@ class KuiRl(Interface):
     rules = ("quality", "eighty-percent")
 
     def measure(self, case: Case, trial: Trial) -> Record:
-        run = trial.run(_stages(case), Answer)
-        if run.answer is None or run.experience is None:
-            return run.record
-        yardstick = case.yardstick
-        if (problem := run.answer.problem(yardstick.decisions)) is not None:
-            return trial.bad_answer(run, problem)
-        policy = run.answer.policy(yardstick.decisions)
-        value = yardstick.return_of(policy)
-        quality = yardstick.quality_of_return(value)
-        learner = _learner(yardstick, run.experience, run.answer)
-        findings = [*_findings(learner, quality), *_late_deadline(run.clock, trial.limits.seconds)]
-        data = {"policy": policy.tolist(), **comparisons.experience_data(run.experience)}
-        return run.measured(
-            quality=quality,
-            measures={"return": value, "optimal_return": yardstick.optimal_return},
-            findings=tuple(findings),
-            data=data | _table_data(learner, run.form),
-        )
+        given: Parameters = case.parameters
+        controls = controls_of(case, given.shuffle_actions)
+        run = trial.run(_stages(controls, given), Answer)
+        record = _measured(case.yardstick, controls, trial, run)
+        probe = _stages(plain_controls(deadline.MAZE), given)
+        return deadline.with_late_deadline(record, run, trial, probe)
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         if scoring.rule == "quality":
@@ -102,26 +107,57 @@ class KuiRl(Interface):
         ]
 
 
-def _stages(case: Case) -> dict[str, Stage]:
-    maze = case.maze
+def _stages(controls: Controls, given: Parameters) -> dict[str, Stage]:
+    maze = controls.maze
     shown = {"cells": maze.cells, "width": maze.width, "height": maze.height}
-    given = {"step_reward": maze.rewards.step, **case.parameters.model_dump()}
-    return {
-        "kuimaze2": Stage(shown | given, case.world.model, jumps=True),
-        "kuimaze": Stage(shown, compiled(maze, "unlatched").model),
-    }
+    more = {"step_reward": maze.rewards.step, "gamma": given.gamma, "alpha": given.alpha}
+    new, old = (controls.model(convention) for convention in _CONVENTIONS.values())
+    return {"kuimaze2": Stage(shown | more, new, jumps=True), "kuimaze": Stage(shown, old)}
 
 
-def _learner(yardstick: Yardstick, experience: Experience, answer: Answer) -> Learner:
-    policy, swapped = (answer.policy(yardstick.decisions, swap) for swap in (False, True))
-    watched = Watched.read(answer.watched, experience) if answer.watched else None
-    return Learner(yardstick, experience, policy, swapped, watched)
+def _measured(yardstick: Yardstick, controls: Controls, trial: Trial, run: Run[Answer]) -> Record:
+    if run.answer is None or run.experience is None:
+        return run.record
+    if (problem := run.answer.problem(yardstick.decisions)) is not None:
+        return _no_policy(trial, run, run.answer.oddity or problem, _HINTS.get(run.answer.kind))
+    learner = _learner(yardstick, controls, run, trial.limits.seconds)
+    value = yardstick.return_of(learner.policy)
+    quality = yardstick.quality_of_return(value)
+    data = {"policy": learner.policy.tolist(), **comparisons.experience_data(learner.experience)}
+    return run.measured(
+        quality=quality,
+        measures={"return": value, "optimal_return": yardstick.optimal_return},
+        findings=tuple(_findings(learner, quality)),
+        data=data | _table_data(learner, run.form),
+    )
+
+
+def _no_policy(trial: Trial, run: Run[Answer], problem: str, hint: str | None) -> Record:
+    record = trial.bad_answer(run, problem)
+    if not (hint and record.failure):
+        return record
+    return record.model_copy(update={"failure": record.failure.model_copy(update={"hint": hint})})
+
+
+def _learner(yardstick: Yardstick, controls: Controls, run: Run[Answer], seconds: float) -> Learner:
+    """The run, with its actions turned into the directions that they stand for."""
+    answer, seen = run.answer, run.experience
+    assert answer and seen is not None
+    policies = (answer.policy(yardstick.decisions, swap) for swap in (False, True))
+    policy, swapped = (np.where(yardstick.decisions, controls.policy(one), 0) for one in policies)
+    if watched := Watched.read(answer.watched, seen):
+        watched = replace(watched, table=controls.table(watched.table))
+    plain = compiled(controls.maze, _CONVENTIONS[run.form]).model
+    outcomes = controls.outcomes(plain).astype(np.intc).take(seen.outcomes)
+    used_the_clock = _NEARLY_ALL * seconds < run.clock.readings[0] <= seconds
+    seen = replace(seen, model=plain, outcomes=outcomes)
+    return Learner(yardstick, seen, policy, swapped, watched, used_the_clock)
 
 
 def _findings(learner: Learner, quality: float) -> list[Finding]:
     if quality < GOOD:
-        return [learner.cause() if len(learner.experience) else kui_experience.NO_STEPS.found()]
-    flags = kui_experience.unsupported(learner.yardstick, learner.experience, learner.policy)
+        return [learner.cause() if len(learner.experience) else NO_STEPS.found()]
+    flags = unsupported.flags(learner.yardstick, learner.experience, learner.policy)
     return [*missing_states(learner.policy), *flags]
 
 
@@ -140,22 +176,27 @@ def _table_figures(case: Case, data: dict[str, Any]) -> list[Figure]:
     """The agent's table beside Q*, for the agent's own gamma where that is known."""
     if "table" not in data:
         return []
-    rule = Rule(**data["rule"]) if data["rule"] else None
+    rule = UpdateRule(**data["rule"]) if data["rule"] else None
     gamma = rule.gamma if rule and 0 < rule.gamma <= 1 else case.parameters.gamma
-    model = _stages(case)[data["form"]].model
-    theirs, exact = np.array(data["table"], float), kui_learner.optimum(model, gamma).q
-    values, title = np.fmax.reduce(theirs, axis=1), f"Best, gamma {gamma:g}"
-    figures = [
-        comparisons.values(
-            case, values, np.where(np.isnan(values), np.nan, exact.max(axis=1)), title
-        ),
-        comparisons.action_values(case, theirs, np.where(np.isnan(theirs), np.nan, exact), title),
-    ]
-    return [*figures, _rule_figure(data["table_name"], rule)] if rule else figures
+    model, theirs = (
+        compiled(case.maze, _CONVENTIONS[data["form"]]).model,
+        np.array(data["table"], float),
+    )
+    exact = np.where(np.isnan(theirs), np.nan, kui_learner.optimum(model, gamma).q)
+    caption = (
+        f"Your table `{data['table_name']}`, beside the exact values for gamma {gamma:g}. Learnt "
+        "values are only estimates: what matters is that the best action has the highest one. "
+        "Actions that you never tried are blank."
+    )
+    if case.parameters.shuffle_actions:
+        caption += " Each action is drawn in the direction in which it really moves."
+    panels = [Panel("Yours", q=theirs), Panel("Exact", q=exact)]
+    table = GridFigure("Action values", caption, case.world, panels)
+    return [table, _rule_figure(data["table_name"], rule)] if rule else [table]
 
 
-def _rule_figure(table_name: str, rule: Rule) -> Figure:
-    caption = "Inferred from the first few hundred updates. It has no bearing on the points."
+def _rule_figure(table_name: str, rule: UpdateRule) -> Figure:
+    caption = "The grader worked this out from your first updates. It does not affect your points."
     rows = [(table_name, kui_learner.describe(rule))]
     return TableFigure("Update rule", caption, ("Table", "What was seen"), rows)
 
@@ -175,22 +216,6 @@ def _objection_to_course_rule(yardstick: Yardstick) -> str | None:
         if _meets_course_rule(yardstick.return_of(policy), optimal):
             return f'a policy that {name} would earn points here by the rule "eighty-percent"'
     return None
-
-
-def _late_deadline(clock: ClockReport, seconds: float) -> list[Finding]:
-    """An agent that stops just as the clock passes a whole second has a deadline there."""
-    before, last = clock.readings
-    deadline = math.floor(last)
-    if not (seconds + _LATE_BY < deadline and before < deadline and last - before < 0.25):
-        return []
-    return [
-        Finding(
-            code="deadline-past-limit",
-            message=f"It trains until its clock is past the limit of {seconds:g} s.",
-            hint="On a real clock it would be stopped. Finish a little before the limit.",
-            detail=f"It stopped when the clock showed {deadline} s.",
-        )
-    ]
 
 
 INTERFACE = KuiRl()
