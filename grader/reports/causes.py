@@ -1,6 +1,6 @@
 """Why a submission lost points: each cause once, with its share of the loss."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from grader.core.records import Failure, Finding, Line
@@ -22,6 +22,8 @@ class Cause:
     cases: list[CaseView] = field(default_factory=list)
     lost: float = 0.0
     """The causes of a submission share all the points that its cases lost."""
+    symptoms: list[Finding] = field(default_factory=list)
+    """The other ways in which it showed, on other cases."""
 
     @property
     def message(self) -> str:
@@ -70,7 +72,7 @@ def where(view: View, cause: Cause) -> str:
     if 1 < len(cause.cases) == len(ran):
         return "This affects every case."
     names = list(dict.fromkeys(case.result.name for case in cause.cases))
-    return f"This affects the {'case' if len(names) == 1 else 'cases'} {words.joined(names, 5)}."
+    return f"This affects the {'case' if len(names) == 1 else 'cases'} {words.joined(names, 6)}."
 
 
 def about(cause: Cause) -> str:
@@ -110,7 +112,7 @@ def _causes_in(part: PartView) -> dict[object, Cause]:
             found.setdefault((failure.status, key), Cause(told, failure)).add(case, lost)
         for finding, share in _shares(case):
             found.setdefault(finding.code, Cause(finding)).add(case, share * lost)
-    return _without_vague(found)
+    return _without_repeats(found)
 
 
 def _at_failure(case: CaseView) -> Finding | None:
@@ -121,22 +123,30 @@ def _at_failure(case: CaseView) -> Finding | None:
     return next((f for f in pointing if f.code in VAGUE or stopped_at & set(f.lines)), None)
 
 
-def _without_vague(found: dict[object, Cause]) -> dict[object, Cause]:
-    """A bug that is recognised on one case may go without a name on another. It is one bug."""
-    for code in VAGUE:
-        if (vague := found.get(code)) and (named := _named_like(vague, list(found.values()))):
-            named.cases += [case for case in vague.cases if case not in named.cases]
-            named.lost += found.pop(code).lost
-    return found
+def _without_repeats(found: dict[object, Cause]) -> dict[object, Cause]:
+    """One bug can show in another way on another case, or go without a name there."""
+    kept: dict[object, Cause] = {}
+    for key, cause in sorted(found.items(), key=lambda item: item[1].finding.code in VAGUE):
+        if first := next((one for one in kept.values() if _is_same_bug(one, cause)), None):
+            first.cases += [case for case in cause.cases if case not in first.cases]
+            first.lost += cause.lost
+            first.symptoms += [] if cause.finding.code in VAGUE else [cause.finding]
+        else:
+            kept[key] = cause
+    return kept
 
 
-def _named_like(vague: Cause, others: Sequence[Cause]) -> Cause | None:
-    for other in others:
-        apart = other is vague or other.is_advice or other.failure
-        both = any(case in other.cases for case in vague.cases)
-        if not (apart or both) and vague.finding.check in ("", other.finding.check):
-            return other
-    return None
+def _is_same_bug(first: Cause, other: Cause) -> bool:
+    """Whether no run showed both, and nothing else tells them apart."""
+    if any(one.failure or one.is_advice for one in (first, other)):
+        return False
+    if any(case.record and case in first.cases for case in other.cases):
+        return False
+    ours, theirs = first.finding, other.finding
+    if theirs.code in VAGUE and not theirs.check and not theirs.lines:
+        return True
+    is_located = bool(theirs.lines or theirs.step) and theirs.lines != ours.lines
+    return (ours.check, ours.subject) == (theirs.check, theirs.subject) and not is_located
 
 
 def _shares(case: CaseView) -> Iterator[tuple[Finding, float]]:

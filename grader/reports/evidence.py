@@ -15,12 +15,16 @@ def figures(case: CaseView) -> list[Figure]:
 
 
 def figure_for(cause: Cause) -> Figure | None:
-    """The picture on a cause's card. A worked step or a failure needs none."""
+    """The picture on a cause's card. A worked step or a failure needs none.
+
+    A finding that has a subject takes only the picture with that title.
+    """
     if cause.finding.step or cause.failure or cause.is_advice:
         return None
     *methods, _ = cause.cases[0].part.interface.weights
     wanted = ("fault",) if cause.finding.check in methods else ("fault", "poor result")
-    return next((one for one in figures(cause.cases[0]) if one.shows in wanted), None)
+    fitting = (one for one in figures(cause.cases[0]) if one.shows in wanted)
+    return next((one for one in fitting if cause.finding.subject in ("", one.title)), None)
 
 
 def illustrated(part: PartView, view: View) -> list[CaseView]:

@@ -1,14 +1,12 @@
 """Turns a figure into HTML, with a sentence on how to read it. Every text in it is escaped."""
 
+import re
 from collections.abc import Iterable, Iterator
 from html import escape
 
 from grader.figures.kinds import CurveFigure, Figure, GridFigure, Panel, TableFigure, brief
 from grader.reports import svg_curve, svg_maze
 from grader.reports.maze_window import Window
-
-_SIDE_BY_SIDE = 7
-"""Up to so many columns, two drawings with arrows alone fit across a phone."""
 
 
 def draw(figure: Figure) -> str:
@@ -23,15 +21,20 @@ def draw(figure: Figure) -> str:
             return _framed(figure, _table(figure) if figure.rows else "")
 
 
+def prose(text: str) -> str:
+    """Escaped, with what stands between backticks set as code."""
+    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text))
+
+
 def _framed(figure: Figure, body: str) -> str:
-    caption = f"<figcaption><b>{escape(figure.title)}.</b> {escape(figure.caption)}</figcaption>"
+    caption = f"<figcaption><b>{escape(figure.title)}.</b> {prose(figure.caption)}</figcaption>"
     return f'<figure data-shows="{figure.shows}">{caption}{body}</figure>'
 
 
 def _mazes(figure: GridFigure, window: Window) -> str:
     panels = "".join(_panel(*drawn) for drawn in svg_maze.draw(figure, window))
     plain = all(panel.values is None and panel.q is None for panel in figure.panels)
-    kind = "panels pair" if plain and len(window.columns) <= _SIDE_BY_SIDE else "panels"
+    kind = "panels pair" if plain and len(window.columns) <= svg_maze.SIDE_BY_SIDE else "panels"
     how = escape(" ".join(filter(None, _how_to_read(figure, window))))
     return _framed(figure, f'<div class="{kind}">{panels}</div><p class="small">{how}</p>')
 
@@ -62,7 +65,7 @@ def _panel(panel: Panel, scale: svg_maze.Scale | None, picture: str) -> str:
 
 def _table(figure: TableFigure) -> str:
     rows = "".join(_row("td", row) for row in figure.rows)
-    return f"<table>{_row('th', figure.header)}{rows}</table>"
+    return f'<div class="scroll"><table>{_row("th", figure.header)}{rows}</table></div>'
 
 
 def _row(tag: str, cells: Iterable[str]) -> str:

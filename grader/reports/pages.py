@@ -3,7 +3,6 @@
 import base64
 import functools
 import hashlib
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -85,8 +84,7 @@ def _script(name: str) -> Script:
 
 
 def _prose(text: str) -> Markup:
-    """Escaped, with what stands between backticks set as code."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+    return Markup(html_figure.prose(str(text)))
 
 
 def _single_quoted(text: str) -> Markup:

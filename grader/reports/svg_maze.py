@@ -17,6 +17,8 @@ from grader.reports.maze_window import Window
 from reference.model import Floats, Ints, World
 
 MOST_CELLS = 32
+SIDE_BY_SIDE = 7
+"""Up to so many columns, two drawings with arrows alone fit across a phone."""
 _MOST_FOR_NUMBERS, _MOST_FOR_Q_NUMBERS = 7, 4
 """Columns. With more, the numbers would be too small to read on a phone."""
 _STEP_CELLS = 5
@@ -105,7 +107,7 @@ class _Board:
         self._ways = [DIRECTIONS.index(name) if name in DIRECTIONS else None for name in names]
         self._n_states = len(window.grid.cells)
         self._side = max(len(layout), len(layout[0]))
-        width, height, margin = 10 * len(layout[0]), 10 * len(layout), 1.5 + self._side / 2
+        width, height, margin = 10 * len(layout[0]), 10 * len(layout), 1.5 * _tick_size(window)
         self._size = (
             f'viewBox="-{margin} -{margin} {width + margin + 1} {height + margin + 1}" '
             f'style="max-width:{max((6 if len(layout[0]) <= 4 else 4) * len(layout[0]), 8):g}rem"'
@@ -113,10 +115,8 @@ class _Board:
         self._floor = f'<path class="floor" d="M0 0h{width}v{height}H0z"/>'
         across = "".join(f"M0 {y}h{width}" for y in range(0, height + 1, 10))
         down = "".join(f"M{x} 0v{height}" for x in range(0, width + 1, 10))
-        self._lines = (
-            f'<path class="lines" d="{across}{down}"/>{self._cells("#", "wall")}'
-            + _ticks(window, margin, self._side)
-        )
+        self._lines = f'<path class="lines" d="{across}{down}"/>{self._cells("#", "wall")}'
+        self._ticks, self._tick_size = _ticks(window, margin, self._side), _tick_size(window)
         self._ends = self._cells("G", "goal") + self._cells("DC", "danger")
         self._large = self._letters("GDC", 0, 0, 5) + self._letters("S", -3.1, -3, 2.6)
         self._small = self._letters("SGDC", -3.4, -3.3, 2.4)
@@ -124,10 +124,12 @@ class _Board:
 
     def picture(self, panel: Panel, heat: tuple[str, str] | None) -> str:
         shading, numbers = heat or (self._ends, "")
+        ticks = min(self._tick_size, 0.4 * len(self._layout[0]) + 0.5) if heat else self._tick_size
         arrows = "" if panel.arrows is None else self._arrows(panel.arrows)
         return (
             f'<svg class="grid{" valued" if heat else ""}" role="img" '
             f'aria-label="{escape(panel.title)}" {self._size}>{self._floor}{shading}{self._lines}'
+            f'<g class="ticks" font-size="{ticks:.1f}">{self._ticks}</g>'
             f"{self._marks(panel.marked)}{self._small if numbers else self._large}"
             f"{arrows}{numbers}</svg>"
         )
@@ -145,6 +147,7 @@ class _Board:
         return (
             f'<svg class="grid" role="img" aria-label="The maze of this step" {self._size}>'
             f'{self._floor}{self._ends}<path class="here" d="M{x - 5} {y - 5}h10v10h-10z"/>'
+            f'<g class="ticks" font-size="{1.3 * self._tick_size:.1f}">{self._ticks}</g>'
             f'{self._lines}{letters}{arrow}<g class="letters" font-size="4.4">{labels}</g></svg>'
         )
 
@@ -251,11 +254,17 @@ def _text(x: float, y: float, text: str) -> str:
 
 def _ticks(window: Window, margin: float, side: int) -> str:
     """Row and column numbers."""
-    every, edge = 1 if side <= 16 else 5, -margin / 2
+    every, edge = 1 if side <= 20 else 5, -margin / 2
     spots = [(10 * index + 5.0, edge, number) for index, number in enumerate(window.columns)]
     spots += [(edge, 10 * index + 5.0, number) for index, number in enumerate(window.rows)]
     texts = (f'<text x="{x:g}" y="{y:g}">{n}</text>' for x, y, n in spots if n % every == 0)
-    return f'<g class="ticks" font-size="{0.5 * margin:.1f}">{"".join(texts)}</g>'
+    return "".join(texts)
+
+
+def _tick_size(window: Window) -> float:
+    """About 11 px on a phone, where narrow mazes stand two abreast."""
+    columns = max(len(window.columns), 3)
+    return round(columns * (0.72 if columns <= SIDE_BY_SIDE else 0.36), 1)
 
 
 def _table(panel: Panel) -> Floats | None:

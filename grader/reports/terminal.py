@@ -71,7 +71,8 @@ def _print_cause(view: View, cause: Cause) -> None:
     finding, about = cause.finding, causes.about(cause)
     kind = "note" if cause.is_advice else "error"
     say()
-    paragraph(finding.message, "bold", lead=f"{kind}{f' in {about}' if about else ''}: ")
+    paragraph(finding.message, "bold", lead=f"{kind}: ")
+    paragraph(about, indent=_INDENT, lead="in: ")
     _print_code(listing.of_cause(view, cause))
     for frame in reversed(cause.failure.frames[:-1] if cause.failure else ()):
         paragraph(f"called from {frame.place}", "dim", _INDENT)
@@ -84,6 +85,8 @@ def _print_cause(view: View, cause: Cause) -> None:
     if isinstance(figure := evidence.figure_for(cause), GridFigure):
         text_maze.print_policies(figure, _INDENT)
     paragraph(finding.hint, indent=_INDENT, lead="help: ")
+    for one in cause.symptoms:
+        paragraph(f"{one.message} {one.hint}", indent=_INDENT, lead="on other cases: ")
     paragraph(causes.where(view, cause), "dim", _INDENT)
 
 

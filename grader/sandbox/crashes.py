@@ -81,6 +81,23 @@ _NONE_HINT = (
     "A value on this line is None. If it comes from one of your own functions, check that the "
     "function reaches a `return` in every case."
 )
+_USUAL_CAUSES = {
+    "KeyError: None": "This line looks up None, which can stand for the next state where there is "
+    "none. Treat a step that ends the episode, and a terminal state, without looking it up.",
+    "KeyError": "This line looks up a key that is not in the dict. Print the key, and check that "
+    "you gave every state and action a starting value.",
+    "IndexError": "An index on this line is out of range, or of the wrong kind. Print it beside "
+    "the size of the table, and check how you work out that size.",
+    "NameError": "A name on this line has no value yet. Check its spelling, and that you import "
+    "it or assign to it before this line.",
+    "AttributeError": "An object on this line has no attribute of that name. Check the spelling, "
+    "and print the object's type.",
+    "TypeError": "A value on this line is not of the type that the operation needs. Print the "
+    "type of each.",
+    "ZeroDivisionError": "This line divides by zero. A count is 0 until its first visit.",
+    "NotImplementedError": "This code is still to be written. Replace this line with your own.",
+}
+"""By the exception's text or its type."""
 _BAD_CALL = re.compile(
     r"TypeError: (?:\S*?(\w+)\.)?(\w+)\(\) "
     r"(missing \d+ required|takes (?:no|\d+|from)|got an unexpected keyword|got multiple values)"
@@ -146,7 +163,9 @@ class Reading:
     def _by_type(self) -> Words:
         types = self.crash.types
         name = next((kind for kind in types if kind in _STANDARD), "an exception")
-        plain = "Your code raised {name}{at}.", _NONE_HINT * ("NoneType" in self.crash.text)
+        is_none = "NoneType" in self.crash.text
+        usual = _USUAL_CAUSES.get(self.crash.text.strip(), _USUAL_CAUSES.get(name, ""))
+        plain = "Your code raised {name}{at}.", _NONE_HINT if is_none else usual
         reason, hint = next((_BY_TYPE[kind] for kind in types if kind in _BY_TYPE), plain)
         return Words(reason.replace("{name}", name), hint, self.crash.frames)
 

@@ -92,7 +92,7 @@ def test_every_output_names_each_case_with_its_part(half_done, tmp_path):
     options = ["--junit", tmp_path / "j.xml", "--classroom50", tmp_path / "c.json", "--github"]
     env = {"GITHUB_STEP_SUMMARY": str(tmp_path / "s.md")}
     done = grader("check", ".", ".", *options, "--out", tmp_path, cwd=half_done, env=env, expect=1)
-    assert "error in learning: " in done.stdout and "file=rl_agent.py" in done.stdout
+    assert "in: learning" in done.stdout and "file=rl_agent.py" in done.stdout
     tests = {
         one.get("name"): len(one) for one in ElementTree.parse(tmp_path / "j.xml").iter("testcase")
     }

@@ -74,6 +74,15 @@ def test_a_bug_that_has_no_name_on_one_case_is_still_one_card(classroom, staff):
     assert (cause.finding.code, cause.lost) == ("no-discount", 1)
 
 
+def test_two_symptoms_on_different_cases_are_one_card_but_on_one_case_two(classroom):
+    one, other = common.NO_EXPLORATION.found(), common.SIGN_ERROR.found()
+    records = (classroom.record(0.1, findings=(finding,)) for finding in (one, other))
+    view = classroom.view(*records, staff=True)
+    (cause,) = causes(view)
+    assert (cause.finding, cause.symptoms, cause.lost) == (one, [other], 1)
+    assert "On other cases." in text_of(view)
+
+
 def test_only_staff_see_what_a_hidden_run_left(classroom):
     findings = (
         common.NO_DISCOUNT.found(detail="MARK-1", evidence=(("State", "MARK-2"),)),

@@ -136,9 +136,9 @@ def _life_figures(lives: Mapping[str, Life]) -> list[Figure]:
 def _values_figure(size: int, values: list[float]) -> Figure:
     cells = tuple(divmod(cell, size) for cell in range(size**2))
     still = Model.from_table([[[(1.0, cell, 0.0, True)]] for cell in range(size**2)])
-    grid = World(still, ("stay",), ("." * size,) * size, cells)
-    panel = Panel("Your values", values=values, marked=[0])
-    caption = "What each cell is worth to your rabbit when the grass is in the marked corner."
+    grid = World(still, ("stay",), ("G" + "." * (size - 1), *["." * size] * (size - 1)), cells)
+    panel = Panel("Your values", values=values)
+    caption = "What each cell is worth to your rabbit when the grass is in the corner G."
     return GridFigure("Values", caption, grid, [panel])
 
 
