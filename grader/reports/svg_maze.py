@@ -147,7 +147,7 @@ class _Board:
         return (
             f'<svg class="grid" role="img" aria-label="The maze of this step" {self._size}>'
             f'{self._floor}{self._ends}<path class="here" d="M{x - 5} {y - 5}h10v10h-10z"/>'
-            f'<g class="ticks" font-size="{1.3 * self._tick_size:.1f}">{self._ticks}</g>'
+            f'<g class="ticks" font-size="{1.45 * self._tick_size:.1f}">{self._ticks}</g>'
             f'{self._lines}{letters}{arrow}<g class="letters" font-size="4.4">{labels}</g></svg>'
         )
 

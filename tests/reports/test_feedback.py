@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from shown import outputs
 
 from grader.assignment.config import Feedback
 from grader.core.records import Failure, Finding, Frame, Line, Record
@@ -98,18 +99,19 @@ def test_only_staff_see_what_a_hidden_run_left(classroom):
 @pytest.mark.parametrize(
     ("show", "shown"), [("cause", ""), ("lines", "line sentence"), ("fix", "line sentence fix")]
 )
-def test_the_assignment_limits_what_students_see_of_a_bug(classroom, show, shown):
+def test_the_assignment_limits_what_students_see_of_a_bug(classroom, capsys, show, shown):
     lines = {"lines": (Line(file="rl_agent.py", line=2),), "about_lines": "Line 2 adds `best`."}
     record = classroom.record(0.1, findings=(common.NO_DISCOUNT.found().model_copy(update=lines),))
     files, (result, cases) = classroom.view(record, record).files, classroom.scored(record, record)
     result = result.model_copy(update={"fix": "+    target = reward + gamma * best\n"})
     assignment = with_config(classroom, feedback=Feedback(show=show))
-    marks = {"line": "reward + best", "sentence": "Line 2 adds", "fix": "gamma * best"}
+    marks = {"line": r'reward \+ best|"line":2', "sentence": "Line 2 adds", "fix": r"gamma \* best"}
     view = disclosure.for_student(assignment, result, cases, files)
-    assert [name for name, mark in marks.items() if mark in text_of(view)] == shown.split()
-    assert ("gamma * best" in view.result.model_dump_json()) == (show == "fix")
+    for where, text in (outputs(view, classroom.cases, capsys) | {"page": text_of(view)}).items():
+        found = [name for name, mark in marks.items() if re.search(mark, text)]
+        assert found == shown.split(), where
     staffs = text_of(disclosure.for_staff(assignment, result, cases, files))
-    assert all(mark in staffs for mark in marks.values())
+    assert all(re.search(mark, staffs) for mark in marks.values())
 
 
 def test_staff_see_the_hidden_maze_of_a_crash(classroom):
