@@ -90,13 +90,16 @@ def _costly_findings(case: ScoredCase) -> list[Finding]:
 
 
 def _public_findings(cases: Sequence[ScoredCase]) -> tuple[Finding, ...]:
-    """What public runs showed: the public cases, or else the probes, which give steps and lines."""
+    """What public runs showed: the public cases, or else a public probe, which gives its step.
+
+    Lines do not make a finding public: they are put on whatever a hidden run showed, too.
+    """
     public = [f for one in cases if not one.case.hidden for f in _costly_findings(one)]
     probed = [
         finding.model_copy(update={"detail": "", "evidence": (), "facts": {}})
         for one in cases
         for finding in one.result.findings
-        if finding.lines or (finding.step and finding.step.public)
+        if finding.step and finding.step.public
     ]
     first: dict[str, Finding] = {}
     for finding in public or probed:
@@ -145,10 +148,8 @@ def _failure(case: ScoredCase, public: Sequence[ScoredCase]) -> Failure:
     # A limit stops one endless loop on a different line each time.
     if first and (first.reason == failure.reason or failure.status in ("timeout", "memory")):
         return first
-    if not record.loaded and failure.status in (
-        "error",
-        "invalid",
-    ):  # It never came to see the case.
+    never_saw_the_case = not record.loaded and failure.status in ("error", "invalid")
+    if never_saw_the_case:
         return failure.model_copy(update={"text": ""})
     reason, hint = _FAILURES.get(failure.status, (failure.reason, ""))
     return Failure(status=failure.status, reason=reason, hint=hint)

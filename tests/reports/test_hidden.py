@@ -5,18 +5,17 @@ import random
 
 import pytest
 from harness import SECRET, small_assignment, write
+from shown import STEP, outputs
 
 from grader.assignment.cases import Cases
 from grader.assignment.loading import load, shipped_names
 from grader.batch import single
-from grader.ci import github, gradescope, junit
 from grader.core.records import Failure, Finding, Frame, Line, Record
 from grader.core.student import Student
 from grader.findings import common, naming
 from grader.grading import disclosure, scoring
 from grader.reports.causes import causes
 from grader.reports.pages import feedback_page
-from grader.reports.terminal import print_check
 
 MOST_BITS = 11
 """What the manual promises for one hidden case of a shipped assignment."""
@@ -53,13 +52,8 @@ ENDINGS = {
     "policy": "random.seed(code)\n"
     "        return {one: random.choice(list(Action)) for one in env.get_states()}\n",
 }
+LINES = (Line(file="rl_agent.py", line=2),)
 MAZES = ["G...\nD.#.\n...S", "...S\nD#..\nG...", "S...\n.#.D\n...G", "G...\nD#..\n...S"]
-
-
-def all_that_is_shown(view, cases, capsys):
-    print_check(view)
-    texts = feedback_page(view), github.summary(view), gradescope.results_json(view, cases)
-    return (*texts, junit.of_check(view), view.result.model_dump_json(), capsys.readouterr().out)
 
 
 @pytest.mark.parametrize(("ending", "most"), [("crash", 1), ("policy", 2)])
@@ -74,7 +68,7 @@ def test_a_smuggler_gets_the_same_feedback_whatever_the_maze(tmp_path, capsys, e
         session = single.Session(assignment, work)
         hidden = session.examine(cases).result.cases[1]
         staffs.add((hidden.steps, hidden.reason, hidden.quality))
-        students.add(all_that_is_shown(session.view(cases), cases, capsys))
+        students.add(tuple(outputs(session.view(cases), cases, capsys).values()))
     assert len(staffs) == len(MAZES)  # Each maze was written into its run.
     assert len(students) <= most  # The mistake that a failed run makes may be named.
 
@@ -96,14 +90,18 @@ def any_record(rng, mistakes):
     named = [Finding(code=one.code, wording=one.key) for one in rng.sample(mistakes, 2)]
     findings = [*named, Finding(code=f"own-{number}", message=str(number))]
     private = {"detail": str(number), "subject": str(number), "check": str(number)}
+    private |= {"lines": LINES, "step": STEP.model_copy(update={"public": False, "step": number})}
     chosen = (one.model_copy(update=private) for one in rng.sample(findings, rng.randrange(4)))
     return Record(quality=rng.uniform(0.65, 0.91), findings=tuple(chosen), **noise)
 
 
-def test_no_run_can_choose_among_more_views_than_the_manual_says(classroom):
+@pytest.mark.parametrize("public_crashes", [False, True])
+def test_no_run_can_choose_among_more_views_than_the_manual_says(classroom, public_crashes):
     rng, mistakes = random.Random(0), [one for one in known_mistakes() if not one.detail]
     mistakes = [one for one in mistakes if one.code != naming.SEVERAL]
     public, seen = classroom.record(0.1, findings=(common.NO_DISCOUNT.found(),)), set()
+    if public_crashes:  # The search for lines is made, but no public run has a finding.
+        public = Record(failure=Failure(status="error", reason="It crashed."))
     for _ in range(2 * 2**MOST_BITS):
         view = classroom.view(public, any_record(rng, mistakes))
         hidden = view.cases[1]
@@ -160,9 +158,9 @@ def test_a_hidden_mistake_is_named_if_it_costs_a_whole_case_or_shows_twice(three
     assert told(0.8, 0.85, 1) == told(0.1, 1, 1) == ["sign-error"]
 
 
-def test_lines_from_the_public_probes_are_shown_for_a_hidden_case(three_hidden):
-    lines = (Line(file="rl_agent.py", line=2),)
-    finding = common.SIGN_ERROR.found(detail="private").model_copy(update={"lines": lines})
+def test_a_step_from_a_public_probe_is_shown_for_a_hidden_case(three_hidden):
+    shown = {"lines": LINES, "step": STEP}
+    finding = common.SIGN_ERROR.found(detail="private").model_copy(update=shown)
     good = Record(quality=1)
     (cause,) = causes(three_hidden(Record(quality=0.8, findings=(finding,)), good, good))
-    assert (cause.finding.lines, cause.finding.detail) == (lines, "")
+    assert (cause.finding.lines, cause.finding.step, cause.finding.detail) == (LINES, STEP, "")
