@@ -41,7 +41,9 @@ class Backup:
         return np.asarray(self.reward[states] + future)
 
     def value(self, values: Floats, states: States = _ALL) -> Floats:
-        q = self.q(values, states)
+        return self.state_values(self.q(values, states), states)
+
+    def state_values(self, q: Floats, states: States = _ALL) -> Floats:
         if self.policy is None:
             return self.pick(q, self.allowed[states])
         return np.asarray((self.policy[states] * q).sum(axis=-1))

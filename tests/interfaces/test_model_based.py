@@ -2,7 +2,7 @@ import pytest
 from edits import built, codes, credits, graded, one_case, solution
 
 from grader.core.errors import UsageError
-from grader.diagnosis.model import counting, solving
+from grader.diagnosis.model import counting
 
 NAME = "model-based"
 COUNT = "counts[state, action, next_state] += 1"
@@ -65,6 +65,7 @@ MISSOLVED = {
         "q = np.take_along_axis(rewards + gamma * values, probabilities.argmax(2)[..., None], 2)"
         "[..., 0] * probabilities.any(2)",
     ),
+    "sign-error": ("rewards + gamma", "rewards - gamma"),
     "no-discount": ("gamma * values", "values"),
     "wrong-gamma": ("gamma * values", "0.95 * values"),
     "untried-action-has-value": (BACKUP, f"{BACKUP} + ~probabilities.any(axis=2)"),
@@ -99,7 +100,6 @@ def check(*edits, case="crosswind"):
 
 def test_every_catalogued_mistake_is_tried():
     assert {mistake.code for mistake in counting.CATALOGUE} == set(MISCOUNTS)
-    assert {mistake.code for mistake in solving.CATALOGUE} <= set(MISSOLVED)
 
 
 @pytest.mark.parametrize("style", RIGHT)
@@ -130,6 +130,27 @@ def test_a_miscount_is_charged_once_and_worked():
     assert float(share) == pytest.approx(int(seen) / int(tries), rel=1e-5)
     assert float(rows["Yours"]) < float(share)
     assert [figure.title for figure in view.figures] == ["Action values", "Policy", "Exploration"]
+
+
+def test_a_miscount_costs_the_same_with_or_without_a_name():
+    named, unnamed = check(MISCOUNTS["rewards-summed"]), check((MEANS, f"1.01 * {MEANS}"))
+    assert codes(unnamed) == ["unknown-mistake"]
+    assert credits(named)["planning"] == credits(unnamed)["planning"] == 1
+
+
+def test_a_miscount_does_not_hide_a_mistake_in_solving():
+    view = check(MISCOUNTS["rewards-summed"], MISSOLVED["mean-instead-of-max"])
+    assert codes(view) == ["rewards-summed", "mean-instead-of-max"]
+    assert credits(view)["planning"] == 0
+
+
+@pytest.mark.parametrize(
+    "probabilities", ["0 * counts + np.eye(n_states)[:, None]", "0 * counts + 1 / n_states"]
+)
+def test_solving_a_made_up_model_earns_nothing(probabilities):
+    made_up = f"p, r = {probabilities}, 0 * counts + np.arange(4)[:, None]"
+    view = check((RETURN, f"{made_up}\n    return p, r, solve(p, r, gamma)"))
+    assert credits(view) == {"model": 0, "planning": 0, "result": 0}
 
 
 @pytest.mark.parametrize(

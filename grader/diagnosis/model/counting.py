@@ -16,6 +16,8 @@ from reference.model import Bools, Floats, Ints, World
 
 _TOLERANCE = 1e-4
 """Absolute and relative. It allows for running means kept in float32."""
+_LEAST_REFLECTED = 0.25
+"""The share of actions whose likeliest outcome, in a wrong model, must be a move that was seen."""
 
 
 class Estimate(NamedTuple):
@@ -53,6 +55,16 @@ class Tally:
     @cached_property
     def estimate(self) -> Estimate:
         return Estimate(_shares(self.counts, 2), self.reward_sums / np.maximum(self.counts, 1))
+
+    def is_reflected_in(self, theirs: Estimate) -> bool:
+        """Whether a wrong model is near enough to these steps that solving it shows planning.
+
+        A made-up model, such as one in which every action stays put, can be solved in one line.
+        """
+        leaves = (self.counts > 0) & ~np.eye(len(self.counts), dtype=bool)[:, None, :]
+        likeliest = theirs.probabilities.argmax(axis=2, keepdims=True)
+        seen = np.take_along_axis(leaves & (theirs.probabilities > 0), likeliest, axis=2)
+        return bool(seen.sum() > _LEAST_REFLECTED * leaves.any(axis=2).sum())
 
     def _summed(self, weights: Floats) -> Floats:
         steps, model = self.experience, self.experience.model
@@ -93,69 +105,83 @@ def _reset_ignored(tally: Tally) -> Estimate:
     return replace(tally, states=states).estimate
 
 
-_OVER_NEXT_STATES = "The chances of the next states must sum to 1 for each state and action."
-_EVERY_STEP = "The model is made from all of your steps, each counted once."
+_OVER_NEXT_STATES = (
+    "Divide each count by the number of times that you tried that action in that state. The "
+    "probabilities of its next states then add up to 1."
+)
+_EVERY_STEP = "Count every one of your steps once, in one table that you keep for all episodes."
 
 CATALOGUE: dict[Mistake, Callable[[Tally], Estimate]] = {
     Mistake(
-        "counts-not-normalised", "It returns counts in place of probabilities.", _OVER_NEXT_STATES
+        "counts-not-normalised",
+        "Your `probabilities` holds counts, not probabilities.",
+        _OVER_NEXT_STATES,
     ): lambda tally: _with_probabilities(tally, tally.counts),
     Mistake(
         "normalised-by-state",
-        "It divides each count by the visits to the state, whichever action was taken.",
+        "You divide each count by the number of visits to the state, whichever action was taken.",
         _OVER_NEXT_STATES,
     ): lambda tally: _with_probabilities(tally, _shares(tally.counts, (1, 2))),
     Mistake(
         "normalised-over-actions",
-        "It normalises over the actions, not over the next states.",
+        "You divide each count by a sum over the actions, not by a sum over the next states.",
         _OVER_NEXT_STATES,
     ): lambda tally: _with_probabilities(tally, _shares(tally.counts, 1)),
     Mistake(
         "normalised-by-all-steps",
-        "It divides each count by the number of all steps.",
+        "You divide each count by the number of all your steps.",
         _OVER_NEXT_STATES,
     ): lambda tally: _with_probabilities(tally, _shares(tally.counts, (0, 1, 2))),
     Mistake(
         "counts-start-at-one",
-        "Its counts start at one, so it gives a chance to moves that it never saw.",
-        "Count only what happened. Guard the division by zero in another way.",
+        "Your counts start at 1, so moves that never happened get a probability too.",
+        "Start the counts at 0. To avoid dividing by 0, skip the actions that you never tried.",
     ): lambda tally: _with_probabilities(tally, _shares(tally.counts + 1, 2)),
     Mistake(
         "outcomes-not-counted",
-        "It takes every outcome that it saw to be equally likely.",
-        "Note how often each outcome happened, not only that it did.",
+        "Your model makes all the outcomes that you saw equally likely.",
+        "Count how often each outcome happened. Check for `= 1` where you meant `+= 1`.",
     ): lambda tally: _with_probabilities(tally, _shares(np.sign(tally.counts), 2)),
     Mistake(
         "latest-outcome-only",
-        "It keeps only the latest outcome of each action, as if the floor never slipped.",
+        "Your model keeps only the latest outcome of each action, but an action can have several.",
         _EVERY_STEP,
     ): lambda tally: _one_outcome(tally, -1),
     Mistake(
         "first-outcome-only",
-        "It keeps only the first outcome of each action, as if the floor never slipped.",
+        "Your model keeps only the first outcome of each action, but an action can have several.",
         _EVERY_STEP,
     ): lambda tally: _one_outcome(tally, 1),
     Mistake(
-        "last-episode-only", "It forgets its counts when a new episode begins.", _EVERY_STEP
+        "last-episode-only", "Your counts start from 0 again in every episode.", _EVERY_STEP
     ): _last_episode,
     Mistake(
         "terminal-step-not-counted",
-        "It does not count the step that ends an episode.",
-        "That step carries the reward that matters most. Look at where you leave the loop.",
+        "You do not count the step that ends an episode.",
+        "That step often has the largest reward. Count it before you reset or leave the loop.",
     ): lambda tally: replace(tally, counted=~tally.experience.terminated).estimate,
-    common.STATE_NOT_ADVANCED: _never_advanced,
+    common.STATE_NOT_ADVANCED.reworded(
+        "model", message="You count every step as if it were taken in the episode's first state."
+    ): _never_advanced,
     common.RESET_STATE_IGNORED: _reset_ignored,
     Mistake(
         "rewards-summed",
-        "It adds up the rewards of a transition without averaging them.",
-        "A transition pays no more for having been seen often.",
+        "Your `rewards` holds the sum of each transition's rewards, not their mean.",
+        "Divide each sum by the number of times that you saw that transition.",
     ): lambda tally: tally.estimate._replace(rewards=tally.reward_sums),
     Mistake(
         "rewards-not-recorded",
-        "Its rewards are all zero.",
-        "Record what each transition paid, in a table of floats.",
+        "All the entries of your `rewards` are zero.",
+        "Record each step's reward, and make sure that the table holds floats, not whole numbers.",
     ): lambda tally: tally.estimate._replace(rewards=np.zeros_like(tally.counts)),
 }
+_UNKNOWN = Mistake(
+    "unknown-mistake",
+    "Your `probabilities` or your `rewards` are not those that your own steps give.",
+    "Print one state's counts after a few steps, and work out its probabilities and mean rewards "
+    "by hand.",
+    context="counting",
+)
 
 
 def diagnose(world: World, tally: Tally, theirs: Estimate) -> Finding | None:
@@ -168,7 +194,7 @@ def diagnose(world: World, tally: Tally, theirs: Estimate) -> Finding | None:
         for mistake, estimate in CATALOGUE.items()
         if next(_differences(tally.tried, theirs, estimate(tally)), None) is None
     )
-    return name(matches, _worked(world, tally, theirs, *wrong))
+    return name(matches, _worked(world, tally, theirs, *wrong), _UNKNOWN)
 
 
 def _differences(
@@ -197,8 +223,8 @@ def _worked(
         what, working = "reward", f"{tally.reward_sums[index]:.6g} / {seen:.0f}"
     return (
         ("State", place(world, state)),
-        ("Action", f"{world.action_names[action]} (tries: {tries:.0f})"),
-        ("Next state", f"{place(world, next_state)} (arrivals: {seen:.0f})"),
+        ("Action", f"{world.action_names[action]} (times tried: {tries:.0f})"),
+        ("Next state", f"{place(world, next_state)} (times reached: {seen:.0f})"),
         (f"Expected {what}", f"{working} = {getattr(tally.estimate, table)[index]:.6g}"),
         ("Yours", f"{getattr(theirs, table)[index]:.6g}"),
     )

@@ -19,16 +19,16 @@ from reference.policies import uniform_policy
 _WALKS = 3
 _FALSE_ALARM = 1e-7
 _SPARE_EPISODES = 2
-"""That may be left unfinished: a trial at the start, and the last."""
+"""How many episodes may be left unfinished: a trial at the start, and the last."""
 
 _UNTRIED = Mistake(
     "actions-left-untried",
-    "It left some actions untried, so its model knows nothing of them.",
+    "You never tried some actions, so your model cannot say where they lead.",
     "Choose every action at random, and reset only when a step is terminated or truncated.",
 )
 _TRIVIAL = Mistake(
     "too-little-experience",
-    "It tried far fewer states and actions than a random walk does, so its model shows nothing.",
+    "You tried far fewer states and actions than a random walk does, too few to learn a model.",
     _UNTRIED.hint,
 )
 
@@ -58,7 +58,9 @@ def gap(case: Case, tally: Tally) -> Finding | None:
     if stuck := episodes.missing_reset(tally.experience):
         return stuck
     if _shuns_an_action(tally) or _cuts_episodes_short(case, tally):
-        return _UNTRIED.found(f"Untried: {np.count_nonzero(~tried)} of {tried.size}.")
+        return _UNTRIED.found(
+            f"Of the {tried.size} pairs of a state and an action, you never tried {(~tried).sum()}."
+        )
     return None
 
 
@@ -73,7 +75,7 @@ def too_little(case: Case, tally: Tally) -> Finding | None:
     # Short walks differ widely, so one that shows no fault of its own gets more room.
     if tried.sum() >= usual * (1 / 2 if gap(case, tally) else 1 / 4):
         return None
-    detail = f"It tried {tried.sum()} pairs of them, and a random walk tries about {usual}."
+    detail = f"You tried {tried.sum()} state-action pairs, and a random walk tries about {usual}."
     return episodes.missing_reset(tally.experience) or _TRIVIAL.found(detail)
 
 

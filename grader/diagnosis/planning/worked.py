@@ -20,10 +20,8 @@ def wrong_value(problem: Problem, plan: Plan) -> Evidence:
     assert plan.values is not None
     if plan.q is not None and problem.start is not None:
         errors = problem.q_errors(plan.q, problem.backup)
-        state, action = divmod(int(errors.argmax()), problem.model.n_actions)
-        backup = _action_row(problem, problem.start, state, action)
-        theirs = ("Your value of this action", f"{plan.q[state, action]:.5g}")
-        return (*_heading(problem, state, "the values that you were given"), backup, theirs)
+        given = "the values that you were given"
+        return wrong_action_value(problem, plan.q, errors, problem.start, given)
     own = problem.cleaned(plan.values)
     values, source = _next_values(problem, own)
     right = problem.values if problem.sweeps else problem.backup.value(values)
@@ -32,6 +30,15 @@ def wrong_value(problem: Problem, plan: Plan) -> Evidence:
         values = problem.seen_in_last_sweep(state)
     rows = _state_rows(problem, values, state)
     return (*_heading(problem, state, source), *rows, ("Your value", f"{own[state]:.5g}"))
+
+
+def wrong_action_value(
+    problem: Problem, q: Floats, errors: Floats, values: Floats, source: str
+) -> Evidence:
+    """The entry of `q` with the largest error. `source` says what the `values` are."""
+    state, action = divmod(int(errors.argmax()), problem.model.n_actions)
+    theirs = ("Your value of this action", f"{q[state, action]:.5g}")
+    return (*_heading(problem, state, source), _action_row(problem, values, state, action), theirs)
 
 
 def wrong_action(problem: Problem, chosen: Bools) -> Evidence:

@@ -12,10 +12,9 @@ from grader.core.rounding import stored
 from grader.core.settings import Scoring, Settings
 from grader.diagnosis.model import counting, gathering, solving
 from grader.diagnosis.model.counting import Estimate, Tally
-from grader.diagnosis.model.solving import Problem
+from grader.diagnosis.model.solving import LearntModel
 from grader.figures import comparisons
 from grader.figures.kinds import Figure
-from grader.findings.naming import SEVERAL, UNKNOWN
 from grader.interfaces.base import Interface
 from grader.interfaces.credit import by_method
 from grader.sandbox.failures import Expectations
@@ -23,17 +22,14 @@ from grader.sandbox.trial import Stage, Trial
 from reference.evaluation import reachable
 from reference.maze import MazeError
 from reference.model import Floats
-from reference.model_based import Experience, estimate_model
-from reference.planning import solve
 from reference.policies import greedy_policy
 
 _MOST_ENTRIES = 2_000_000
-"""Of a table by state, action and next state. Taxi has 1,500,000."""
+"""The size limit of a table by state, action and next state. Taxi has 1,500,000."""
 _FEWEST_TRIES = 10
-"""Of every action in a generated maze, in each of three random walks. Of 600 other
-walks on 60 such mazes, none left an action untried."""
+"""How often each of three random walks must try every action of a generated maze."""
 _FEWEST_REWARDS = 5
-"""In each of those walks. Without a reward, a table of zeros solves the model."""
+"""How many rewards each walk must meet. Without any, a table of zeros solves the model."""
 
 
 class Parameters(Settings):
@@ -68,10 +64,11 @@ class ModelBased(Interface):
         try:
             theirs, q = _read(run.answer, model.n_states, model.n_actions)
         except (IndexError, ValueError, OverflowError):
-            return trial.bad_answer(run, "Its tables have the wrong shape.")
+            return trial.bad_answer(run, "Your tables have the wrong shape.")
         tally = Tally.of(run.experience)
+        counted = LearntModel(tally.estimate, tally.tried, case.parameters.gamma)
         with np.errstate(all="ignore"):
-            measures, findings = _judge(case, tally, theirs, q)
+            measures, findings = _judge(case, tally, counted, theirs, q)
         policy = greedy_policy(model, np.nan_to_num(q))
         return run.measured(
             quality=case.yardstick.quality(policy) if np.isfinite(q).all() else None,
@@ -80,7 +77,7 @@ class ModelBased(Interface):
             data={
                 "policy": policy.tolist(),
                 "q": stored(q),
-                "solved": stored(_solved(case, tally)),
+                "solved": stored(counted.problem(case.world).q),
                 "visits": run.experience.counts.sum(axis=(1, 2)).tolist(),
             },
         )
@@ -104,7 +101,10 @@ class ModelBased(Interface):
         acting = reachable(model)
         endings = acting[:, None, None] & model.terminated & (model.probability > 0)
         if acting[model.next_state[endings]].any():
-            return "an episode can both end in a state and go on from it, which no count can tell"
+            return (
+                "reaching one of its states sometimes ends the episode and sometimes does not, "
+                "which a table of next states cannot express"
+            )
         if objection := super().objection(case, scoring):
             return objection
         if case.points and _seldom_pays(case):
@@ -138,41 +138,31 @@ def _read(answer: Answer, n_states: int, n_actions: int) -> tuple[Estimate, Floa
 
 
 def _judge(
-    case: Case, tally: Tally, theirs: Estimate, q: Floats
+    case: Case, tally: Tally, counted: LearntModel, theirs: Estimate, q: Floats
 ) -> tuple[dict[str, float], tuple[Finding, ...]]:
+    """A slip in counting is charged once: solving the miscounted model is still solving."""
     if few := gathering.too_little(case, tally):
         return {"model": 0.0, "planning": 0.0, "covered": 0.0}, (few,)
-    miscounted = counting.diagnose(case.world, tally, theirs)
-    solved, unsolved = _judge_planning(case, tally, theirs, q, miscounted)
-    gap = gathering.gap(case, tally)
+    miscounted, gap = counting.diagnose(case.world, tally, theirs), gathering.gap(case, tally)
+    solved, unsolved = counted.is_solved_by(q), None
+    if not (solved or miscounted):
+        unsolved = solving.diagnose(case.world, counted, q)
+    elif not solved and tally.is_reflected_in(theirs):
+        solved, unsolved = _judge_on_own_model(case, theirs, q)
+    faults = {"model": miscounted, "planning": unsolved, "result": gap}
+    findings = (one.model_copy(update={"check": check}) for check, one in faults.items() if one)
     passed = {"model": not miscounted, "planning": solved, "covered": not gap}
-    findings = tuple(filter(None, (miscounted, unsolved, gap)))
-    return {check: float(ok) for check, ok in passed.items()}, findings
+    return {check: float(ok) for check, ok in passed.items()}, tuple(findings)
 
 
-def _judge_planning(
-    case: Case, tally: Tally, theirs: Estimate, q: Floats, miscounted: Finding | None
-) -> tuple[bool, Finding | None]:
-    """A known slip in counting is charged once: solving the miscounted model is still solving."""
-    problem = Problem(tally.estimate, tally.tried, case.parameters.gamma)
-    if not miscounted:
-        finding = solving.diagnose(case.world, problem, q)
-        return not finding, finding
-    own = Problem(theirs, np.asarray(theirs.probabilities.any(axis=2)), problem.gamma)
-    carried_over = miscounted.code not in (UNKNOWN, SEVERAL) and q.any() and own.is_solved_by(q)
-    return bool(carried_over or problem.is_solved_by(q)), None
-
-
-def _solved(case: Case, tally: Tally) -> Floats:
-    steps, model = tally.experience, case.world.model
-    own = Experience(
-        tally.states,
-        steps.actions.astype(np.intp),
-        steps.rewards,
-        steps.next_states,
-        steps.terminated,
-    )
-    return solve(estimate_model(own, model.n_states, model.n_actions, case.parameters.gamma)).q
+def _judge_on_own_model(case: Case, theirs: Estimate, q: Floats) -> tuple[bool, Finding | None]:
+    own = LearntModel(theirs, np.asarray(theirs.probabilities.any(axis=2)), case.parameters.gamma)
+    if own.is_solved_by(q):  # Where all rewards are alike, that takes no planning.
+        return not np.allclose(q[own.tried], q[own.tried][0]), None
+    try:
+        return False, solving.diagnose(case.world, own, q)
+    except ValueError:  # Even a right planner can fail on a model that is not sound.
+        return False, None
 
 
 def _seldom_pays(case: Case) -> bool:
