@@ -13,7 +13,8 @@ from reference.evaluation import (
 )
 from reference.generate import generate_maze
 from reference.images import rows_from_image
-from reference.learning import dyna_q, q_learning, sarsa, td_evaluation
+from reference.learners import Learner, Step
+from reference.learning import dyna_q, q_learning, sarsa, td_evaluation, train
 from reference.maze import Maze, MazeError, Rewards, Slip
 from reference.model import Model, World
 from reference.model_based import Experience, estimate_model, gather
@@ -26,12 +27,14 @@ __all__ = [
     "DivergenceError",
     "Experience",
     "Learned",
+    "Learner",
     "Maze",
     "MazeError",
     "Model",
     "Rewards",
     "Slip",
     "Solution",
+    "Step",
     "World",
     "dyna_q",
     "epsilon_greedy",
@@ -53,6 +56,7 @@ __all__ = [
     "solve",
     "start_value",
     "td_evaluation",
+    "train",
     "uniform_policy",
     "value_iteration",
 ]

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from reference.formulas import td_update
 from reference.generate import distances_from
 from reference.maze import Maze
 from reference.model import Model
@@ -48,8 +49,9 @@ def scheduled_q_learning(
                 action = offered[state][int(rng.random() * len(offered[state]))]
             next_state, reward, terminated = world.step(state, action)
             counts[action] += 1
-            td_target = reward if terminated else reward + model.gamma * max(q[next_state])
-            values[action] += alpha(taken, counts[action]) * (td_target - values[action])
+            next_value = 0.0 if terminated else max(q[next_state])
+            step_size = alpha(taken, counts[action])
+            values[action] = td_update(values[action], reward, next_value, step_size, model.gamma)
             state, total, length, taken = next_state, total + reward, length + 1, taken + 1
         budget.record(total, length)
     table = np.array(q)

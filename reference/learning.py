@@ -6,15 +6,58 @@ are numbers or schedules, and `gamma` is the model's unless given. Results rest 
 `rng.random()`, so a seed gives the same ones on every version of Python.
 """
 
+import math
 import random
+from typing import Any
 
 import numpy as np
 
+from reference.formulas import td_update
+from reference.learners import Learner, Step
 from reference.model import Floats, Model
 from reference.policies import Policy, action_probabilities
 from reference.sampling import Lottery, Outcome, Sampler
 from reference.schedules import Rate, rate_at
 from reference.training import Budget, Learned, Training, discount
+
+
+def train(
+    algorithm: type[Learner],
+    model: Model,
+    rng: random.Random,
+    *,
+    episodes: int | None = None,
+    steps: int | None = None,
+    alpha: Rate | None = 0.1,
+    gamma: float | None = None,
+    epsilon: Rate = 0.1,
+    max_steps: int | None = None,
+    **parameters: Any,
+) -> Learned:
+    """Train any of `reference.learners` by acting epsilon-greedily on its values.
+
+    `parameters` are the algorithm's own, such as `n`. No `alpha` asks Monte Carlo for means.
+    """
+    run = Training(model, rng, Budget(episodes, steps, max_steps), alpha or 0.0, epsilon)
+    learner = algorithm(
+        run.q, parameters, lambda options: options[int(rng.random() * len(options))]
+    )
+    world, gamma = run.world, discount(model, gamma)
+    for step_size, limit in run.episodes():
+        rates = math.nan if alpha is None else step_size, gamma, run.epsilon
+        state, total, length, last = world.reset(), 0.0, 0, False
+        action = run.choose(state, learner.row(state))
+        while not last:
+            next_state, reward, terminated = world.step(state, action)
+            next_action = run.choose(next_state, learner.row(next_state))
+            total, length = total + reward, length + 1
+            last = terminated or length == limit
+            outcome = reward, next_state, next_action, terminated, last
+            learner.update(Step(state, action, *outcome, *rates))
+            state, action = next_state, next_action
+        run.budget.record(total, length)
+    run.q = learner.values()
+    return run.result()
 
 
 def q_learning(
@@ -36,8 +79,8 @@ def q_learning(
         while not terminated and length < limit:
             action = run.choose(state)
             next_state, reward, terminated = world.step(state, action)
-            td_target = reward if terminated else reward + gamma * max(q[next_state])
-            q[state][action] += alpha * (td_target - q[state][action])
+            next_value = 0.0 if terminated else max(q[next_state])
+            q[state][action] = td_update(q[state][action], reward, next_value, alpha, gamma)
             state, total, length = next_state, total + reward, length + 1
         run.budget.record(total, length)
     return run.result()
@@ -63,8 +106,8 @@ def sarsa(
         while not terminated and length < limit:
             next_state, reward, terminated = world.step(state, action)
             next_action = action if terminated else run.choose(next_state)
-            td_target = reward if terminated else reward + gamma * q[next_state][next_action]
-            q[state][action] += alpha * (td_target - q[state][action])
+            next_value = 0.0 if terminated else q[next_state][next_action]
+            q[state][action] = td_update(q[state][action], reward, next_value, alpha, gamma)
             state, action, total, length = next_state, next_action, total + reward, length + 1
         run.budget.record(total, length)
     return run.result()
@@ -93,8 +136,8 @@ def dyna_q(
 
     def update(state: int, action: int, outcome: Outcome, alpha: float) -> None:
         next_state, reward, terminated = outcome
-        td_target = reward if terminated else reward + gamma * max(q[next_state])
-        q[state][action] += alpha * (td_target - q[state][action])
+        next_value = 0.0 if terminated else max(q[next_state])
+        q[state][action] = td_update(q[state][action], reward, next_value, alpha, gamma)
 
     for alpha, limit in run.episodes():
         state, total, length, terminated = world.reset(), 0.0, 0, False
@@ -131,8 +174,8 @@ def td_evaluation(
         state, total, length, terminated = world.reset(), 0.0, 0, False
         while not terminated and length < limit:
             next_state, reward, terminated = world.step(state, choices[state].draw())
-            td_target = reward if terminated else reward + gamma * values[next_state]
-            values[state] += step_size * (td_target - values[state])
+            next_value = 0.0 if terminated else values[next_state]
+            values[state] = td_update(values[state], reward, next_value, step_size, gamma)
             state, total, length = next_state, total + reward, length + 1
         budget.record(total, length)
     return np.array(values)

@@ -5,11 +5,12 @@ gradient. Weights start at zero, and budgets are as in `reference.learning`.
 """
 
 import random
-from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from reference.formulas import discounted_returns, sgd_step
+from reference.learners import Learner, MonteCarlo, QLearning, Row, Step
 from reference.model import Floats, Model
 from reference.policies import Policy, action_probabilities
 from reference.sampling import Lottery, Sampler
@@ -40,19 +41,34 @@ def least_squares(features: Floats, targets: ArrayLike) -> Floats:
     return np.asarray(np.linalg.lstsq(features, np.asarray(targets, float))[0], float)
 
 
-def sgd_step(weights: Floats, features: Floats, target: float, alpha: float) -> Floats:
-    """The weights after one step down the gradient of (target - estimate)**2 / 2."""
-    diff = target - weights @ features
-    return np.asarray(weights + alpha * diff * features)
+class Linear(Learner):
+    """Learns weights, in `q`, for `parameters["features"]` of shape (states, actions, features)."""
+
+    def start(self) -> None:
+        super().start()
+        self.q = np.array(self.q, float).ravel()
+
+    def row(self, state: int) -> Row:
+        row: Row = (self.parameters["features"][state] @ self.q).tolist()
+        return row
+
+    def learn(self, step: Step, reward: float, next_value: float, gamma: float) -> None:
+        """The estimate should change as a table's entry would. Each weight takes its share."""
+        features = self.parameters["features"][step.state, step.action]
+        moved = self.new_value(float(self.q @ features), reward, next_value, step.alpha, gamma)
+        self.q = sgd_step(self.q, features, moved, 1.0)
+
+    def values(self) -> Floats:
+        """The weights, as a table of one row."""
+        return np.asarray(self.q[None])
 
 
-def discounted_returns(rewards: Sequence[float], gamma: float) -> list[float]:
-    """For each step of an episode, its reward plus the discounted ones that follow."""
-    returns, following = [], 0.0
-    for reward in reversed(rewards):
-        following = reward + gamma * following
-        returns.append(following)
-    return returns[::-1]
+class ApproximateQ(Linear, QLearning):
+    formula = "w + alpha * (r + gamma * max Q(s', a') - Q(s, a)) * x"
+
+
+class GradientMonteCarlo(Linear, MonteCarlo):
+    formula = "w + alpha * (G - V(s)) * x"
 
 
 def gradient_monte_carlo(

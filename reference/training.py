@@ -62,21 +62,21 @@ class Training:
         self.world = Sampler(model, rng.random)
         self.budget = budget
         self._model, self._random = model, rng.random
-        self._alpha, self._epsilon, self._epsilon_now = alpha, epsilon, 0.0
+        self._alpha, self._epsilon, self.epsilon = alpha, epsilon, 0.0
         self._actions = [[a for a, ok in enumerate(row) if ok] for row in model.allowed.tolist()]
 
     def episodes(self) -> Iterator[tuple[float, int]]:
         """Each episode's alpha and step limit."""
         for episode, limit in self.budget:
-            self._epsilon_now = rate_at("epsilon", self._epsilon, episode)
+            self.epsilon = rate_at("epsilon", self._epsilon, episode)
             yield rate_at("alpha", self._alpha, episode), limit
 
-    def choose(self, state: int) -> int:
+    def choose(self, state: int, values: list[float] | None = None) -> int:
         """Epsilon-greedy: any allowed action with probability epsilon, else any of the best."""
-        if self._random() < self._epsilon_now:
+        if self._random() < self.epsilon:
             actions = self._actions[state]
         else:
-            values = self.q[state]
+            values = values or self.q[state]
             best = max(values)
             if values.count(best) == 1:
                 return values.index(best)

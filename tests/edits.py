@@ -96,6 +96,15 @@ def credits(outcome):
     return {check.name: check.credit for check in getattr(outcome, "result", outcome).checks}
 
 
+def worked(working):
+    """The value of a worked step's arithmetic."""
+    return eval(working, {"__builtins__": {}})
+
+
+def step(view):
+    return view.result.findings[0].step
+
+
 def evidence(view):
     return dict(view.result.findings[0].evidence)
 

@@ -3,12 +3,8 @@
 They run in the grader's process when a record is scored, so changing one reruns nothing.
 """
 
-import contextlib
 import functools
-import sys
-import traceback
-import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +14,7 @@ import numpy as np
 from grader.assignment.config import OwnCheck
 from grader.cases.case import Case
 from grader.core.errors import UsageError
+from grader.core.own_code import blaming, run_file
 from grader.core.records import Finding, Record
 
 
@@ -49,29 +46,4 @@ def judge(folder: Path, check: OwnCheck, case: Case, record: Record) -> Verdict:
     return Verdict(float(credit), (finding,) if float(credit) < 1 else ())
 
 
-def run_file(path: Path) -> types.ModuleType:
-    """Run from its source, because cached bytecode can miss an edit made within a second."""
-    module = types.ModuleType(f"_own_{path.stem}")
-    module.__file__ = str(path.resolve())
-    sys.modules[module.__name__] = module  # Dataclasses look their module up there.
-    with blaming(path, "it cannot be loaded"):
-        exec(compile(path.read_bytes(), path.resolve(), "exec"), vars(module))
-    return module
-
-
 _module = functools.cache(run_file)
-
-
-@contextlib.contextmanager
-def blaming(path: Path, what: str, line: int | None = None) -> Iterator[None]:
-    """Report an exception as the instructor's, at the file's last line in it, or else at `line`."""
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        places = [(frame.filename, frame.lineno) for frame in frames]
-        if isinstance(error, SyntaxError):
-            places.append((str(error.filename), error.lineno))
-        last = [line, *(number for file, number in places if file == str(path.resolve()))][-1]
-        place = f"{path}:{last}" if last else path
-        raise UsageError(f"{place}: {what}: {type(error).__name__}: {error}") from error

@@ -14,9 +14,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from grader.assignment.own_checks import blaming, run_file
 from grader.cases.tabulated import as_text
 from grader.core.errors import UsageError, suggest
+from grader.core.own_code import blaming, run_file
 from reference import worlds
 from reference.maze import Maze
 from reference.model import Model, World

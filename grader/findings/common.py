@@ -13,144 +13,147 @@ GOOD = 0.9
 # The target.
 NO_DISCOUNT = Mistake(
     "no-discount",
-    "What follows a step is not discounted.",
-    "Where does your code use `gamma`?",
+    "Your update does not multiply the next state's value by gamma.",
+    "Find where your code uses `gamma`. What comes after a step must be discounted by it.",
 )
 NO_BOOTSTRAP = Mistake(
     "no-bootstrap",
-    "The target is the step's own reward, with nothing for what follows.",
-    "Only a step that terminates the episode has no future.",
+    "Your target is only the step's reward, with nothing added for what comes after the step.",
+    "Add gamma times what follows. Leave that out only when `terminated` is true.",
 )
 REWARD_DROPPED = Mistake(
     "reward-dropped",
-    "The reward of a step does not reach the update.",
-    "Follow the reward from `env.step` to your target.",
+    "The reward of a step does not reach your update.",
+    "Follow the reward from `env.step` to the line that computes your target.",
 )
 TRUNCATION_AS_TERMINAL = Mistake(
     "truncation-as-terminal",
-    "It treats a truncated step as if the next state were worth nothing.",
-    "Both flags end the episode, but only one says that the world would not have gone on.",
+    "When an episode is cut off (`truncated`), your update uses 0 for the next state's value.",
+    "Use 0 for the next state's value only when `terminated` is true, not when `truncated` is.",
 )
 MAX_OVER_CURRENT_STATE = Mistake(
     "max-over-current-state",
-    "The target takes the best value of the state that was left, not of the next one.",
-    "The target looks ahead. Which state's value should it read?",
+    "Your target takes the best value of the current state, not of the next state.",
+    "Take the maximum over the actions of the state that `env.step` returned.",
 )
 MIN_INSTEAD_OF_MAX = Mistake(
     "min-instead-of-max",
-    "It values the next state by its worst action.",
-    "These are rewards, not costs. What would a good agent do in the next state?",
+    "Your target uses the lowest action value of the next state, not the highest.",
+    "The values are rewards, not costs, so the best action has the highest value.",
 )
 MEAN_INSTEAD_OF_MAX = Mistake(
     "mean-instead-of-max",
-    "It values the next state by the mean of its actions.",
-    "That values a random walk. What would a good agent do in the next state?",
+    "Your target uses the mean of the next state's action values, not the highest of them.",
+    "Q-learning assumes that the agent will take the best action in the next state.",
 )
 ARGMAX_INSTEAD_OF_MAX = Mistake(
     "argmax-instead-of-max",
-    "The target takes the number of the best action, not its value.",
-    "Print what you multiply by gamma.",
+    "Your target uses the number of the best action (argmax), not its value (max).",
+    "Print what you multiply by gamma. It should be a Q-value, not an action.",
 )
 MAX_CLIPPED_AT_ZERO = Mistake(
     "max-clipped-at-zero",
-    "The next state's best value is never taken to be below zero.",
-    "What does your search for the maximum give when all the values are negative?",
+    "Your maximum over the next state's values is never below 0, even when they are all negative.",
+    "Do not start your search for the maximum at 0. Start at the first value, or use `max`.",
 )
 SAME_ACTION_IN_TARGET = Mistake(
     "same-action-in-target",
-    "The target takes the next state's value for the action that was just taken.",
-    "The action that led to a state says nothing of what follows there.",
+    "Your target looks up the next state's value for the action that was just taken.",
+    "The action that led to the next state is not the one that will be taken there.",
 )
 SARSA_INSTEAD_OF_Q = Mistake(
     "sarsa-instead-of-q",
-    "The target uses the action that is taken next: that is SARSA, not Q-learning.",
-    "Q-learning's target does not depend on what the agent does next.",
+    "Your target uses the value of the action that is taken next. That is SARSA, not Q-learning.",
+    "Q-learning uses the next state's highest value, whatever the agent does next.",
 )
 
 # The update.
 WRONG_GAMMA = Mistake(
     "wrong-gamma",
-    "It discounts by a number of its own, not by the `gamma` that it is given.",
-    "Look for a constant that hides the argument, and apply it only once.",
+    "Your code discounts by another number than the `gamma` that it is given.",
+    "Look for a fixed number or another variable where `gamma` should be, and apply gamma once.",
+    "Your code used gamma = {used:g} where it should have used {given:g}.",
 )
 WRONG_ALPHA = Mistake(
     "wrong-alpha",
-    "It learns at a rate of its own, not at the `alpha` that it is given.",
-    "Look for a constant that hides the argument.",
+    "Your update uses another learning rate (alpha) than the one that it should.",
+    "Look for a fixed number or another variable where `alpha` should be.",
+    "Your code used alpha = {used:g} where it should have used {given:g}.",
 )
 ALPHA_GAMMA_SWAPPED = Mistake(
     "alpha-gamma-swapped",
-    "It uses `gamma` as the learning rate and `alpha` as the discount.",
-    "Compare the order of your parameters with the task's, in every call.",
+    "Your code uses `gamma` as the learning rate and `alpha` as the discount.",
+    "Compare the order of your parameters with the task's, in each definition and each call.",
 )
 SIGN_ERROR = Mistake(
     "sign-error",
-    "One term of the update has the wrong sign.",
-    "An update should move the estimate towards its target. Try yours on small numbers.",
+    "One term of your update has the wrong sign.",
+    "The update must move the old value towards the target: add alpha * (target - old value).",
 )
 OLD_VALUE_NOT_SUBTRACTED = Mistake(
     "old-value-not-subtracted",
-    "It adds a share of the whole target, not of the target's difference from the old value.",
-    "What should happen to an estimate that already equals its target?",
+    "Your update adds alpha times the target, without subtracting the old value from the target.",
+    "A value that already equals its target should not change.",
 )
 MISPLACED_BRACKET = Mistake(
     "misplaced-bracket",
-    "`alpha` or `gamma` multiplies the wrong terms of the update.",
-    "Check what each pair of brackets encloses.",
+    "A bracket in your update is in the wrong place, so `alpha` or `gamma` multiplies wrong terms.",
+    "Alpha multiplies all of (target - old value). Gamma multiplies only the next state's value.",
 )
 TERMINAL_UPDATE_SKIPPED = Mistake(
     "terminal-update-skipped",
-    "It does not learn from the step that ends an episode.",
-    "That step often carries the largest reward. Does your loop end before or after its update?",
+    "Your code makes no update for the step that ends an episode.",
+    "That step often has the largest reward. Leave the loop after the update, not before it.",
 )
 STATE_NOT_ADVANCED = Mistake(
     "state-not-advanced",
-    "It learns from every step as if it were taken where the episode began.",
-    "After a step, which state is the agent in? Does your variable say so?",
+    "Your code updates the episode's first state at every step, wherever the agent is.",
+    "At the end of each step, set your state variable to the next state.",
 )
 RESET_STATE_IGNORED = Mistake(
     "reset-state-ignored",
-    "It takes an episode's first step to start where the previous episode ended.",
-    "`reset` returns the state that you are now in.",
+    "Your code begins each episode in the state where the previous episode ended.",
+    "`env.reset()` returns the start state. Store it in your state variable.",
 )
 
 # What is returned.
 NEVER_UPDATED = Mistake(
     "never-updated",
-    "What it returns is never updated.",
-    "Is the new value stored, and in the same table or array that you return?",
+    "The values that your code returns are never updated.",
+    "Check that you store the new value, and in the same table or array that you return.",
 )
 NONZERO_START = Mistake(
     "nonzero-start",
-    "Its table is not all zeros before the first step.",
-    "The task fixes the starting values, so that your updates can be checked exactly.",
+    "Your table does not start at the values that the task asks for.",
+    "Unless the task names another starting value, every entry must start at 0.",
 )
 VALUES_NOT_FINITE = Mistake(
     "values-not-finite",
-    "Its table holds NaN or infinity.",
-    "Check the starting values, any division, and whether an update can overshoot its target.",
+    "Your table holds NaN or infinity.",
+    "Check the starting values, any division, and whether your updates can grow without limit.",
 )
 
 # Exploring.
 NO_EXPLORATION = Mistake(
     "no-exploration",
-    "It always takes an action that looks best, and never explores.",
-    "Where does your code choose an action at random, and can that branch be reached?",
+    "Your agent always takes the action with the highest value, and never explores.",
+    "Find where your code takes a random action, and check that this branch can be reached.",
 )
 EPSILON_INVERTED = Mistake(
     "epsilon-inverted",
-    "It acts greedily with probability `epsilon`, and at random the rest of the time.",
-    "With a small epsilon, which of your two branches should be the rare one?",
+    "Your agent takes the best action with probability epsilon, and a random one otherwise.",
+    "It should be the other way round: the random action has probability epsilon.",
 )
 WRONG_EPSILON = Mistake(
     "wrong-epsilon",
-    "It explores more or less often than the `epsilon` that it is given asks for.",
-    "Look for a constant that hides the argument. A random move may be the greedy one too.",
+    "Your agent takes random actions more often, or less often, than `epsilon` says.",
+    "Look for a fixed number or another variable where `epsilon` should be.",
+    "Your agent acted as if epsilon were about {used:.2f}.",
 )
 BIASED_EXPLORATION = Mistake(
     "biased-exploration",
-    "Its random moves are not spread evenly over all the actions.",
-    "Can your draw give every action, the first, the last and the greedy one included?",
+    "Your random actions are not spread evenly over all the actions.",
+    "Check that your random choice can give every action: the first, the last and the best one.",
 )
 
 

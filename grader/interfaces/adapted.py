@@ -1,7 +1,7 @@
 """What the interfaces of all parts with an `algorithm` share: an adapter, and how it is called."""
 
 from collections.abc import Collection, Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 from pydantic import ConfigDict
 
@@ -20,7 +20,14 @@ class OpenParameters(Settings):
 
 class Adapted(Interface):
     driver = "adapter"
-    fixtures: ClassVar[tuple[str, ...]] = ("student", "n_states", "n_actions", "states", "actions")
+    fixtures: tuple[str, ...] = (
+        "student",
+        "versions",
+        "n_states",
+        "n_actions",
+        "states",
+        "actions",
+    )
     """What its adapter can name besides parameters. `inside.drivers.adapter` makes them."""
 
     def __init__(self, homework: Homework, returns: str) -> None:

@@ -31,6 +31,8 @@ class Adapter:
     """Those that have a default."""
     uses: tuple[str, ...]
     """The names that it takes from the student's file."""
+    text_of_calls: str
+    """Its own source, and that of the file's other functions and classes that it names."""
 
     @classmethod
     def of(cls, path: Path, source: str, function: str) -> Self:
@@ -51,6 +53,7 @@ class Adapter:
             tuple(one.arg for one in (*plain, *keyword)),
             frozenset(one.arg for one in optional),
             tuple(dict.fromkeys(_taken_from_student(definition))),
+            _text_of_calls(tree, definition),
         )
 
     @property
@@ -121,6 +124,15 @@ def _undefined(top: symtable.SymbolTable) -> set[str]:
     symbols = [symbol for scope in scopes for symbol in scope.get_symbols() if symbol.is_global()]
     defined = {one.get_name() for one in symbols if one.is_assigned() or one.is_imported()}
     return {one.get_name() for one in symbols} - defined - _GIVEN_TO_EVERY_MODULE
+
+
+def _text_of_calls(tree: ast.Module, definition: ast.FunctionDef) -> str:
+    others = {n.name: n for n in tree.body if isinstance(n, ast.FunctionDef | ast.ClassDef)}
+    reached: list[ast.AST] = [definition]
+    for node in reached:  # The list grows as names are met.
+        names = (one.id for one in ast.walk(node) if isinstance(one, ast.Name))
+        reached += [others.pop(name) for name in names if name in others]
+    return "\n".join(map(ast.unparse, reached))
 
 
 def _taken_from_student(definition: ast.FunctionDef) -> Iterator[str]:

@@ -31,4 +31,6 @@ def interface_for(homework: Homework) -> Interface:
         from grader.interfaces.planners.part import Planner
 
         return Planner(homework)
-    raise ValueError(f"{homework.algorithm} cannot be graded through an adapter")
+    from grader.interfaces.adapted_learner import AdaptedLearner
+
+    return AdaptedLearner(homework)

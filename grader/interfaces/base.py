@@ -36,6 +36,11 @@ class Interface(ABC):
     """The values of `scoring.rule` that it can score by."""
 
     @property
+    def formula(self) -> str:
+        """The textbook's update, if the interface has one."""
+        return ""
+
+    @property
     def parameter_names(self) -> Collection[str]:
         return self.Parameters.model_fields
 

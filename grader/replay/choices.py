@@ -1,37 +1,90 @@
-"""Names the way in which a learner's actions depart from epsilon-greedy."""
+"""Whether a learner's actions fit epsilon-greedy, and if not, in what way they depart from it.
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+Only actions that are surely not greedy are counted. Each of those has the chance
+epsilon / n_actions, however ties are broken.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import partial
+from typing import Any
 
 import numpy as np
 
+from grader.core.records import Finding
 from grader.findings import common
 from grader.findings.naming import Mistake
 from grader.replay.chance import is_beyond_luck
-from reference.model import Bools
+from reference.model import Bools, Floats, Ints
 
-_DECAYING = Mistake(
+_DECAYS = Mistake(
     "epsilon-decays",
-    "It explores less and less as a run goes on.",
-    "That is often wise, but this task keeps epsilon constant.",
+    "Your agent explores less and less as training goes on.",
+    "That is often wise, but in this task epsilon must stay as it is given.",
+)
+_NEVER_DECAYS = Mistake(
+    "epsilon-never-decays",
+    "Your agent explores as much at the end of training as at the start.",
+    "Check that you lower epsilon as the task says, and that your agent uses the new value.",
+)
+_DECAYS_EVERY_STEP = Mistake(
+    "epsilon-decays-every-step",
+    "Your code lowers epsilon after every step, not after every episode.",
+    "Move the line that lowers epsilon out of the loop over steps.",
+)
+_OFF_SCHEDULE = Mistake(
+    "wrong-epsilon-schedule",
+    "Your agent's share of random actions does not follow the schedule for epsilon in the task.",
+    "Print epsilon in the first, a middle and the last episode, and compare it with the formula.",
+)
+_RANDOM_UNLESS_POSITIVE = Mistake(
+    "random-unless-positive",
+    "Your agent acts at random whenever the best value in its state is not above zero.",
+    "Zero and negative values can be the best ones. Explore only with probability epsilon.",
 )
 _OTHER = Mistake(
     "not-epsilon-greedy",
-    "Its actions do not fit epsilon-greedy on its own values, and no known mistake matches.",
-    "Try your choice of action on one row of numbers, negative ones too, and count the results.",
+    "Your agent's actions are not epsilon-greedy on its own Q-values.",
+    "Try your choice of action many times on one row of values, negative ones too, and count.",
+)
+_ALWAYS_RANDOM = common.WRONG_EPSILON.reworded(
+    "always",
+    message="Your agent always acts at random, whatever its Q-values say.",
+    hint="With probability 1 - epsilon, take the action that has the highest value.",
+)
+_NEVER_THE_BEST = common.BIASED_EXPLORATION.reworded(
+    "greedy",
+    message="When your agent explores, it never picks the action that has the highest value.",
+    hint="The random action is drawn from all the actions, the best one included.",
 )
 
 
 @dataclass(frozen=True, eq=False)
 class Choices:
-    """For each step that can be judged and each action."""
+    """The steps of one run that can be judged."""
 
-    epsilon: float
-    """As given."""
     worse: Bools
-    """Whether it was surely not greedy."""
+    """For each step and action, whether the action was surely not greedy."""
     strayed: Bools
     """Whether it was taken all the same."""
+    offered: Ints
+    """How many actions there were."""
+    best: Floats
+    """The highest value in the state."""
+    epsilons: Floats
+    """For each step, a column for each right way of timing a schedule."""
+    every_step: Floats
+    """Epsilon, had the schedule counted steps as episodes."""
+
+    def __len__(self) -> int:
+        return len(self.worse)
+
+    def __getitem__(self, chosen: Any) -> "Choices":
+        return Choices(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+    @property
+    def epsilon(self) -> Floats:
+        return self.epsilons[:, 0]
 
     @property
     def explored(self) -> Bools:
@@ -39,73 +92,96 @@ class Choices:
 
     @property
     def rate(self) -> float:
-        """The epsilon that would explain the number of strays."""
-        return float(self.strayed.sum() * self.worse.shape[1] / max(1, self.worse.sum()))
+        """The constant epsilon that would explain how often it strayed."""
+        return float(self.strayed.sum() / max(1e-9, self.chances(1.0).sum()))
 
-    def fit(self, epsilon: float) -> bool:
-        chances = np.minimum(1, self.worse * epsilon / self.worse.shape[1])
+    def chances(self, epsilon: Floats | float) -> Floats:
+        return np.asarray(np.minimum(1, self.worse * (epsilon / self.offered)[:, None]))
+
+    def is_right(self) -> bool:
+        return any(self.follows(partial(_timed, way)) for way in range(self.epsilons.shape[1]))
+
+    def follows(self, epsilon: Callable[["Choices"], Floats | float]) -> bool:
+        """Overall, early and late, and whatever the sign of the best value."""
+        signs = (self[np.sign(self.best) == sign] for sign in (-1, 0, 1))
+        parts = (self, *self.halves(), self[: len(self) // 8], *signs)
+        return all(part.fit(epsilon(part)) for part in parts if len(part))
+
+    def fit(self, epsilon: Floats | float) -> bool:
+        chances = self.chances(epsilon)
         if is_beyond_luck(self.explored, np.minimum(1, chances.sum(axis=1))):
             return False
         return not any(map(is_beyond_luck, self.strayed.T, chances.T))
 
-    def halves(self) -> Iterator["Choices"]:
-        for part in np.array_split(np.arange(len(self.worse)), 2):
-            yield Choices(self.epsilon, self.worse[part], self.strayed[part])
+    def halves(self) -> tuple["Choices", "Choices"]:
+        return self[: len(self) // 2], self[len(self) // 2 :]
 
 
-def explain(judged: list[Choices]) -> tuple[Mistake, str]:
-    """The one mistake that fits all the runs, if there is one, and its particulars.
+def explain(judged: Sequence[Choices], scheduled: bool) -> Finding:
+    """The one mistake that fits all the runs, if there is one.
 
     A constant looks like an inverted epsilon in a single run, so their epsilons should differ.
     """
-    fitting = [(mistake, detail) for mistake, detail, fits in _explanations(judged) if fits]
-    return fitting[0] if len(fitting) == 1 else (_OTHER, "")
-
-
-def _explanations(judged: list[Choices]) -> Iterator[tuple[Mistake, str, bool]]:
-    """Each known mistake, its particulars, and whether it fits all the runs."""
-    halves = [half for one in judged for half in one.halves()]
-
-    def fits(epsilon: Callable[[Choices], float]) -> bool:
-        return all(one.fit(epsilon(one)) for one in (*judged, *halves))
-
     if not any(one.strayed.any() for one in judged):
-        yield common.NO_EXPLORATION, "", True
-        return
-    rate = np.average([one.rate for one in judged], weights=[one.worse.sum() for one in judged])
-    yield common.EPSILON_INVERTED, "", fits(lambda one: 1 - one.epsilon)
-    constant = rate < 1.05 and fits(lambda one: float(rate))
-    yield common.WRONG_EPSILON, f"It used an epsilon of about {min(1, rate):.2f}.", bool(constant)
-    yield (
-        common.BIASED_EXPLORATION,
-        "The greedy action is never the random one.",
-        fits(_without_greedy),
-    )
-    decays = any(_decays(one) for one in judged)
-    yield _DECAYING, "", decays
-    uneven = not all(one.fit(one.rate) for one in judged)
-    yield (
-        common.BIASED_EXPLORATION,
-        "",
-        uneven and not decays and not any(map(_strays_too_often, judged)),
-    )
+        return common.NO_EXPLORATION.found()
+    fitting = list(_explanations(judged, scheduled))
+    if len(fitting) == 1:
+        return fitting[0]
+    is_even = all(half.fit(half.rate) for one in judged for half in one.halves())
+    return (_OFF_SCHEDULE if scheduled and (is_even or fitting) else _OTHER).found()
 
 
-def _without_greedy(choices: Choices) -> float:
-    n_actions: int = choices.worse.shape[1]
-    return choices.epsilon * n_actions / max(1, n_actions - 1)
+def _explanations(judged: Sequence[Choices], scheduled: bool) -> Iterator[Finding]:
+    def follow(epsilon: Callable[[Choices], Floats | float]) -> bool:
+        return all(one.follows(epsilon) for one in judged)
+
+    rate = float(np.average([one.rate for one in judged], weights=list(map(len, judged))))
+    if follow(lambda one: 1 - one.epsilon):
+        yield common.EPSILON_INVERTED.found()
+    if scheduled and all(one.follows(partial(_constant, one.epsilon[0])) for one in judged):
+        yield _NEVER_DECAYS.found()
+    elif scheduled and follow(lambda one: one.every_step):
+        yield _DECAYS_EVERY_STEP.found()
+    elif rate < 1.05 and follow(lambda one: rate):
+        yield _ALWAYS_RANDOM.found() if rate > 0.95 else common.WRONG_EPSILON.found(used=rate)
+    if follow(lambda one: one.epsilon * one.offered / np.maximum(1, one.offered - 1)):
+        yield _NEVER_THE_BEST.found()
+    elif any(follow(partial(_random_where, low)) for low in (np.equal, np.less_equal)):
+        yield _RANDOM_UNLESS_POSITIVE.found()
+    elif not scheduled and any(map(_decays, judged)):
+        yield _DECAYS.found()
+    elif any(map(_is_uneven, judged)) and not any(map(_strays_too_often, judged)):
+        yield common.BIASED_EXPLORATION.found()
+
+
+def _timed(way: int, choices: Choices) -> Floats:
+    return choices.epsilons[:, way]
+
+
+def _constant(epsilon: float, choices: Choices) -> float:
+    return epsilon
+
+
+def _random_where(is_low: np.ufunc, choices: Choices) -> Floats:
+    return np.where(is_low(choices.best, 0), 1.0, choices.epsilon)
 
 
 def _decays(choices: Choices) -> bool:
     """Both halves explore evenly, the later one clearly less than the earlier and than asked."""
     early, late = choices.halves()
     even = early.fit(early.rate) and late.fit(late.rate)
-    less = late.rate < min(early.rate, choices.epsilon)
-    return even and less and not (late.fit(early.rate) or late.fit(choices.epsilon))
+    less = late.rate < min(early.rate, choices.epsilon.min(initial=1))
+    return even and less and not (late.fit(early.rate) or late.fit(late.epsilon))
+
+
+def _is_uneven(choices: Choices) -> bool:
+    """Given that it explored, each of the worse actions is as likely as the others."""
+    exploring = choices[choices.explored]
+    chances = exploring.worse / exploring.worse.sum(axis=1, keepdims=True)
+    return any(map(is_beyond_luck, exploring.strayed.T, chances.T))
 
 
 def _strays_too_often(choices: Choices) -> bool:
-    """More often than any way of drawing the random move could explain."""
+    """More often than any way of drawing the random action could explain."""
     strayed = choices.explored
-    chances = np.full(len(strayed), choices.epsilon)
-    return bool(strayed.sum() > chances.sum()) and is_beyond_luck(strayed, chances)
+    return bool(strayed.sum() > choices.epsilon.sum()) and is_beyond_luck(strayed, choices.epsilon)

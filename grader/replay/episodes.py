@@ -13,48 +13,59 @@ from reference.model import Bools, Ints
 
 _ENOUGH = 0.9
 """The share of the steps that must be taken, so that miscounting by a few costs nothing."""
+_SHORTEST_CAP = 10
 
 _FEW_STEPS = Mistake(
     "too-few-steps",
-    "It took fewer steps than it was asked to.",
-    "`steps` counts calls of `env.step` over all episodes.",
+    "Your code took fewer steps than it was asked to.",
+    "`steps` counts the calls of `env.step` over all episodes.",
+    "Your code took {took:,} steps, but `steps` was {asked:,}.",
 )
 _COUNT = Mistake(
     "wrong-episode-count",
-    "It did not run the number of episodes that it was asked for.",
-    "Run exactly that many, each begun with `env.reset()`.",
+    "Your code did not run the number of episodes that it was asked for.",
+    "Run exactly that many episodes, and begin each with `env.reset()`.",
+    "Your code ran {ran:,} episodes, but `episodes` was {asked:,}.",
 )
 _EARLY = Mistake(
     "episode-abandoned",
-    "It left an episode before its end.",
+    "Your code left an episode before it had ended.",
     "Keep stepping until `terminated` or `truncated` is true.",
 )
 PAST_THE_END = Mistake(
     "steps-past-the-end",
-    "It kept stepping after an episode had ended.",
+    "Your code kept stepping after an episode had ended.",
     "Both `terminated` and `truncated` end an episode. Call `env.reset()` after either.",
 )
 
 
 def episode_fault(
-    experience: Experience, episodes: int, max_steps: int | None, terminated: Bools
+    experience: Experience,
+    episodes: int,
+    max_steps: int | None,
+    terminated: Bools,
+    own_cap: bool = False,
 ) -> Finding | None:
-    """`terminated` says of each step whether the agent was told that it ended the episode."""
+    """`terminated` says of each step whether the agent was told that it ended the episode.
+
+    With `own_cap`, it may also cut all its episodes off at one length of its own.
+    """
     lengths = experience.episode_lengths
     last = _last_steps(experience)
     if _plays_on(experience, terminated) or (max_steps and (lengths > max_steps).any()):
         return PAST_THE_END.found()
-    if not (terminated[last] | (lengths == max_steps)).all():
+    capped = lengths == max(lengths.max(initial=0), _SHORTEST_CAP) if own_cap else False
+    if not (terminated[last] | (lengths == max_steps) | capped).all():
         return _EARLY.found()
     if len(lengths) != episodes:
-        return _COUNT.found(f"It ran {len(lengths)}, and was asked for {episodes}.")
+        return _COUNT.found(ran=len(lengths), asked=episodes)
     return None
 
 
 def too_few(experience: Experience, asked: int) -> Finding | None:
     if len(experience) >= _ENOUGH * asked:
         return None
-    return _FEW_STEPS.found(f"It took {len(experience)} of {asked}.")
+    return _FEW_STEPS.found(took=len(experience), asked=asked)
 
 
 def deserves_more(failure: Failure | None, asked: int, usual: int) -> bool:
@@ -72,20 +83,28 @@ def missing_reset(experience: Experience) -> Finding | None:
 def training_only(
     experience: Experience, episodes: int, is_right: Callable[[Experience], bool]
 ) -> Experience:
+    """The steps of `training_window`."""
+    window = training_window(experience, episodes, lambda one: is_right(between(experience, *one)))
+    return between(experience, *window)
+
+
+def training_window(
+    experience: Experience, episodes: int, is_right: Callable[[tuple[int, int]], bool]
+) -> tuple[int, int]:
     """Without a trial episode before the training or any after it, which do no harm.
 
     `is_right` says whether some episodes are whole, and alone give what the agent returned.
     """
-    lengths = experience.episode_lengths
+    lengths, whole = experience.episode_lengths, (0, len(experience))
     if len(lengths) <= episodes:
-        return experience
+        return whole
     edges = _edges(experience)
-    windows = [between(experience, edges[first], edges[first + episodes]) for first in (0, 1)]
+    windows = [(edges[first], edges[first + episodes]) for first in (0, 1)]
     for window in windows:
         if is_right(window):
             return window
     # The update is wrong, or the count is. A lone first step is a trial in either case.
-    return windows[1] if len(lengths) == episodes + 1 and lengths[0] == 1 else experience
+    return windows[1] if len(lengths) == episodes + 1 and lengths[0] == 1 else whole
 
 
 def between(experience: Experience, start: int, end: int) -> Experience:

@@ -3,6 +3,7 @@ import pytest
 
 from grader.cases.feature_worlds import family
 from grader.core.errors import UsageError
+from grader.grading.scoring import score_case
 from reference.robot import Priorities
 
 NAME = "approximate-q"
@@ -83,7 +84,7 @@ def test_a_mistake_is_named_with_a_step_that_shows_it(code):
     view = edits.graded_textbook(NAME, "maze", WRONG[code])
     assert (edits.codes(view), edits.credits(view)["update"]) == ([code], 0)
     if code not in ("wrong-episode-count", "steps-past-the-end"):
-        assert edits.evidence(view)["Expected after"] != edits.evidence(view)["Yours"]
+        assert edits.step(view).expected != edits.step(view).theirs
 
 
 @pytest.mark.parametrize("code", EXPLORING)
@@ -108,9 +109,10 @@ def test_a_constant_between_the_hidden_epsilons_shows_on_a_public_case():
 def test_an_unknown_mistake_shows_its_first_wrong_step():
     changes = {"    w = np": "    n = 0\n    w = np", UPDATE: f"n += 1; {UPDATE} * (n != 4)"}
     view = edits.graded_textbook(NAME, "robot", changes)
-    rows = edits.evidence(view)
-    assert (edits.codes(view), rows["Step"]) == (["unknown-mistake"], "4 of episode 1")
-    assert rows["Yours"] == rows["Its weight before"] != rows["Expected after"]
+    step = edits.step(view)
+    assert (edits.codes(view), step.episode, step.step) == (["unknown-mistake"], 1, 4)
+    before = edits.worked(step.working.split(" + ")[0])
+    assert step.theirs == pytest.approx(before, rel=1e-5) != step.expected
 
 
 def test_a_crash_in_the_full_run_is_still_diagnosed_from_the_probe():
@@ -128,8 +130,10 @@ def test_a_senseless_answer_earns_nothing_and_can_be_shown(answer):
 
 def test_public_weights_are_useless_on_a_hidden_case():
     public = edits.graded_textbook(NAME, "robot", {})
-    changes = {"return w": f"return {public.record.data['weights']}"}
-    assert edits.graded_textbook(NAME, "careful-robot", changes).result.points == 0
+    assignment, case = edits.built(NAME, "careful-robot")
+    walker = edits.solution(NAME, ("return w", f"return {public.record.data['weights']}"))
+    result = score_case(assignment, case, [edits.run(assignment, case, walker)]).result
+    assert (case.hidden, result.points) == (True, 0)
 
 
 def test_every_step_of_the_terrain_is_drawn_with_one_pose():

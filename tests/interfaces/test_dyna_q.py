@@ -1,5 +1,7 @@
+import re
+
 import pytest
-from edits import built, codes, credits, graded, one_case, solution
+from edits import built, codes, credits, graded, one_case, solution, worked
 
 from grader.core.errors import UsageError
 
@@ -102,22 +104,18 @@ def test_a_mistake_is_named(small, wrong):
 
 def test_the_worked_update_can_be_done_by_hand(small):
     view = check(small, (PLAN, OWN_COPY.format("r + max(q[to])")))
-    rows = dict(view.result.findings[0].evidence)
-    alpha, gamma = (float(part.split()[1]) for part in rows["Run"].split(", ")[-2:])
-    best = max(float(pair.split()[1]) for pair in rows["Its values"].split(", "))
-    before, reward = float(rows["Value before"]), float(rows["Reward"])
-    assert rows["Update"].startswith("planned")
-    for label, discount in (("Expected", gamma), ("Yours", 1)):
-        worked = before + alpha * (reward + discount * best - before)
-        assert float(rows[label]) == pytest.approx(worked, rel=1e-4)
+    step = view.result.findings[0].step
+    undiscounted = re.sub(r"(\(.* \+) [\d.]+ \*", r"\1", step.working)
+    assert "planned" in step.note
+    assert worked(step.working) == pytest.approx(step.expected, rel=1e-4)
+    assert worked(undiscounted) == pytest.approx(step.theirs, rel=1e-4)
 
 
 def test_an_unknown_mistake_is_traced_to_its_first_step(small):
     slip = f"{LEARN}        q[state][action] += env.steps_left == steps - 17\n"
     (finding,) = check(small, (LEARN, slip)).result.findings
-    rows = dict(finding.evidence)
-    assert ": 17 steps" in rows["Run"]
-    assert float(rows["Yours"]) - float(rows["Expected"]) == pytest.approx(1, abs=1e-3)
+    assert finding.code == "unknown-mistake"
+    assert finding.step.theirs - finding.step.expected == pytest.approx(1, abs=1e-3)
 
 
 @pytest.mark.parametrize("case", ["textbook", "small"])
@@ -154,13 +152,13 @@ def test_other_answers_are_invalid(small, answer):
 def test_a_table_of_nan_fails_and_is_still_drawn(small):
     view = check(small, ("return q,", "return [[float('nan')] * 4] * len(q),"))
     assert view.result.status == "failed"
-    assert [figure.title for figure in view.figures][:3] == ["Policy", "State values", "Planning"]
+    assert [figure.title for figure in view.figures][:2] == ["Policy", "Planning"]
 
 
 def test_a_crash_in_a_probe_says_so(small):
     view = check(small, ("    actions = r", "    1 / planning_steps\n    actions = r"))
     assert view.result.status == "error"
-    assert "`planning_steps` was 0" in view.result.reason
+    assert "planning_steps 0" in view.result.reason
 
 
 def test_a_budget_that_q_learning_can_meet_is_refused(tmp_path):

@@ -93,9 +93,9 @@ def test_a_mistake_is_named_and_earns_nothing(code):
             ("    alphas, earlier", "    q += np.random.rand(*q.shape)\n    alphas, earlier"),
             "nonzero-start",
         ),
-        (("return q,", "return q + (budget > 1),"), "unknown-mistake"),
+        (("return q,", "return q + q.any(),"), "unknown-mistake"),
         (("return q,", "return q * np.nan,"), "values-not-finite"),
-        (("gamma * q", "q"), "wrong-gamma"),
+        (("gamma * q", "q"), "no-discount"),
     ],
 )
 def test_a_name_needs_evidence(edit, code):
@@ -113,7 +113,7 @@ def test_extra_runs_cost_a_right_learner_nothing(line):
 def test_the_worked_choice_shows_what_was_missed():
     rows = dict(check(*WRONG["no-exploration"]).result.findings[0].evidence)
     assert rows["Arrivals at the best goal"] == "0 in 300 steps"
-    assert rows["It takes"].startswith(("up", "left"))
+    assert rows["Your agent takes"].startswith(("up", "left"))
     assert rows["Better is"].endswith("worth 16")
 
 
@@ -191,7 +191,7 @@ def test_a_maze_on_which_settling_pays_is_refused(tmp_path):
 
 @pytest.mark.parametrize("world", ["CliffWalking-v1", "windy-grid", "Taxi-v4"])
 def test_a_budget_too_small_for_sound_schedules_is_refused(tmp_path, world):
-    with pytest.raises(UsageError, match=r"sound schedules lose .*parameters\.budget"):
+    with pytest.raises(UsageError, match=r"correct solution loses .*parameters\.budget"):
         built(one_case(tmp_path, NAME, f'world = "{world}"'), "only")
 
 

@@ -65,7 +65,6 @@ def test_a_mistake_is_named_and_loses_the_update(code, order):
     changes = WRONG[code] if code == "steps-past-the-end" else WRONG[code] | order
     view = edits.graded_textbook(NAME, "long", changes)
     assert (edits.codes(view), edits.credits(view)["update"]) == ([code], 0)
-    assert view.result.findings[0].evidence == ()
 
 
 def test_the_lecture_corridor_gives_the_lecture_weights():
@@ -81,9 +80,9 @@ def test_the_line_is_drawn_beside_a_polynomial_that_strays():
 
 
 def test_the_worked_step_can_be_checked_by_hand():
-    rows = edits.evidence(edits.graded_textbook(NAME, "lecture", WRONG["feature-factor-missing"]))
-    assert rows["Step"] == "1 of episode 1" and rows["Target, estimate"] == "0.84, 0"
-    assert (rows["Feature 1 (s)"], rows["Expected after"], rows["Yours"]) == ("0", "0", "0.0126")
+    step = edits.step(edits.graded_textbook(NAME, "lecture", WRONG["feature-factor-missing"]))
+    assert (step.episode, step.step, step.working) == (1, 1, "0 + 0.015 * (0.84 - 0) * 0")
+    assert (step.expected, step.theirs) == (0, pytest.approx(0.0126))
 
 
 @pytest.mark.parametrize("answer", ["w * np.nan", "w * np.inf", "w * 1e308", "w[:1]", "None"])

@@ -7,21 +7,24 @@ import harness
 import numpy as np
 import pytest
 from diagnosis import grade, hidden_case, outcome
-from edits import codes, credits
+from edits import codes, credits, worked
 from right_learners import UNUSUAL
 from wrong_learners import RIGHT, WRONG, edited
 
 from grader.assignment.cases import Cases
 from grader.assignment.loading import load
 from grader.core.errors import UsageError
-from grader.diagnosis.tabular import catalogue
-from grader.findings.naming import SEVERAL, UNKNOWN
+from grader.findings.naming import UNKNOWN
 from grader.grading import task
 from grader.grading.scoring import score_case
 from grader.intake.files import Files
+from grader.replay.algorithms import ALGORITHMS
 
 Q, SARSA, TD = (RIGHT[name][0] for name in ("q-learning", "sarsa", "td-evaluation"))
 BUGS = [(interface, code) for interface, bugs in WRONG.items() for code in bugs]
+
+ELSEWHERE = {"never-updated", "reset-state-ignored", "bootstraps-past-the-end", "wrong-algorithm"}
+"""These are tested for every algorithm in test_one_engine.py."""
 
 PLANNER = """
 import numpy as np
@@ -76,9 +79,9 @@ def test_a_known_bug_loses_points_and_is_named(interface, code):
 
 @pytest.mark.parametrize("interface", WRONG)
 def test_every_mistake_in_the_catalogue_has_examples(interface):
-    algorithm = getattr(catalogue, interface.upper().replace("-", "_"))
+    algorithm = ALGORITHMS[interface]
     known = {mistake.code for mistake, _ in algorithm.mistakes}
-    assert known - WRONG[interface].keys() == {"never-updated"}  # Never more than a possibility.
+    assert known <= WRONG[interface].keys() | ELSEWHERE
 
 
 @pytest.mark.parametrize(
@@ -114,52 +117,52 @@ def test_the_checks_are_scored_apart():
 
 def test_a_named_bug_shows_a_step_that_can_be_worked_by_hand():
     (finding,) = on_classic("q-learning", WRONG["q-learning"]["wrong-gamma"][0]).findings
-    rows = dict(finding.evidence)
-    alpha, gamma = (float(part.split()[-1]) for part in rows["Run"].split(", ")[1:])
-    best = max(float(part.split()[1]) for part in rows["Its values"].split(", "))
-    old, reward = float(rows["Value before"]), float(rows["Reward"])
-    for row, discount in (("Expected", gamma), ("Yours", 0.95)):
-        worked = old + alpha * (reward + discount * best - old)
-        assert float(rows[row]) == pytest.approx(worked, rel=1e-4)
-    assert rows["State"].startswith("row ")
-    assert finding.detail == "It used gamma = 0.95."
+    step, gamma = finding.step, finding.facts["given"]
+    assert f"gamma {gamma}" in step.run
+    assert worked(step.working) == pytest.approx(step.expected, rel=1e-4)
+    theirs = step.working.replace(f"+ {gamma} *", "+ 0.95 *")
+    assert worked(theirs) == pytest.approx(step.theirs, rel=1e-4) != step.expected
+    assert finding.detail == f"Your code used gamma = 0.95 where it should have used {gamma}."
     assert "0.95" not in finding.message + finding.hint
 
 
 def test_shared_rows_show_the_entry_that_should_not_have_changed():
     (finding,) = on_classic("q-learning", WRONG["q-learning"]["shared-rows"][1]).findings
-    assert " 0 became -" in dict(finding.evidence)["Also changed"]
+    assert "another entry" in finding.step.note
+    assert finding.step.theirs < finding.step.expected == 0
 
 
 def test_an_unknown_bug_gets_no_name_but_its_first_wrong_episode():
     source = edited(Q, "+= alpha", "+= (alpha / 3 if episode >= 7 else alpha)")
     (finding,) = on_classic("q-learning", source).findings
-    rows = dict(finding.evidence)
-    assert finding.code == UNKNOWN
-    assert rows["Step"].endswith("of episode 8")
-    assert rows["Expected"] != rows["Yours"]
+    assert (finding.code, finding.step.episode) == (UNKNOWN, 8)
+    assert finding.step.expected != finding.step.theirs
 
 
 def test_no_step_is_blamed_where_shorter_runs_are_no_prefixes():
     source = edited(
         Q, "+= alpha", "+= alpha**2", "    Q = ", "    np.random.seed(episodes)\n    Q = "
     )
-    (finding,) = on_classic("q-learning", source).findings
-    assert finding.code == UNKNOWN
+    assignment = load("q-learning")
+    only_on_the_case = edited(source, "alpha**2", "alpha ** (1 + (len(Q) > 9))")
+    result = grade("q-learning", only_on_the_case, Cases(assignment).named("classic"))
+    (finding,) = result.findings
+    assert (finding.code, finding.step) == (UNKNOWN, None)
     assert [label for label, _ in finding.evidence] == ["Run", "Entry", "Expected", "Yours"]
 
 
-def test_an_all_zero_table_gets_possibilities():
-    (finding,) = on_classic("q-learning", edited(Q, "return Q", "return np.zeros_like(Q)")).findings
-    assert finding.code == SEVERAL
-    assert "never-updated" in finding.message
+def test_an_all_zero_table_was_never_updated_unless_zero_is_what_the_update_gives():
+    unreturned = edited(Q, "return Q", "return np.zeros_like(Q)")
+    assert codes(on_classic("q-learning", unreturned)) == ["never-updated"]
+    unrewarded = edited(Q, "r if terminated else r + gamma", "0 if terminated else gamma")
+    assert codes(on_classic("q-learning", unrewarded)) == ["reward-dropped"]
 
 
 def test_two_bugs_at_once_are_both_named_each_with_its_own_step():
     source = edited(Q, "gamma * future", "future", "r if terminated", "r if done")
     result = on_classic("q-learning", source)
     assert codes(result) == ["no-discount", "truncation-as-terminal"]
-    assert dict(result.findings[1].evidence)["Next state"].endswith("(truncated)")
+    assert [finding.step.truncated for finding in result.findings] == [False, True]
 
 
 @pytest.mark.parametrize("value", ["np.nan", "np.inf"])
@@ -181,7 +184,7 @@ def test_a_table_that_is_not_finite_earns_nothing_and_can_be_drawn(interface, va
         (("return Q", "return Q.T"), "invalid"),
         (("return Q", "pass"), "invalid"),
         (("def learn", "def train"), "invalid"),
-        (("return Q", "assert len(Q) != 8\n    return Q"), "error"),
+        (("return Q", "assert len(Q) != 9\n    return Q"), "error"),
     ],
 )
 def test_no_table_is_a_failure(change, status):
@@ -223,7 +226,7 @@ def test_td_evaluation_refuses_a_world_where_a_guess_would_do(tmp_path):
 def test_td_evaluation_knows_the_random_walk():
     assignment = load("td-evaluation")
     case = Cases(assignment).named("random-walk")
-    _, truth, _ = (
+    _, truth = (
         assignment.parts[0].interface.figures(case, record_of(assignment, case, TD))[0].panels
     )
     assert truth.values[1:6] == pytest.approx(np.arange(1, 6) / 6)  # Sutton and Barto, example 6.2

@@ -9,7 +9,7 @@ from typing import Any
 
 from grader.inside import loading, wire
 from grader.inside.crash import MissingEntry
-from grader.inside.drivers import gym_env, planner, plans
+from grader.inside.drivers import gym_env, learners, planner, plans
 from grader.inside.drivers.space import Space
 from grader.inside.stepper import Stepper
 
@@ -33,6 +33,7 @@ FIXTURES: dict[str, Callable[[Call], Any]] = {
     "versions": lambda call: functools.partial(loading.versions, call.student),
     "env": lambda call: call.env,
     "old_env": lambda call: gym_env.OldEnv(call.env),
+    "policy": lambda call: learners.policy(call.setup, call.space),
     "n_states": lambda call: call.space.n_states,
     "n_actions": lambda call: call.space.n_actions,
     "states": lambda call: list(call.space.states),
@@ -41,6 +42,7 @@ FIXTURES: dict[str, Callable[[Call], Any]] = {
 
 READERS: dict[str, Callable[[Any, Call], Any]] = {
     "plan": lambda returned, call: plans.read(returned, call.setup, call.space),
+    "table": lambda returned, call: learners.answer(returned, call.setup, call.space),
 }
 """By `setup["answer"]`: turns what the adapter returned into plain data, or raises `BadAnswer`."""
 

@@ -1,8 +1,8 @@
 """`approximate-q`: Q-learning on given features, scored on worlds that it never trained in."""
 
-from collections.abc import Mapping
-from functools import partial
+from dataclasses import replace
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 from pydantic import Field
@@ -12,15 +12,12 @@ from grader.cases.case import Case
 from grader.cases.feature_worlds import Family, FeatureWorld, Kind, family
 from grader.core.records import Record
 from grader.core.settings import Scoring, Settings
-from grader.diagnosis.linear.exploration import exploration_fault
-from grader.diagnosis.linear.mistakes import q_suspects, q_target
-from grader.diagnosis.linear.replay import Rule
-from grader.diagnosis.linear.runs import Exercise
 from grader.figures.kinds import CurveFigure, Figure, GridFigure, Panel, Series, TableFigure
-from grader.interfaces.base import Interface
-from grader.interfaces.credit import by_method
+from grader.interfaces.weights import WeightLearning
+from grader.replay import linear
+from grader.replay.exercise import Setting
+from grader.replay.probes import Plan, Prober
 from grader.sandbox.failures import Expectations
-from grader.sandbox.trial import Trial
 from reference.model import Floats, Ints
 from reference.robot import POSES, Priorities
 
@@ -42,37 +39,44 @@ class Parameters(Settings):
     speed: float = Field(0.5, gt=0, le=100, description="The robot's reward for speed.")
 
 
-class ApproximateQ(Interface):
+class ApproximateQ(WeightLearning):
     name = "approximate-q"
-    driver = "approximate_q"
     expected = Expectations(
         defines="a function `learn(env, features, episodes, alpha, gamma, epsilon)`",
         returns="the weights: one number for each feature",
     )
     Parameters = Parameters
-    takes = "nothing"
     weights = {"update": 0.5, "exploration": 0.25, "generalisation": 0.25}
 
-    def measure(self, case: Case, trial: Trial) -> Record:
-        exercise = _exercise(case)
-        verdict = exercise.examine(trial)
-        if verdict.lesson is None or (weights := verdict.usable_weights) is None:
-            return verdict.record
-        findings = verdict.record.findings
-        if verdict.right:
-            fault = exploration_fault(exercise, trial, verdict.lesson, case.parameters.epsilon)
-            findings = (fault,) if fault else ()
-        qualities = [unseen.quality(weights) for unseen in _family(case).unseen]
-        measured = {
-            "quality": round(fmean(qualities), 9),
-            "measures": {"update": float(verdict.right), "exploration": float(not findings)},
-            "findings": findings,
-            "data": {"weights": weights.tolist(), "qualities": qualities},
-        }
-        return verdict.record.model_copy(update=measured)
+    algorithm = linear.APPROXIMATE_Q
+    arguments = ("features", "episodes", "alpha", "gamma", "epsilon")
 
-    def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
-        return by_method(record, self.weights, scoring.ramp(record.quality))
+    def setting(self, case: Case) -> Setting:
+        training = _family(case).training
+        given = case.parameters.model_dump(include={*self.arguments, "max_steps"})
+        place, public = f"the case {case.name}", not case.hidden
+        return Setting(
+            "own", training.world, given, place, public=public, features=training.features
+        )
+
+    def plan(self, prober: Prober) -> Plan:
+        short = replace(prober.own, label="probe").but(
+            episodes=_PROBE_EPISODES, max_steps=_PROBE_STEPS, epsilon=_PROBE_EPSILON
+        )
+        # There each action has a weight of its own, so the final weights show the best action.
+        n_actions, n_features = short.world.model.n_actions, prober.exercise.shape(short)[1]
+        choices = [
+            replace(
+                one,
+                features=np.tile(np.eye(n_actions, n_features), (one.world.model.n_states, 1, 1)),
+            )
+            for one in prober.choices(n_actions)
+        ]
+        return Plan([short], choices, replace(short, length="max_steps").but(episodes=1))
+
+    def judge(self, case: Case, weights: Floats) -> tuple[float, dict[str, Any]]:
+        qualities = [unseen.quality(weights) for unseen in _family(case).unseen]
+        return round(fmean(qualities), 9), {"qualities": qualities}
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
         if "weights" not in record.data:
@@ -99,22 +103,6 @@ def _family(case: Case) -> Family:
     given: Parameters = case.parameters
     priorities = Priorities(given.pitch, given.smoothness, given.speed)
     return family(given.world, priorities, case.seed, shuffled=case.hidden)
-
-
-def _exercise(case: Case) -> Exercise:
-    given: Parameters = case.parameters
-    worlds = _family(case)
-    n_actions = worlds.training.world.model.n_actions
-    return Exercise(
-        world=worlds.training.world,
-        features=worlds.training.features,
-        feature_names=worlds.feature_names,
-        setup=given.model_dump(include={"episodes", "max_steps", "alpha", "gamma", "epsilon"}),
-        rules=(Rule(q_target, given.alpha, given.gamma),),
-        suspects=partial(q_suspects, n_actions=n_actions, truncations=_PROBE_EPISODES),
-        probe={"episodes": _PROBE_EPISODES, "max_steps": _PROBE_STEPS, "epsilon": _PROBE_EPSILON},
-        prefixes=[{"episodes": 1, "max_steps": steps} for steps in range(1, _PROBE_STEPS + 1)],
-    )
 
 
 def _maze_figures(maze: FeatureWorld, weights: Floats, caption: str) -> list[Figure]:

@@ -1,9 +1,10 @@
 """`dyna-q`: learn from too few real steps for Q-learning, by planning with remembered ones."""
 
-import functools
 import random
 from collections.abc import Iterator, Mapping
-from typing import Self
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -12,19 +13,19 @@ from grader.cases import effort, fairness
 from grader.cases.case import Case
 from grader.cases.quality import MISSING
 from grader.core.records import Record
-from grader.core.rounding import stored
 from grader.core.settings import Scoring, Settings
-from grader.diagnosis.dyna.probes import DynaExaminer
-from grader.diagnosis.tabular.observation import Setting
-from grader.diagnosis.tabular.probes import Failed
-from grader.diagnosis.tabular.replay import Arguments
 from grader.figures import comparisons
 from grader.figures.kinds import Figure, GridFigure, Panel
 from grader.findings import common
 from grader.findings.naming import Mistake
-from grader.interfaces.base import Interface
+from grader.interfaces.learning import Learning
+from grader.replay import dyna, dyna_checks
+from grader.replay.algorithms import ALGORITHMS
+from grader.replay.examination import Outcome
+from grader.replay.exercise import Exercise, Setting
+from grader.replay.probes import Plan, Prober
+from grader.replay.runs import Run
 from grader.sandbox.failures import Expectations
-from grader.sandbox.trial import Trial
 from reference.learning import dyna_q
 from reference.policies import greedy_policy
 from reference.training import Learned
@@ -40,8 +41,8 @@ a quality of 0.9 in none of 432 first attempts."""
 
 _POOR_ACTIONS = Mistake(
     "poor-experience",
-    "Its updates are right, but its steps did not teach it a good way to the goal.",
-    "Does every episode run to its end, and can planning pick every pair that you have tried?",
+    "Your updates are right, but your agent's steps did not show it a good way to the goal.",
+    "Check that every episode runs to its end, and that planning can pick any pair that was tried.",
 )
 
 
@@ -60,9 +61,8 @@ class Parameters(Settings):
         return self
 
 
-class DynaQ(Interface):
+class DynaQ(Learning):
     name = "dyna-q"
-    driver = "dyna_q"
     expected = Expectations(
         defines="a function `learn(env, steps, planning_steps, alpha, gamma, epsilon)`",
         returns="`q, planned`: a table by state and action, and a list of (state, action) pairs",
@@ -72,34 +72,38 @@ class DynaQ(Interface):
     attempts = 2
     weights = {"update": 0.5, "quality": 0.5}
 
-    def measure(self, case: Case, trial: Trial) -> Record:
-        given, examiner = case.parameters, DynaExaminer(case, trial)
-        arguments = Arguments(given.steps, given.alpha, given.gamma, given.epsilon, given.max_steps)
-        try:
-            own = examiner.observe(
-                Setting("this case", case.world, arguments), given.planning_steps
-            )
-            faults = examiner.faults(own)
-        except Failed as failed:
-            return failed.record
-        q = own.seen.table
+    algorithm = ALGORITHMS["dyna-q"]
+    arguments = ("steps", "planning_steps", "alpha", "gamma", "epsilon")
+    length = "steps"
+
+    @cached_property
+    def exercise(self) -> Exercise:
+        return replace(super().exercise, hard_budget=True, updates=dyna.with_planning)
+
+    def setup(self, setting: Setting) -> dict[str, Any]:
+        return super().setup(setting) | {"budget": setting.asked, "lists": "planned"}
+
+    def plan(self, prober: Prober) -> Plan:
+        return dyna_checks.plan(prober)
+
+    def assess(self, case: Case, outcome: Outcome, run: Run) -> dict[str, Any]:
+        q, planned, faults = run.table, run.answer.planned or [], outcome.record.findings
         policy = greedy_policy(case.world.model, np.nan_to_num(q))
         quality = case.yardstick.quality(policy) if np.isfinite(q).all() else None
-        poor = [] if (quality or 0) >= common.GOOD else [_POOR_ACTIONS.found()]
-        planned = np.bincount(own.planned // q.shape[1], minlength=len(q))
-        fields = {
+        poor = () if (quality or 0) >= common.GOOD else (_POOR_ACTIONS.found(),)
+        return {
             "quality": quality,
-            "measures": {"update": float(not faults), "planned": float(len(own.planned))},
-            "findings": tuple(faults or poor),
-            "may_vary": any(record.may_vary for record in examiner.records),
+            "measures": {"update": float(not faults), "planned": float(len(planned))},
+            "findings": faults
+            or tuple(one.model_copy(update={"check": "quality"}) for one in poor),
             "data": {
                 "policy": np.where(q.any(axis=1), policy, MISSING).tolist(),
-                "values": stored(q.max(axis=1)),
-                "planned": planned.tolist(),
-                **comparisons.experience_data(own.seen.experience),
+                "planned": np.bincount(
+                    np.array(planned, int) // q.shape[1], minlength=len(q)
+                ).tolist(),
+                **comparisons.experience_data(run.experience),
             },
         }
-        return examiner.records[0].model_copy(update=fields)
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         """Q-learning finds the way by luck in about 1 run of 144, and that earns nothing."""
@@ -107,18 +111,16 @@ class DynaQ(Interface):
         return {"update": record.measures["update"], "quality": quality}
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
-        data, plain = record.data, _learned(case, random.Random(0), planning_steps=0)
-        figures = [
-            comparisons.policies(case, data["policy"]),
-            comparisons.values(
-                case, data["values"], plain.q.max(axis=1), "Q-learning, same budget"
-            ),
-        ]
+        data = record.data
+        figures = [comparisons.policies(case, data["policy"])]
         if case.world.layout is not None:
             panel = Panel("Planned updates in each cell", values=data["planned"], scale="count")
-            caption = f"It listed {sum(data['planned']):,} for {record.steps:,} real steps."
+            caption = (
+                f"Your code listed {sum(data['planned']):,} planned updates for {record.steps:,} "
+                "real steps. Each cell shows how many of them were made for its state."
+            )
             figures.append(GridFigure("Planning", caption, case.world, [panel]))
-        return [*figures, *comparisons.experience(case, data, functools.partial(_on_budget, case))]
+        return [*figures, *comparisons.experience(case, data)]
 
     def objection(self, case: Case, scoring: Scoring) -> str | None:
         if objection := super().objection(case, scoring):
@@ -151,10 +153,6 @@ def _learned(case: Case, rng: random.Random, **changes: float) -> Learned:
     given = case.parameters.model_dump() | changes
     effort.spend(given["steps"] * (1 + given["planning_steps"]))
     return dyna_q(case.world.model, rng, **given)
-
-
-def _on_budget(case: Case, rng: random.Random, steps: int) -> Learned:
-    return _learned(case, rng, steps=min(steps, case.parameters.steps))
 
 
 def _with_planning(case: Case, runs: int) -> Iterator[float]:

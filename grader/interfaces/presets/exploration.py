@@ -1,31 +1,31 @@
 """`exploration`: Q-learning with the student's own schedules, under a hard budget of steps."""
 
-import functools
 import random
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from pydantic import Field
 
 from grader.cases import effort, fairness
-from grader.cases.case import Case, compiled
-from grader.core.records import Finding, Frozen, Record
+from grader.cases.case import Case
+from grader.core.records import Record
 from grader.core.rounding import stored
 from grader.core.settings import Generate, Scoring, Settings
-from grader.diagnosis.tabular import probes, schedules
-from grader.diagnosis.tabular.observation import starts_off_zero
-from grader.diagnosis.tabular.schedules import Schedule
+from grader.diagnosis import own_schedules
 from grader.figures import comparisons
 from grader.figures.kinds import CurveFigure, Figure, Series
 from grader.findings import common
-from grader.findings.naming import UNKNOWN
-from grader.interfaces.base import Interface
+from grader.interfaces.learning import Learning
+from grader.replay.examination import Outcome
+from grader.replay.exercise import Exercise, Setting
+from grader.replay.probes import Plan, Prober
+from grader.replay.runs import Run
 from grader.sandbox.failures import Expectations
-from grader.sandbox.trial import Run, Stage, Trial
 from reference.exploring import scheduled_q_learning, with_two_goals
 from reference.maze import Maze
-from reference.model import Floats, World
 from reference.planning import solve
 from reference.policies import greedy_policy
 from reference.training import Learned
@@ -33,9 +33,6 @@ from reference.training import Learned
 _SPANS = 40
 _MOSTLY_EXPLORING = 0.5
 """The share of late exploring from which `exploitation` earns nothing."""
-
-_PROBE_GAMMA, _PROBE_EPISODE = 0.87, 3
-_IN_A_PROBE = f"probe: episodes of at most {_PROBE_EPISODE} steps, gamma {_PROBE_GAMMA}"
 
 _FALLING = 0.75
 """The share of the budget after which a thorough explorer has turned greedy, and may stop."""
@@ -53,54 +50,59 @@ class Parameters(Settings):
     max_steps: int = Field(100, ge=1, description="Where an episode is truncated.")
 
 
-class Answer(Frozen):
-    q: list[list[float]]
-    alphas: list[float]
-
-
-class Exploration(Interface):
+class Exploration(Learning):
     name = "exploration"
-    driver = "exploration"
     expected = Expectations(
         defines="a function `learn(env, budget, gamma)`",
         returns="`q, alphas`: a table by state and action, and the alpha of every step",
     )
     Parameters = Parameters
     attempts = 2
-    weights = {"policy": 0.75, "exploitation": 0.25}
+    weights = {"policy": 0.25, "exploitation": 0.75}
+    algorithm = own_schedules.ALGORITHM
+    arguments = ("budget", "gamma")
+    length = "budget"
 
-    def measure(self, case: Case, trial: Trial) -> Record:
-        model, given = case.world.model, case.parameters
-        run = _run(trial, case.world, given, model.gamma)
-        if run.answer is None or run.experience is None:
-            return run.record
-        if (seen := _read(run, model.gamma)) is None:
-            return trial.bad_answer(run, "Its table has the wrong shape.")
-        schedule, q = seen
-        data = comparisons.experience_data(run.experience)
-        fault = schedules.mismatch(case.world, given.max_steps, schedule, q)
-        if fault and fault.code == UNKNOWN and _starts_off_zero(case, trial):
-            fault = common.NONZERO_START.found(evidence=fault.evidence)
-        if fault := fault or _fault_in_probe(case, trial):
-            return run.measured(findings=(fault,), data=data)
-        # From the replay: differences too small to be refused must not be able to steer the policy.
-        policy = greedy_policy(model, schedule.trace.q)
-        quality = case.yardstick.quality(policy)
-        return run.measured(
-            quality=quality,
-            measures={
-                "explored": float(schedule.trace.explored.any()),
-                "late_exploring": schedule.trace.late_exploring,
-            },
-            findings=tuple(schedules.advice(case, schedule, quality)),
-            data=data | {"policy": policy.tolist(), "spans": _spans(schedule)},
+    @cached_property
+    def exercise(self) -> Exercise:
+        return replace(super().exercise, hard_budget=True, updates=own_schedules.with_alphas)
+
+    def setup(self, setting: Setting) -> dict[str, Any]:
+        return super().setup(setting) | {"lists": "alphas"}
+
+    def setting(self, case: Case) -> Setting:
+        return super().setting(case).but(gamma=case.world.model.gamma)
+
+    def plan(self, prober: Prober) -> Plan:
+        """A probe that gives no table is passed over: a schedule may count on a longer run."""
+        plan = prober.plan()
+        return replace(
+            plan, updates=plan.updates[:2], choices=(), lenient=True, fault=own_schedules.fault
         )
+
+    def assess(self, case: Case, outcome: Outcome, run: Run) -> dict[str, Any]:
+        data = comparisons.experience_data(run.experience)
+        if outcome.record.findings:
+            return {"data": data}
+        # From the replay: differences too small to be refused must not be able to steer the policy.
+        trace = own_schedules.Trace.of(run)
+        policy = greedy_policy(case.world.model, trace.q)
+        quality = case.yardstick.quality(policy)
+        return {
+            "quality": quality,
+            "measures": {
+                "explored": float(trace.explored.any()),
+                "late_exploring": trace.late_exploring,
+            },
+            "findings": tuple(own_schedules.advice(case, run, trace, quality)),
+            "data": data | {"policy": policy.tolist(), "spans": _spans(trace)},
+        }
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         """Where every step costs, zeros lure a greedy learner everywhere. That earns nothing."""
         policy = scoring.ramp(record.quality) if record.measures.get("explored") else 0.0
         late = record.measures.get("late_exploring", 1.0)
-        calm = float(np.interp(late, (schedules.MOSTLY_GREEDY, _MOSTLY_EXPLORING), (1, 0)))
+        calm = float(np.interp(late, (own_schedules.MOSTLY_GREEDY, _MOSTLY_EXPLORING), (1, 0)))
         return {"policy": policy, "exploitation": policy * calm}
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
@@ -108,7 +110,7 @@ class Exploration(Interface):
         figures = [comparisons.policies(case, data["policy"])] if "policy" in data else []
         if data.get("spans"):
             figures += _curves(data["spans"], case.parameters.budget)
-        return [*figures, *comparisons.experience(case, data, functools.partial(_hasty, case))]
+        return [*figures, *comparisons.experience(case, data)]
 
     def objection(self, case: Case, scoring: Scoring) -> str | None:
         if objection := super().objection(case, scoring):
@@ -122,7 +124,8 @@ class Exploration(Interface):
         poor = _sound_miss(case, scoring) if case.points else None
         if poor is not None and not self.suits(case):
             return (
-                f"sound schedules lose points here (quality {poor:.2f}); raise parameters.budget"
+                f"even a correct solution loses points on this maze (quality {poor:.2f}); "
+                "raise parameters.budget"
                 + ("" if case.world.model.gamma < 1 else ", or set a discount below 1")
             )
         return None
@@ -141,42 +144,6 @@ class Exploration(Interface):
             and all(yardstick.quality(run.policy) >= common.GOOD for run in hasty)
             and all(yardstick.quality(run.policy) <= _SETTLING_AT_MOST for run in timid)
         )
-
-
-def _run(
-    trial: Trial, world: World, given: Parameters, gamma: float, label: str = ""
-) -> Run[Answer]:
-    setup = given.model_dump() | {"gamma": gamma}
-    return trial.run(Stage(setup, world.model, budget=given.budget), Answer, label)
-
-
-def _read(run: Run[Answer], gamma: float) -> tuple[Schedule, Floats] | None:
-    """The steps with their alphas, and the table; None unless it gave one of the right shape."""
-    if run.answer is None or run.experience is None:
-        return None
-    model = run.experience.model
-    if list(map(len, run.answer.q)) != [model.n_actions] * model.n_states:
-        return None
-    return Schedule(run.experience, np.array(run.answer.alphas), gamma), np.array(run.answer.q)
-
-
-def _starts_off_zero(case: Case, trial: Trial) -> bool:
-    gamma, given = case.world.model.gamma, case.parameters.model_copy(update={"budget": 1})
-    seen = _read(_run(trial, case.world, given, gamma, "one step"), gamma)
-    return seen is not None and starts_off_zero(seen[1])
-
-
-def _fault_in_probe(case: Case, trial: Trial) -> Finding | None:
-    """A case may never truncate or discount. The probe does both, on the case's own budget.
-
-    One that gives no table is passed over: a schedule may count on longer episodes.
-    """
-    world = compiled(probes.MAZE, "arrive")
-    given = case.parameters.model_copy(update={"max_steps": _PROBE_EPISODE})
-    seen = _read(_run(trial, world, given, _PROBE_GAMMA, "probe"), _PROBE_GAMMA)
-    if not (seen and (fault := schedules.mismatch(world, _PROBE_EPISODE, *seen))):
-        return None
-    return fault.model_copy(update={"evidence": (("Run", _IN_A_PROBE), *fault.evidence)})
 
 
 def _sound_miss(case: Case, scoring: Scoring) -> float | None:
@@ -239,10 +206,10 @@ def _timid(case: Case, rng: random.Random, epsilon: float) -> Learned:
     )
 
 
-def _spans(schedule: Schedule) -> list[list[float]]:
+def _spans(trace: own_schedules.Trace) -> list[list[float]]:
     """For equal spans of the run: the last step, then the mean |TD error|, alpha and exploring."""
-    trace, count = schedule.trace, len(schedule.alphas)
-    columns = (np.abs(trace.td_errors), schedule.alphas, trace.explored)
+    count = len(trace.alphas)
+    columns = (np.abs(trace.td_errors), trace.alphas, trace.explored)
     return [
         [
             int(span[-1]) + 1,

@@ -2,8 +2,8 @@
 
 import functools
 import random
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from pydantic import Field
@@ -12,14 +12,12 @@ from grader.cases.case import Case
 from grader.core.records import Record
 from grader.core.seeds import derive
 from grader.core.settings import Scoring, Settings
-from grader.diagnosis.linear.mistakes import monte_carlo_suspects, monte_carlo_target
-from grader.diagnosis.linear.replay import Rule
-from grader.diagnosis.linear.runs import Exercise
 from grader.figures.kinds import CurveFigure, Figure, Series, TableFigure
-from grader.interfaces.base import Interface
-from grader.interfaces.credit import by_method
+from grader.interfaces.weights import WeightLearning
+from grader.replay import linear
+from grader.replay.exercise import Setting
+from grader.replay.probes import Plan, Prober
 from grader.sandbox.failures import Expectations
-from grader.sandbox.trial import Trial
 from reference.evaluation import evaluate
 from reference.linear import corridor, least_squares, polynomial_features
 from reference.model import Floats, World
@@ -56,30 +54,34 @@ class Corridor:
         return round(1 - float(error), 9) if error < 1 else 0.0
 
 
-class LinearValues(Interface):
+class LinearValues(WeightLearning):
     name = "linear-values"
-    driver = "linear_values"
     expected = Expectations(
         defines="a function `learn(env, features, episodes, alpha, gamma)`",
         returns="the weights: one number for each feature",
     )
     Parameters = Parameters
-    takes = "nothing"
     weights = {"update": 0.75, "generalisation": 0.25}
 
-    def measure(self, case: Case, trial: Trial) -> Record:
-        verdict = _exercise(case).examine(trial)
-        if (weights := verdict.usable_weights) is None:
-            return verdict.record
-        measured = {
-            "quality": _corridor(case.parameters, case.seed).quality(weights),
-            "measures": {"update": float(verdict.right)},
-            "data": {"weights": weights.tolist()},
-        }
-        return verdict.record.model_copy(update=measured)
+    algorithm = linear.GRADIENT_MONTE_CARLO
+    arguments = ("features", "episodes", "alpha", "gamma")
 
-    def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
-        return by_method(record, self.weights, scoring.ramp(record.quality))
+    def setting(self, case: Case) -> Setting:
+        given: Parameters = case.parameters
+        return Setting(
+            "own",
+            _corridor(given, case.seed).world,
+            given.model_dump(include=set(self.arguments)),
+            f"the case {case.name}",
+            public=not case.hidden,
+            features=polynomial_features(range(given.length), given.degree)[:, None],
+        )
+
+    def plan(self, prober: Prober) -> Plan:
+        return Plan([replace(prober.own, label="probe").asking(_PROBE_EPISODES)])
+
+    def judge(self, case: Case, weights: Floats) -> tuple[float, dict[str, Any]]:
+        return _corridor(case.parameters, case.seed).quality(weights), {}
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
         if "weights" not in record.data:
@@ -111,21 +113,6 @@ def _corridor(given: Parameters, seed: bytes) -> Corridor:
     )
     values = evaluate(longer, np.zeros(longer.n_states, int))
     return Corridor(World(walked, ("walk",)), np.arange(-given.length, given.length, 1.0), values)
-
-
-def _exercise(case: Case) -> Exercise:
-    given: Parameters = case.parameters
-    forward = Rule(monte_carlo_target, given.alpha, given.gamma)
-    return Exercise(
-        world=_corridor(given, case.seed).world,
-        features=polynomial_features(range(given.length), given.degree)[:, None],
-        feature_names=_feature_names(given.degree + 1),
-        setup=given.model_dump(include={"episodes", "alpha", "gamma"}),
-        rules=(forward, replace(forward, backward=True)),
-        suspects=monte_carlo_suspects,
-        probe={"episodes": _PROBE_EPISODES},
-        prefixes=[{"episodes": episodes} for episodes in range(1, _PROBE_EPISODES)],
-    )
 
 
 def _feature_names(count: int) -> list[str]:

@@ -1,17 +1,14 @@
 """`q-learning`: the table must be what Q-learning makes of the agent's own steps."""
 
-from grader.diagnosis.tabular import catalogue
-from grader.interfaces.control import ControlInterface
-from reference.learning import q_learning
+from grader.interfaces.control import Control
+from grader.replay.algorithms import ALGORITHMS
 from reference.model import Floats, Model
 from reference.planning import solve
 
 
-class QLearning(ControlInterface):
+class QLearning(Control):
     name = "q-learning"
-    algorithm = catalogue.Q_LEARNING
-    learner = staticmethod(q_learning)
-    limit_title = "Optimal values"
+    algorithm = ALGORITHMS["q-learning"]
 
     def limit(self, model: Model, epsilon: float) -> Floats:
         return solve(model).q

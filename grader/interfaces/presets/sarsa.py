@@ -1,9 +1,8 @@
 """`sarsa`: the table must be what SARSA makes of the agent's own steps."""
 
-from grader.diagnosis.tabular import catalogue
-from grader.interfaces.control import ControlInterface
+from grader.interfaces.control import Control
+from grader.replay.algorithms import ALGORITHMS
 from reference.evaluation import evaluate, q_from_values
-from reference.learning import sarsa
 from reference.model import Floats, Model
 from reference.planning import solve
 from reference.policies import epsilon_greedy, greedy_policy
@@ -11,11 +10,9 @@ from reference.policies import epsilon_greedy, greedy_policy
 _MOST_ROUNDS = 50
 
 
-class Sarsa(ControlInterface):
+class Sarsa(Control):
     name = "sarsa"
-    algorithm = catalogue.SARSA
-    learner = staticmethod(sarsa)
-    limit_title = "Best epsilon-greedy policy"
+    algorithm = ALGORITHMS["sarsa"]
 
     def limit(self, model: Model, epsilon: float) -> Floats:
         """Policy iteration among epsilon-greedy policies: SARSA's values allow for exploring."""

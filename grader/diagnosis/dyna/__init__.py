@@ -1,1 +1,0 @@
-"""Dyna-Q, replayed with the updates that it says it planned."""

@@ -1,1 +1,0 @@
-"""Learners of weights for linear features."""

@@ -1,1 +1,0 @@
-"""Temporal-difference learners that return a table, which a replay of their steps must give."""

@@ -1,0 +1,294 @@
+"""Examines a learner on one case: makes its runs, and checks its updates and its exploration."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from grader.core.records import Failure, Finding, Frozen, Record, Training
+from grader.findings import common, naming
+from grader.replay import episodes, exploration, given_policy, worked_steps
+from grader.replay.changes import Changes
+from grader.replay.choices import Choices
+from grader.replay.exercise import Setting
+from grader.replay.playback import replay, wrong_entries
+from grader.replay.probes import Plan
+from grader.replay.runs import Run, RunFailed, Runner
+from grader.replay.update_check import UpdateCheck
+
+UPDATE, EXPLORATION = "update", "exploration"
+_KEPT_AS = "probes"
+_IN_A_PROBE = " This was in an extra run that checks your code on {}."
+
+_LOSES_TRACK = {common.STATE_NOT_ADVANCED.code, common.RESET_STATE_IGNORED.code}
+"""Code that has lost track of the state also chooses its actions wrongly."""
+
+_WRONG_EPISODES, _WRONG_UPDATE, _WRONG_EXPLORATION = 0.3, 0.4, 0.8
+"""Where each band of `progress` begins."""
+
+
+class Verdict(Frozen):
+    """What some runs showed. That of the probes serves every case of a part."""
+
+    key: str = ""
+    failure: Failure | None = None
+    form: int = 0
+    update: tuple[Finding, ...] = ()
+    exploration: tuple[Finding, ...] = ()
+    choices: int = 0
+    """How many actions could be judged."""
+    explored: bool = False
+    prefers_its_best: bool | None = None
+    training: Training | None = None
+    may_vary: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    record: Record
+    """With its findings, and the measures `update` and `exploration`."""
+    run: Run | None = None
+    """That on the case's own world. None if the record has a failure."""
+    form: Changes = ()
+
+
+@dataclass(frozen=True)
+class Examination:
+    runner: Runner
+    own: Setting
+    plan: Plan
+
+    def outcome(self) -> Outcome:
+        try:
+            run = self._training(self.own)
+        except RunFailed as failed:  # A mistake in the update may be the cause of a crash.
+            probed = (
+                self._probed if failed.failure.status == "error" and failed.record.loaded else None
+            )
+            return Outcome(self._record(failed.record, probed))
+        record = self.runner.records[0]
+        verdict = self._probed if self._probed.failure else self._with_own(run)
+        if verdict.failure:
+            record = record.model_copy(update={"failure": verdict.failure})
+            return Outcome(self._record(record, verdict))
+        form = run.exercise.forms[verdict.form]
+        if not verdict.update and self.own.public:
+            verdict = verdict.model_copy(update={"training": worked_steps.training(run, form)})
+        return Outcome(self._record(record, verdict), run, form)
+
+    def progress(self) -> float:
+        """0 for no table; then bands for wrong episodes, updates and exploration; 1 for right."""
+        settings = [*filter(None, [self.plan.quick]), *self.plan.updates]
+        runs: list[Run] = []
+        try:
+            for run in self._probes(settings):
+                runs.append(run)
+                if self._fault([run]):
+                    return _WRONG_EPISODES
+                if (check := UpdateCheck(self.plan, runs)).wrong:
+                    share = (len(runs) - 1 + _share_right(run, check.form)) / (len(settings) + 1)
+                    return _WRONG_UPDATE + (_WRONG_EXPLORATION - _WRONG_UPDATE) * share
+            verdict = self._choices(runs, check.form, name=False) if runs else Verdict()
+        except RunFailed:
+            return 0.0
+        is_idle = self.runner.exercise.free_epsilon and not verdict.explored
+        return _WRONG_EXPLORATION if verdict.exploration or is_idle else 1.0
+
+    @cached_property
+    def _probed(self) -> Verdict:
+        settings = (*self.plan.updates, *self.plan.choices)
+        inputs = [
+            (
+                s.label,
+                s.given,
+                s.space,
+                s.seed and s.seed.hex(),
+                s.seed or self.runner.trial.seed.hex(),
+            )
+            for s in settings
+        ]
+        key = hashlib.sha256(json.dumps(inputs, default=repr).encode()).hexdigest()
+        earlier = self.runner.trial.earlier
+        if earlier and (kept := earlier.data.get(_KEPT_AS)) and json.loads(kept)["key"] == key:
+            return Verdict.model_validate_json(kept)
+        first = len(self.runner.records)
+        verdict = self._judged(None)
+        may_vary = any(record.may_vary for record in self.runner.records[first:])
+        return verdict.model_copy(update={"key": key, "may_vary": may_vary})
+
+    def _with_own(self, run: Run) -> Verdict:
+        """Usually the case's own run only confirms what the probes showed."""
+        probed = self._probed
+        form = run.exercise.forms[probed.form]
+        if probed.update:
+            return self._with_free_epsilon(probed, run, None)
+        with_rows = bool(self.plan.choices)
+        if self._fault([run]) or (run.can_be_replayed and not replay(run, form, with_rows).fit):
+            return self._with_free_epsilon(self._judged(run), run, None)
+        choices = exploration.along_replay(run, form) if with_rows else None
+        if run.exercise.free_epsilon:
+            return self._with_free_epsilon(probed, run, choices)
+        if choices and not probed.exploration and not choices.is_right():
+            return self._judged(run)
+        return probed.model_copy(update={"choices": probed.choices + len(choices or ())})
+
+    def _with_free_epsilon(self, verdict: Verdict, run: Run, choices: Choices | None) -> Verdict:
+        if not run.exercise.free_epsilon or not verdict.choices:
+            return verdict
+        choices = choices or exploration.by_final_table(run)
+        explored = verdict.explored or bool(choices.strayed.any())
+        prefers = verdict.prefers_its_best, exploration.prefers_its_best(choices)
+        fault = exploration.fault_of_own_epsilon(explored, prefers)
+        return verdict.model_copy(update={"exploration": (fault,) if fault else ()})
+
+    def _judged(self, own: Run | None) -> Verdict:
+        found: list[Finding] = []
+        try:
+            runs = [*self._probes(self.plan.updates), *filter(None, [own])]
+            if not runs:
+                return Verdict()
+            check, fault = UpdateCheck(self.plan, runs), self._fault(runs)
+            found, training = check.explanation()
+            verdict = self._choices([] if check.wrong else runs, check.form)
+        except RunFailed as failed:
+            return Verdict(failure=failed.failure, update=tuple(found))
+        if fault and found and found[0].code == naming.UNKNOWN:
+            found = []  # Steps that were not asked for may be the whole reason.
+        if any(one.code in _LOSES_TRACK for one in found):  # One cause, one finding.
+            fault = None if fault and fault.code.startswith("policy-") else fault
+            verdict = Verdict() if verdict.exploration else verdict
+        update = (*filter(None, [fault]), *found)
+        form = runs[0].exercise.forms.index(check.form)
+        return verdict.model_copy(update={"form": form, "update": update, "training": training})
+
+    def _choices(self, replayed: Sequence[Run], form: Changes, name: bool = True) -> Verdict:
+        """By the replay if the tables are right, and otherwise by the learner's own final table."""
+        if not self.plan.choices:
+            return Verdict()
+        judged = {run: one for run in replayed if (one := exploration.along_replay(run, form))}
+        is_free, is_exact = self.runner.exercise.free_epsilon, bool(judged)
+        if not is_exact or not (is_free or all(one.is_right() for one in judged.values())):
+            if not name and is_exact:
+                return Verdict(exploration=(common.WRONG_EPSILON.found(),))
+            for run in self._probes(self.plan.choices):
+                fits = is_exact and replay(run, form, with_rows=True).fit
+                judged[run] = (
+                    fits and exploration.along_replay(run, form)
+                ) or self._by_final_table(run)
+        is_right = is_free or all(one.is_right() for one in judged.values())
+        return Verdict(
+            exploration=() if is_right else (exploration.fault(judged),),
+            choices=sum(map(len, judged.values())),
+            explored=any(one.strayed.any() for one in judged.values()),
+            prefers_its_best=exploration.prefers_its_best(max(judged.values(), key=len))
+            if is_free
+            else None,
+        )
+
+    def _by_final_table(self, run: Run) -> Choices:
+        """Before it counts against the learner, earlier tables must show the same best actions."""
+        if run.exercise.free_epsilon:  # Its exploring may be over within the first few episodes.
+            return exploration.by_final_table(run, from_the_start=True)
+        choices = exploration.by_final_table(run)
+        return choices if choices.is_right() else exploration.by_final_table(run, confirmed=True)
+
+    def _fault(self, runs: Sequence[Run]) -> Finding | None:
+        """What is wrong with the steps that were taken, whatever the tables say."""
+        for run in runs:
+            if fault := self.plan.fault(run) or _wrong_length(run):
+                where = (("Run", worked_steps.described(run.setting)),)
+                return fault.model_copy(update={"evidence": fault.evidence or where})
+        given = (
+            run
+            for run in runs
+            if run.exercise.algorithm.by_state and "epsilon" in run.setting.given
+        )
+        return next(filter(None, map(given_policy.fault, given)), None)
+
+    def _probes(self, settings: Sequence[Setting]) -> Iterator[Run]:
+        """Raises `RunFailed`, unless the plan is lenient."""
+        for setting in settings:
+            try:
+                yield self._probe(setting)
+            except RunFailed as failed:
+                if not self.plan.lenient:
+                    reason = failed.failure.reason + _IN_A_PROBE.format(
+                        worked_steps.described(setting)
+                    )
+                    failure = failed.failure.model_copy(update={"reason": reason})
+                    raise RunFailed(failed.record.model_copy(update={"failure": failure})) from None
+
+    def _probe(self, setting: Setting) -> Run:
+        """Right code may crash on a short run, as when it reports every `episodes // 100`."""
+        try:
+            return self._training(setting)
+        except RunFailed as failed:
+            is_crash = failed.failure.status == "error" or self.plan.lenient
+            if not is_crash or setting.length != self.own.length or setting.asked >= self.own.asked:
+                raise
+        can_park = setting.parking is not None and not setting.given.get("planning_steps")
+        longer = replace(setting, park_after=setting.asked + 1 if can_park else None)
+        return self._training(longer.asking(self.own.asked))
+
+    def _training(self, setting: Setting) -> Run:
+        """The run, without any trial episodes before or after its training."""
+        run = self.runner.run(setting)
+        if not setting.counts_episodes or len(run.whole.episode_lengths) <= setting.asked:
+            return run
+
+        def is_right(window: tuple[int, int]) -> bool:
+            part = replace(run, window=window)
+            return not _wrong_length(part) and not UpdateCheck(self.plan, [part]).wrong
+
+        return replace(run, window=episodes.training_window(run.whole, setting.asked, is_right))
+
+    def _record(self, record: Record, verdict: Verdict | None = None) -> Record:
+        probed = vars(self).get("_probed")
+        data = (
+            {_KEPT_AS: probed.model_dump_json()} if probed and not self.runner.trial.earlier else {}
+        )
+        record = self.runner.summed_up(record, data=data)
+        if verdict is None:
+            return record
+        findings = [
+            finding.model_copy(update={"check": check})
+            for check, found in ((UPDATE, verdict.update), (EXPLORATION, verdict.exploration))
+            for finding in found
+        ]
+        explores = not verdict.exploration and verdict.choices >= exploration.FEWEST_CHOICES
+        fields = {
+            "findings": tuple(findings),
+            "measures": {}
+            if record.failure
+            else {UPDATE: float(not verdict.update), EXPLORATION: float(explores)},
+            "training": verdict.training if self.own.public else None,
+            "may_vary": record.may_vary or verdict.may_vary,
+        }
+        return record.model_copy(update=fields)
+
+
+def _wrong_length(run: Run) -> Finding | None:
+    setting, seen, exercise = run.setting, run.experience, run.exercise
+    if setting.length == "steps":
+        return episodes.too_few(seen, setting.asked) or episodes.missing_reset(seen)
+    if not setting.counts_episodes:  # A budget need not be used up.
+        return None
+    max_steps = setting.given.get("max_steps")
+    if (
+        exercise.truncation == "either"
+        and max_steps
+        and seen.episode_lengths.max(initial=0) > max_steps
+    ):
+        max_steps = None  # Homework that does not teach truncation may play on past it.
+    return episodes.episode_fault(seen, setting.asked, max_steps, seen.terminated, exercise.own_cap)
+
+
+def _share_right(run: Run, form: Changes) -> float:
+    """Of the entries that either table has changed."""
+    if (bounds := replay(run, form).bounds) is None:
+        return 0.0
+    changed = run.compared & ((run.table != run.start) | (bounds[0] != run.start))
+    return 1 - np.count_nonzero(wrong_entries(run.table, *bounds, changed)) / max(1, changed.sum())

@@ -1,0 +1,114 @@
+"""What a learner is asked to do, and the setting of one run of it."""
+
+import itertools
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any, Literal
+
+from grader.replay.changes import Algorithm, Change, Changes, columns
+from grader.replay.schedules import Schedule
+from grader.replay.steps import Steps
+from reference.model import Floats, World
+
+TRUNCATION = {
+    "bootstrap": (Change(),),
+    "terminal": (
+        columns(terminated=lambda steps: steps.terminated | steps.truncated),
+        columns(terminated=lambda steps: steps.terminated | steps.last),
+    ),
+}
+TRUNCATION["either"] = TRUNCATION["bootstrap"] + TRUNCATION["terminal"]
+"""The right targets for a step at which an episode is cut off."""
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """A world and the parameters for it. Runs with one `label` share their seeds."""
+
+    label: str
+    world: World
+    given: Mapping[str, Any]
+    place: str = "this case"
+    """Where the run is, in words."""
+    length: str = "episodes"
+    """The parameter that says how long the run is."""
+    public: bool = False
+    """Whether all that happens in it may be shown to the student."""
+    seed: bytes | None = None
+    """A probe's own. The run on the case's world has the case's."""
+    space: Mapping[str, Any] = field(default_factory=dict)
+    """How its states and actions look to the student's code."""
+    features: Floats | None = None
+    """For a linear learner, of shape (states, actions, features)."""
+    parking: int | None = None
+    """A state that nothing leads to, and whose steps end the episode and teach nothing."""
+    park_after: int | None = None
+    """After so many resets every episode starts there, so the table stays as it was."""
+    searched: bool = False
+    """Whether it is small enough to try every choice that the learner may have made unseen."""
+
+    @property
+    def asked(self) -> int:
+        return int(self.given[self.length])
+
+    @property
+    def counts_episodes(self) -> bool:
+        return self.length == "episodes"
+
+    def asking(self, length: int) -> "Setting":
+        return self.but(**{self.length: length})
+
+    def but(self, **given: Any) -> "Setting":
+        return replace(self, given={**self.given, **given})
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    algorithm: Algorithm
+    setup: Callable[[Setting], Mapping[str, Any]]
+    """What the driver is told."""
+    passed: Collection[str]
+    """The parameters that reach the student's code, and that a probe may therefore change."""
+    schedules: Mapping[str, Schedule] = field(default_factory=dict)
+    free_epsilon: bool = False
+    initial_value: float | Literal["free"] = 0.0
+    variants: Mapping[str, str] = field(default_factory=dict)
+    """Those that the part chooses. Otherwise all are right."""
+    truncation: str = "bootstrap"
+    own_cap: bool = False
+    """Whether the student's code may cut episodes off at a length of its own."""
+    hard_budget: bool = False
+    updates: Callable[[Steps, Sequence[float] | None, Sequence[int] | None], Steps] = (
+        lambda steps, alphas, planned: steps
+    )
+    """The steps to replay, given the real ones and what the learner listed beside its table."""
+
+    @cached_property
+    def forms(self) -> list[Changes]:
+        """Every right way to do it, the usual one first. A learner must keep to one of them."""
+        choices = [
+            [
+                one
+                for answer, one in answers.items()
+                if self.variants.get(question, answer) == answer
+            ]
+            for question, answers in self.algorithm.variants.items()
+        ]
+        choices.append(list(TRUNCATION[self.truncation]))
+        for name, schedule in self.schedules.items():
+            if (
+                name == "alpha"
+                or name in self.algorithm.learner.formula
+                or not self.algorithm.learner.formula
+            ):
+                shifted = (partial(schedule.along, shift=shift) for shift in schedule.shifts[1:])
+                choices.append([Change(), *(Change({name: rates}) for rates in shifted)])
+        return list(itertools.product(*choices))
+
+    def shape(self, setting: Setting) -> tuple[int, int]:
+        """Of the table. A linear learner's is one row of weights."""
+        if setting.features is not None:
+            return 1, setting.features.shape[2]
+        model = setting.world.model
+        return model.n_states, 1 if self.algorithm.by_state else model.n_actions

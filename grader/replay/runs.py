@@ -1,0 +1,199 @@
+"""Runs a student's learner, and keeps what it was told, what it did and what it returned."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from pydantic import NonNegativeInt
+
+from grader.core.records import Frozen, Record
+from grader.replay.episodes import between
+from grader.replay.exercise import Exercise, Setting
+from grader.replay.steps import Steps
+from grader.sandbox.experience import Experience
+from grader.sandbox.trial import Stage, Trial
+from reference.formulas import FORBIDDEN
+from reference.model import Bools, Floats
+
+_SPARE_STEPS = 100_000
+"""So many steps past what was asked for are still replayed. More would only cost time."""
+
+
+class Answer(Frozen):
+    table: list[list[float]]
+    alphas: list[float] | None = None
+    planned: list[NonNegativeInt] | None = None
+    """The flat (state, action) index of each planned update."""
+
+
+class RunFailed(Exception):
+    """A run gave no table."""
+
+    def __init__(self, record: Record) -> None:
+        assert record.failure
+        self.record, self.failure = record, record.failure
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    runner: "Runner"
+    setting: Setting
+    whole: Experience
+    answer: Answer
+    window: tuple[int, int]
+    """The steps that are training, and not a trial before or after it."""
+    replays: dict[Any, Any] = field(default_factory=dict, init=False)
+    _prefixes: dict[int, "Run | None"] = field(default_factory=dict, init=False)
+
+    @property
+    def exercise(self) -> Exercise:
+        return self.runner.exercise
+
+    @cached_property
+    def table(self) -> Floats:
+        return np.array(self.answer.table)
+
+    @cached_property
+    def experience(self) -> Experience:
+        return between(self.whole, *self.window)
+
+    @cached_property
+    def real_steps(self) -> Steps:
+        """Those before any parking, with the rates that the schedules give."""
+        setting, given = self.setting, self.setting.given
+        asked = setting.asked * (given.get("max_steps", 1000) if setting.counts_episodes else 1)
+        parked = np.flatnonzero(self.experience.states == setting.parking)
+        kept = between(self.experience, 0, min([asked + _SPARE_STEPS, *parked[:1]]))
+        steps = Steps.of(kept, given, self.exercise.algorithm.by_state)
+        rates: dict[str, Any] = {name: one.along for name, one in self.exercise.schedules.items()}
+        return steps.changed(rates | {"epsilon": np.nan} if self.exercise.free_epsilon else rates)
+
+    @cached_property
+    def steps(self) -> Steps:
+        """One for each update."""
+        return self.exercise.updates(self.real_steps, self.answer.alphas, self.answer.planned)
+
+    @property
+    def can_be_replayed(self) -> bool:
+        """Not if it made planned updates and kept no list of them."""
+        return self.answer.planned is not None or not self.setting.given.get("planning_steps")
+
+    @cached_property
+    def offered(self) -> Bools:
+        """The entries of the table that stand for an action that can be taken."""
+        allowed = self.setting.world.model.allowed
+        is_table = self.setting.features is None and not self.exercise.algorithm.by_state
+        return allowed if is_table else np.ones(self.table.shape, bool)
+
+    @cached_property
+    def compared(self) -> Bools:
+        """The entries that must be right. A terminal state's row may start at zero in any table."""
+        compared, setting = self.offered.copy(), self.setting
+        if setting.features is None and self.exercise.initial_value:
+            compared[setting.world.model.absorbing] = False
+        if setting.parking is not None and setting.features is None:
+            compared[setting.parking] = False
+        return compared
+
+    @cached_property
+    def start(self) -> Floats:
+        """The table before the first step."""
+        value: Any = self.exercise.initial_value
+        if isinstance(value, str):
+            untrained = self.prefix(0)
+            value = untrained.table if untrained else 0.0
+        return np.where(self.offered, value, FORBIDDEN)
+
+    @property
+    def cuts(self) -> list[int]:
+        """The numbers of steps after which `prefix` can show the table."""
+        steps = self.real_steps
+        can_stop = steps.last if self.setting.counts_episodes or self._parks else steps.number >= 0
+        return [0, *(np.flatnonzero(can_stop) + 1).tolist()]
+
+    def prefix(self, steps: int) -> "Run | None":
+        """The same run, stopped early. None if that one fails or goes another way."""
+        if steps and steps == len(self.real_steps):
+            return self
+        if steps not in self._prefixes:
+            self._prefixes[steps] = self._stopped_after(steps)
+        return self._prefixes[steps]
+
+    def has_prefix(self, steps: int) -> bool:
+        """Whether `prefix` needs no further run."""
+        return steps in self._prefixes or steps == len(self.real_steps)
+
+    @property
+    def _parks(self) -> bool:
+        """Parking leaves every argument as it was, so a schedule cannot tell the runs apart."""
+        setting, exercise = self.setting, self.exercise
+        has_schedule = exercise.schedules or exercise.free_epsilon
+        if setting.length == "steps" and "steps" in exercise.passed and not has_schedule:
+            return False  # Asking for fewer steps can stop it within an episode.
+        return setting.parking is not None and not setting.given.get("planning_steps")
+
+    def _stopped_after(self, steps: int) -> "Run | None":
+        setting, (first, _) = self.setting, self.window
+        if self._parks:
+            resets = np.count_nonzero(self.whole.resets < first + steps)
+            setting = replace(setting, park_after=int(resets))
+        else:
+            episodes = np.count_nonzero(self.real_steps.last[:steps])
+            setting = setting.asking(int(episodes) if setting.counts_episodes else steps)
+        try:
+            shorter = self.runner.run(setting)
+        except RunFailed:
+            return None
+        same = np.array_equal(
+            self.whole.outcomes[: first + steps], shorter.whole.outcomes[: first + steps]
+        )
+        return replace(shorter, window=(first, first + steps)) if same else None
+
+
+@dataclass(eq=False)
+class Runner:
+    """Makes the runs of one case, and keeps their records."""
+
+    exercise: Exercise
+    trial: Trial
+    records: list[Record] = field(default_factory=list)
+    _made: dict[object, Run] = field(default_factory=dict)
+
+    def run(self, setting: Setting) -> Run:
+        """Each is made once. Raises `RunFailed`."""
+        key = setting.label, repr(setting.given), setting.park_after
+        if key not in self._made:
+            self._made[key] = self._run(setting)
+        return self._made[key]
+
+    def _run(self, setting: Setting) -> Run:
+        trial = (
+            self.trial
+            if setting.seed is None
+            else replace(self.trial, seed=setting.seed, attempt=0)
+        )
+        model, after, parking = setting.world.model, setting.park_after, setting.parking
+        stage = Stage(
+            self.exercise.setup(setting),
+            model,
+            budget=setting.asked if self.exercise.hard_budget and setting.seed is None else None,
+            parking=None if after is None or parking is None else (after, parking),
+        )
+        ended = trial.run(stage, Answer, setting.label)
+        self.records.append(ended.record)
+        if ended.answer is None or ended.experience is None:
+            raise RunFailed(ended.record)
+        rows, columns = self.exercise.shape(setting)
+        in_range = max(ended.answer.planned or [0]) < model.allowed.size
+        if list(map(len, ended.answer.table)) != [columns] * rows or not in_range:
+            raise RunFailed(trial.bad_answer(ended, "It has the wrong shape."))
+        return Run(self, setting, ended.experience, ended.answer, (0, len(ended.experience)))
+
+    def summed_up(self, record: Record, **fields: Any) -> Record:
+        """The record, with the time of all the runs and with these fields."""
+        cpu_seconds = max(one.cpu_seconds for one in self.records)  # The limit is for each.
+        may_vary = any(one.may_vary for one in self.records)
+        summary: Mapping[str, Any] = {"cpu_seconds": cpu_seconds, "may_vary": may_vary}
+        return record.model_copy(update={**summary, **fields})
