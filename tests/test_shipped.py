@@ -19,8 +19,7 @@ def test_list_is_in_teaching_order():
 
 @pytest.mark.parametrize("name", shipped_names())
 def test_each_example_gets_what_it_should(tmp_path, name):
-    command = ["demo"] if name == "kui-rl" else ["grade", name, SHIPPED / name / "examples"]
-    grader(*command, "--out", tmp_path)
+    grader("grade", name, SHIPPED / name / "examples", "--out", tmp_path)
     graded = results(tmp_path)
     expected = tomllib.loads((SHIPPED / name / "examples.toml").read_text(encoding="utf-8"))
     assert graded.keys() == expected.keys()

@@ -1,10 +1,15 @@
 """`grader demo`: grade the shipped example class."""
 
+import shutil
+import tempfile
 from pathlib import Path
 
 import click
 
 from grader.commands.grade import grade_and_report
+
+_SLOW = ("hangs", "slow-but-right")
+"""They show only that the time limit works, and would take longer than all the others."""
 
 
 @click.command()
@@ -19,6 +24,9 @@ def demo(out: Path) -> None:
     """Grade the shipped example class."""
     from grader.assignment.loading import SHIPPED
 
-    click.echo("Grading the example class. One example hangs, and is stopped after 22 s.")
-    # The examples are this project's own, so they may run where there is no sandbox.
-    grade_and_report("kui-rl", SHIPPED / "kui-rl" / "examples", out, unconfined=True)
+    click.echo("Grading the example class.")
+    with tempfile.TemporaryDirectory() as folder:
+        examples, left_out = Path(folder, "examples"), shutil.ignore_patterns(*_SLOW)
+        shutil.copytree(SHIPPED / "kui-rl" / "examples", examples, ignore=left_out)
+        # The examples are this project's own, so they may run where there is no sandbox.
+        grade_and_report("kui-rl", examples, out, unconfined=True)
