@@ -1,9 +1,10 @@
 """Steps a world that this process cannot see.
 
-The parent deals a block of outcomes for the one (state, action) pair being tried. Steps pop them
-locally and are logged, and the parent replays the log to learn what really happened.
+The parent deals blocks of outcomes for the state that the agent is in. Steps pop them locally and
+are logged, and the parent replays the log to learn what really happened.
 """
 
+import io
 import operator
 from collections.abc import Callable
 from typing import Any, NoReturn, Self
@@ -11,7 +12,9 @@ from typing import Any, NoReturn, Self
 from grader.inside import wire
 
 Row = dict[Any, Any]
-"""One state's queues of (result, next row) by action, and its own number under `_HERE`."""
+"""One state's blocks by action, and its own number under `_HERE`."""
+Block = tuple[bytearray, dict[int, tuple[Any, Row]]]
+"""The slots of an action's coming outcomes, and each slot's result and next row."""
 
 _HERE = object()
 _RESET = bytes([wire.RESET])
@@ -26,7 +29,8 @@ class Stepper:
         self._log = bytearray()
         self._counted = 0
         self._row: Row = {}
-        self._withheld: dict[tuple[int, int], list[Any]] = {}
+        self._withheld: dict[tuple[int, int], Block] = {}
+        self._starts: list[int] = []
         self.observer: Callable[[int, int], None] | None = None
         """While set, it is called with the state and action before every step."""
         self.before_step: Callable[[], None] | None = None
@@ -76,24 +80,22 @@ class Stepper:
 
     def step(self, action: Any) -> Any:
         try:
-            queue = self._row[action]
+            slots, outcomes = self._row[action]
         except (KeyError, TypeError):
-            queue = None
-        if not queue:
-            action, queue = self._refill(action)
+            slots = None
+        if not slots:
+            action, (slots, outcomes) = self._refill(action)
         self._log.append(action)
-        result, self._row = queue.pop()
+        result, self._row = outcomes[slots.pop()]
         return result
 
     def reset(self, state: int | None = None) -> int:
         """Begin an episode at the world's start, or at `state` where the interface allows it."""
         if state is not None:
             self._note(bytes([wire.JUMP]) + wire.STATE.pack(state))
-        elif self._start is not None:
-            state = self._start
-            self._note(_RESET)
         else:
-            (state,) = wire.STATE.unpack(self._ask(wire.START, self._take_log()))
+            state = self._random_start() if self._start is None else self._start
+            self._note(_RESET)
         self._row = self._row_of(state)
         return state
 
@@ -126,7 +128,13 @@ class Stepper:
         row[_HERE] = state
         return row
 
-    def _refill(self, action: Any) -> tuple[int, list[Any]]:
+    def _random_start(self) -> int:
+        if not self._starts:
+            states = self._ask(wire.START, self._take_log())
+            self._starts = [state for (state,) in wire.STATE.iter_unpack(states)]
+        return self._starts.pop()
+
+    def _refill(self, action: Any) -> tuple[int, Block]:
         if self.before_step:
             self.before_step()
         row = self._row
@@ -135,23 +143,28 @@ class Stepper:
         number = self._to_action(action)
         if number not in self._actions:
             raise ValueError(f"{action!r} is not an action: they are 0 to {self._actions[-1]}")
-        queue = row.get(number) or self._withheld.pop((row[_HERE], number), None)
-        queue = queue or self._deal(number)
+        state = row[_HERE]
+        block = row.pop(number, None) or self._withheld.pop((state, number), None)
+        if not (block and block[0]):
+            self._deal(state, number)
+            block = self._withheld.pop((state, number))
         if self.observer is None and self.before_step is None:
-            row[number] = queue
+            row[number] = block
         else:  # An empty row brings the next step here too, so the quick path needs no test.
-            self._withheld[row[_HERE], number] = queue
+            self._withheld[state, number] = block
             if self.observer:
-                self.observer(row[_HERE], number)
-        return number, queue
+                self.observer(state, number)
+        return number, block
 
-    def _deal(self, action: int) -> list[Any]:
-        block = self._ask(wire.DEAL, bytes([action]) + self._take_log())
-        end = 1 + block[0] * wire.OUTCOME.size
-        slots = {}
-        for slot, *outcome in wire.OUTCOME.iter_unpack(block[1:end]):
-            slots[slot] = self._outcomes.get(tuple(outcome)) or self._outcome(*outcome)
-        return [slots[slot] for slot in block[end:]]
+    def _deal(self, state: int, action: int) -> None:
+        blocks = io.BytesIO(self._ask(wire.DEAL, bytes([action]) + self._take_log()))
+        while head := blocks.read(wire.BLOCK.size):
+            number, n_outcomes, n_steps = wire.BLOCK.unpack(head)
+            described = wire.OUTCOME.iter_unpack(blocks.read(n_outcomes * wire.OUTCOME.size))
+            outcomes = {
+                one[0]: self._outcomes.get(one[1:]) or self._outcome(*one[1:]) for one in described
+            }
+            self._withheld[state, number] = bytearray(blocks.read(n_steps)), outcomes
 
     def _outcome(self, next_state: int, reward: float, terminated: bool) -> tuple[Any, Row]:
         row = {} if terminated and self._latch else self._row_of(next_state)

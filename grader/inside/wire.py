@@ -5,13 +5,14 @@ A message is a kind, a length and a body. One run goes:
     parent  BEGIN  limits, seed and entry file
     child   READY  it is confined; whatever goes wrong from here is the submission's doing
     child   OPEN   the submission is imported, and has this form      parent  REPLY  the setup
-    child   DEAL   an action, then the log                            parent  REPLY  a block
-    child   START  the log; it wants a random start state             parent  REPLY  the state
+    child   DEAL   an action, then the log                            parent  REPLY  blocks
+    child   START  the log; it wants random start states              parent  REPLY  the states
     child   LOG    the log
     child   DONE   an answer, as JSON, or CRASH, what went wrong
 
 The log holds all that the agent did since the last one: a byte for each action, `RESET`, or
-`JUMP` and a state. A block is a count, that many `OUTCOME`s, then one slot number for each step.
+`JUMP` and a state. A block is a `BLOCK`, its `OUTCOME`s, then one slot number for each step.
+Both ends take slots and start states from the back.
 """
 
 import os
@@ -21,6 +22,7 @@ BEGIN, REPLY, READY, OPEN, DEAL, START, LOG, DONE, CRASH = range(9)
 
 HEADER = struct.Struct("<BI")
 STATE = struct.Struct("<I")
+BLOCK = struct.Struct("<BBH")  # action, number of outcomes, number of steps
 OUTCOME = struct.Struct("<BId?")  # slot, next state, reward, terminated
 
 MAX_ACTIONS = 250

@@ -21,8 +21,10 @@ MOVES = st.lists(st.integers(0, 3) | st.just("reset") | st.tuples(st.integers(0,
 
 
 class Joined:
-    def __init__(self, model=MODEL, seed=b"seed", budget=None, jumps=True, max_steps=10**6):
-        self.dealer = Dealer(model, seed, max_steps, budget, jumps)
+    def __init__(
+        self, model=MODEL, seed=b"seed", budget=None, jumps=True, max_steps=10**6, parking=None
+    ):
+        self.dealer = Dealer(model, seed, max_steps, budget, jumps, parking)
         self.blocks = []
         self.stepper = Stepper(self)
         self.stepper.open(self.dealer.describe(), lambda *outcome: outcome, RuntimeError)
@@ -92,10 +94,26 @@ def test_a_random_start_is_drawn_by_the_parent():
     assert {joined.stepper.reset() for _ in range(300)} == set(np.flatnonzero(model.start))
 
 
+def test_the_parent_knows_each_random_start_and_parks_the_later_ones():
+    model = worlds.gridworld().model
+    free, parked = Joined(model), Joined(model, parking=(200, 5))
+    seen = free.play(["reset", 0] * 300)
+    assert free.dealer.experience().states.tolist() == [step[0] for step in seen]
+    starts = [step[0] for step in parked.play(["reset", 0] * 300)]
+    assert starts == [step[0] for step in seen[:199]] + [5] * 101
+
+
+def test_blocks_tell_only_of_the_states_that_were_stepped_from():
+    joined = Joined()
+    states = {step[0] for step in joined.play([0, 0, 1])}
+    assert {state for state, _ in joined.stepper._withheld} == states
+    assert len(joined.blocks) == len(states)
+
+
 def test_a_block_under_a_budget_tells_of_one_outcome_only():
     joined = Joined(budget=3)
     joined.play([0, 0, 1])
-    assert {len(block) for block in joined.blocks} == {1 + wire.OUTCOME.size + 1}
+    assert {len(block) for block in joined.blocks} == {wire.BLOCK.size + wire.OUTCOME.size + 1}
     with pytest.raises(Forgery, match="budget"):
         joined.stepper.step(0)
 
