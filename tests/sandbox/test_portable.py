@@ -30,6 +30,7 @@ def test_it_gives_the_same_result_as_the_sandbox(tmp_path):
     [
         ("import reference", "not available"),
         ("import pydantic", "not available"),
+        ("import subprocess, sys; subprocess.run([sys.executable, '-V'])", "denied"),
         ("input()", "keyboard"),
         ("import os; os._exit(0)", "without an answer"),
     ],
