@@ -57,7 +57,8 @@ def column(path, key, value):
 def released(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tutorial")
     output = follow("123", folder)
-    assert "The assignment is fair." in output and "3 of 3 cases passed" in output
+    assert "The assignment is fair." in output
+    assert re.search(r"\b([1-9]\d*) of \1 cases passed", output)
     return folder
 
 

@@ -4,12 +4,12 @@ Hand-ins only ever add to the class. Nobody leaves it but by `grader remove`.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.batch import graded_files
-from grader.batch.ledger import Account, Version
+from grader.batch.ledger import Account, Ledger, Version
 from grader.core.errors import HostError, Refusal, UsageError, suggest
 from grader.core.student import Student
 from grader.course.directory import Directory
@@ -19,9 +19,9 @@ from grader.intake.names import folded, listed, quoted
 
 ADDED = "Added to the class"
 REPLACED = "Graded on a new hand-in, in place of the earlier one"
-KEPT = "Not among these submissions, and still in the class until you run `grader remove`"
-OUTDATED = "Graded on a newer hand-in than the one given here, unless you pass --replace"
-STILL_REMOVED = "Left out because you removed them, until you run `grader remove --undo`"
+KEPT = "Not in these submissions, but kept in the class. To take them out, run `grader remove`"
+OUTDATED = "Still graded on their newer hand-in. To grade the one given here, pass --replace"
+STILL_REMOVED = "Left out because you removed them. To bring them back, run `grader remove --undo`"
 
 
 @dataclass(frozen=True)
@@ -43,13 +43,18 @@ class Stored:
 class Accounts:
     """The class as one command changes it. `news` lists students by what happened to them."""
 
-    def __init__(self, out: Path, accounts: Mapping[str, Account]) -> None:
-        self.out, self.all = out, dict(accounts)
+    def __init__(self, out: Path, ledger: Ledger) -> None:
+        self.out, self.all, self._standings = out, dict(ledger.accounts), ledger.standings
         self.news: defaultdict[str, list[str]] = defaultdict(list)
 
     @property
     def present(self) -> list[Account]:
         return [account for _, account in sorted(self.all.items()) if not account.removed]
+
+    @property
+    def removed(self) -> list[Student]:
+        """Those who were taken out, with the names and addresses that the roster gave them."""
+        return [self._standings[id].student for id, one in sorted(self.all.items()) if one.removed]
 
     def admit(self, handins: Sequence[Handin], source: str, *, take_older: bool) -> None:
         """Keep the files of each hand-in, and make it its student's latest."""
@@ -58,8 +63,9 @@ class Accounts:
         if len(set(ids)) < len(ids):
             twice = [h.student.id for h, id in zip(handins, ids, strict=True) if ids.count(id) > 1]
             raise UsageError(f"{listed(twice)} are hand-ins of one student. Keep only one of them.")
-        absent = {account.student.id for account in self.present}.difference(ids)
-        self.news[KEPT] = sorted(absent)
+        # With a single late hand-in, nobody expects the rest of the class to be there.
+        expected = (a for a in self.present if len(ids) > 1 or a.versions[-1].source == source)
+        self.news[KEPT] = sorted({account.student.id for account in expected}.difference(ids))
         is_first = not self.all
         for id, handin in zip(ids, handins, strict=True):
             student, version = replace(handin.student, id=id), self._keep(handin, source)
@@ -171,10 +177,8 @@ def find(students: Iterable[Student], text: str) -> Student:
     if text in by_id:
         return by_id[text]
     for student in by_id.values():
-        directory.add(student.id, [student.id], student.name)
-        for person in student.people:
-            directory.add(student.id, [person.login, person.email, person.lms_id], person.name)
-    found = directory.with_handle(text) or directory.named(text)
+        directory.add_student(student.id, student)
+    found = directory.find(text)
     if len(found) > 1:
         raise UsageError(f"{text!r} could be {listed(found)}. Give one of these ids.")
     if not found:

@@ -10,9 +10,10 @@ from grader.core.changes import Change
 from grader.core.records import Record
 from grader.core.results import CaseResult, SubmissionResult
 from grader.core.versions import versions
+from grader.reports.words import ADJUSTMENTS
 from reference.maze import Maze
 
-_NOT_KEPT = "no run is kept for the case as it is now"
+_NOT_KEPT = "this run is not kept, or the case has changed since"
 
 
 def lines(appeal: Appeal) -> Iterator[str]:
@@ -21,14 +22,18 @@ def lines(appeal: Appeal) -> Iterator[str]:
     if (time := result.student.submitted_at) is not None:
         yield f"Handed in {time:%Y-%m-%d %H:%M %Z}".rstrip()
     for one in result.follow_through:
-        yield from _quoted(f"follow-through {one.points:+g}  {one.part or ''}")
+        yield f"Follow-through marks: {one.points:+g} {one.part or ''}".rstrip()
     for change in result.adjustments:
-        yield from _quoted(f"{change.kind} {change.points:+g}  {change.comment}")
+        yield f"{ADJUSTMENTS[change.kind]}: {change.points:+g} points"
+        yield from _quoted(change.comment)
     yield from _history(appeal.changes)
     yield f"Graded with {_listed(appeal.results.versions)}; {appeal.results.sandbox}"
     if versions() != appeal.results.versions:
         yield f"This machine has {_listed(versions())}"
-    yield f"\nFiles (together {result.digest or 'refused'})"
+    if result.digest:
+        yield f"\nFiles, each with its SHA-256. That of them all is {result.digest}"
+    else:
+        yield "\nNo file could be graded."
     for name, content in sorted(appeal.files.contents.items()):
         yield from _quoted(f"{hashlib.sha256(content).hexdigest()}  {len(content):>7,} B  {name}")
     yield from _quoted("\n".join(result.notes))
@@ -64,7 +69,7 @@ def _result(case: CaseResult) -> Iterator[str]:
     yield f"\nCase {case.label} ({kind}): {case.status}, {points} points"
     figures = [f"{check.name} check {check.credit:.0%}" for check in case.checks]
     figures += [] if case.quality is None else [f"quality {case.quality:.6g}"]
-    if case.attempts:
+    if case.attempts and (case.steps or case.quality is not None):
         yield f"  {', '.join([*figures, f'{case.steps:,} steps'])}"
     yield from _quoted(case.reason)
     for one in case.findings:
@@ -99,7 +104,7 @@ def _attempt(attempt: Attempt, result: CaseResult, gone: str) -> Iterator[str]:
     if attempt.kept:
         yield f"{title}: {_summary(attempt.kept)}"
     else:
-        yield f"{title}: {gone}, so only its result above is known"
+        yield f"{title}: {gone}, so only the result above is known"
     if attempt.repeated:
         verdict = "" if not attempt.kept else "the same; " if attempt.agrees else "DIFFERENT; "
         yield f"    rerun: {verdict}{_summary(attempt.repeated)}"

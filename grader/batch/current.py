@@ -6,12 +6,14 @@ from pathlib import Path
 
 from grader.batch import history, publishing
 from grader.batch import ledger as ledgers
+from grader.batch.accounts import Accounts
 from grader.batch.ledger import Ledger
 from grader.batch.options import Options
 from grader.batch.recovery import open_ledger
 from grader.batch.store import Store
 from grader.core.errors import UsageError
 from grader.core.results import Applied, Results
+from grader.course.course import load_course
 
 
 @contextlib.contextmanager
@@ -47,11 +49,8 @@ def _differs(applied: Applied, out: Path) -> bool:
 
 def _mean_the_same(out: Path, ledger: Ledger) -> bool:
     """A gradebook that is downloaded again differs in its marks, but is the same roster."""
-    students = [one.student for _, one in sorted(ledger.accounts.items()) if not one.removed]
-    grounds = ledger.grounds
-    course = (
-        Options().recalled(ledger, out).course(students, grounds.deadline, grounds.manual_points)
-    )
+    grounds, options = ledger.grounds, Options().recalled(ledger, out)
+    course = options.course(Accounts(out, ledger), grounds.deadline, grounds.manual_points)
     return history.digest_of(course) == grounds.course
 
 
@@ -61,7 +60,7 @@ def _roster_if_changed(out: Path, ledger: Ledger, results: Results) -> list[Path
         return []
     roster, graded = (out / ledger.sheets["roster"]).resolve(), results.submissions
     try:
-        now = Options(roster=roster).course([one.student for one in graded], None, 0).students
+        now = load_course([one.student for one in graded], roster=roster).students
     except UsageError:
         return []
     pairs = zip(now, graded, strict=True)

@@ -19,7 +19,7 @@ _TAKEN_BACK = {
 }
 _SMALLER_TEAM = "Their grade goes to fewer people than before"
 _NO_ADDRESS = "Their address is no longer known"
-_OTHER_TIME = "Their hand-in time is not the one known before"
+_OTHER_TIME = "Their hand-in time has changed"
 _SHEET_OF = {
     **dict.fromkeys(_TAKEN_BACK.values(), "adjustments"),
     _SMALLER_TEAM: "roster",
@@ -30,7 +30,7 @@ _SHEET_OF = {
 
 def require_roster(ledger: Ledger, options: Options, out: Path) -> None:
     if ledger.sheets_unknown and ledger.had_roster and _is_left_out("roster", options):
-        raise _refusal(out, "roster", "Its roster is no longer known")
+        raise _refusal(out, "roster", "It was graded with a roster, and none is given now")
 
 
 def losses(
@@ -87,7 +87,7 @@ def _has_vanished(ledger: Ledger, options: Options) -> bool:
 
 def _refusal(out: Path, sheet: str, effect: str) -> UsageError:
     return UsageError(
-        f"{out} was graded with a sheet that this grading would lose. {effect}. Nothing was "
-        f"changed. Name a sheet that has all of it with --{sheet}, or pass --forget {sheet} if "
-        "you mean to lose it."
+        f"Grading {out} like this would lose what an earlier sheet said. {effect}. Nothing was "
+        f"changed. Pass --{sheet} with a sheet that still says it, or pass --forget {sheet} to "
+        "grade without it."
     )

@@ -33,8 +33,8 @@ Progress = Callable[[int, int], None]
 """Is told how many submissions are done, and how many there are."""
 
 _SUBMISSIONS_FOR_EACH_JOB = 4
-_DECIDED_EARLIER = "Their override or review was recorded before their files changed"
-_OUTDATED = "These exports were of the earlier grading and have been deleted, so export again"
+_DECIDED_EARLIER = "Their files have changed since you wrote their override or review, so check it"
+_OUTDATED = "These exports were out of date and have been deleted, so export again"
 
 
 def grade(
@@ -134,7 +134,7 @@ class _Batch:
                 yield cluster
 
     def _protection(self, executor: Executor) -> Protection:
-        protection = _insist(executor, task.inspect, self.assignment)
+        protection = _with_retries(executor, task.inspect, self.assignment)
         if not (protection.confined or self.plan.options.unconfined):
             raise UsageError(
                 "This machine cannot confine submissions, so they could read the hidden mazes and "
@@ -192,7 +192,7 @@ class _Batch:
         return folder.remove_exports(out, plan.options.sheets.values())
 
 
-def _insist(executor: Executor, work: Callable[[Assignment], T], assignment: Assignment) -> T:
+def _with_retries(executor: Executor, work: Callable[[Assignment], T], assignment: Assignment) -> T:
     """Have a worker do it, trying again if that worker dies."""
     for _ in range(task.TRIES - 1):
         with contextlib.suppress(BrokenExecutor, HostError):

@@ -133,7 +133,7 @@ class History:
             yield _ADJUSTED["override"]  # It is the whole score, so nothing else can be the cause.
             return
         if old.score is None or new.score is None:
-            yield "a fault of the grader" + ("" if new.score is None else " was mended")
+            yield "a fault of the grader" + ("" if new.score is None else " was fixed")
             return
         if old.digest != new.digest:
             yield "the submission changed"

@@ -12,7 +12,7 @@ from grader.core.records import Frozen
 
 class Identity(Frozen):
     place: str
-    """A shipped name, or the way from the output folder, so that a copy of a course is whole."""
+    """A shipped name, or the path from the output folder, so that the two can move together."""
     shipped: bool
     title: str
     tasks: frozenset[str]
@@ -38,9 +38,10 @@ class Identity(Frozen):
     def folder(self, out: Path) -> Path:
         """Raises `UsageError` if the assignment has moved."""
         if not self._is_in_place(out):
+            where = f"is no longer in {self._folder(out)}" if self.place else "cannot be found"
             raise UsageError(
-                f"The assignment of {out}, {self.title!r}, is no longer where it was"
-                f"{f' ({self._folder(out)})' * bool(self.place)}. Name it with --assignment."
+                f"{out} was graded with the assignment {self.title!r}, which {where}. "
+                "Give its folder with --assignment."
             )
         return self._folder(out)
 
@@ -77,7 +78,7 @@ class Identity(Frozen):
 
 
 def relative(path: Path, out: Path) -> str:
-    """The way from the output folder, or the whole path where it is on another drive."""
+    """The path from the output folder, or the absolute one where it is on another drive."""
     try:
         return Path(os.path.relpath(path.resolve(), out.resolve())).as_posix()
     except ValueError:

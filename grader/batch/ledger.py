@@ -34,7 +34,8 @@ class Version(Frozen):
     submitted_at: datetime | None = None
 
     def is_same_work(self, other: "Version") -> bool:
-        return (self.digest, self.refusal, self.fault) == (other.digest, other.refusal, other.fault)
+        """The words of a refusal are not compared, since an upgrade can change them."""
+        return (self.digest, self.fault) == (other.digest, other.fault)
 
 
 class Account(Frozen):
@@ -131,5 +132,6 @@ class Ledger(Frozen):
         except ValidationError as error:
             raise UsageError(
                 f"{folder / FILE} is damaged, or is from a newer maze-grader. Restore it from a "
-                "backup. Failing that, move it away, and the class is read from results.json."
+                "backup. If you have none, move it away and grade again. The class is then read "
+                "from results.json."
             ) from error

@@ -1,14 +1,13 @@
 """How a class is to be graded. The ledger remembers what a regrade must not forget."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from grader.batch.accounts import Accounts
 from grader.batch.identity import relative
 from grader.batch.ledger import Ledger
 from grader.core.errors import UsageError
-from grader.core.student import Student
 from grader.course.adjustments import is_blank
 from grader.course.course import Course, load_course
 from grader.course.deadline import Deadline
@@ -44,11 +43,10 @@ class Options:
     def sheets(self) -> dict[str, Path]:
         return {name: path for name in SHEETS if (path := getattr(self, name))}
 
-    def course(
-        self, students: Sequence[Student], deadline: Deadline | None, manual_points: float
-    ) -> Course:
+    def course(self, accounts: Accounts, deadline: Deadline | None, manual_points: float) -> Course:
         return load_course(
-            students,
+            [account.student for account in accounts.present],
+            removed=accounts.removed,
             deadline=deadline,
             manual_points=manual_points,
             roster=self.roster,

@@ -41,13 +41,13 @@ class Pages:
         self._backlog.add(partial(_write, self._into, self._assignment, examined, *staffs))
 
     def finish(self, results: Results) -> None:
-        parts, accounts = self._assignment.parts, self._plan.accounts.all
+        parts = self._assignment.parts
         everyone = ClassList(
             results,
             self._reviews,
             self._plan.course.absent,
             self._past.changes,
-            removed=sorted(id for id, account in accounts.items() if account.removed),
+            removed=[student.id for student in self._plan.accounts.removed],
             parts=[(part.name, part.title) for part in parts if part.name],
         )
         save(self._into / "index.html", staff.index_page(everyone, self._examples, self._setting))

@@ -55,9 +55,8 @@ def prepare(
     folder.keep_private(out)
     recovery.rescue_files(store)
     everyone = _class(ledger, delivery, options, out)
-    students = [account.student for account in everyone.present]
     applied = {name: Applied.of(path, out) for name, path in options.sheets.items()}
-    course = options.course(students, config.deadline, config.manual_points)
+    course = options.course(everyone, config.deadline, config.manual_points)
     resubmitted = set(everyone.news.get(accounts.REPLACED, ()))
     losses = forgetting.losses(ledger, course, options, out, resubmitted)
     if not options.adjustments:
@@ -89,7 +88,7 @@ def _left_out(
 
 
 def _class(ledger: Ledger, delivery: Delivery | None, options: Options, out: Path) -> Accounts:
-    everyone = Accounts(out, ledger.accounts)
+    everyone = Accounts(out, ledger)
     if delivery:
         source = relative(delivery.path, out)
         everyone.admit(delivery.collected.handins, source, take_older=options.replace)

@@ -127,5 +127,5 @@ class Store:
                 raise UsageError(f"Another grader is working in {self.folder}.") from error
             advice = "Put that right, and run this command again."
             if code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
-                advice = "Move this file away and grade again, which makes the runs afresh."
+                advice = "Move this file away and grade again. No grade or decision is lost."
             raise HostError(f"{self._path}: {error}. {advice}") from error

@@ -25,4 +25,4 @@ def save(path: Path, content: str | bytes, *, private: bool = False) -> None:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise HostError(f"cannot write {path}: {error.strerror}") from error
+        raise HostError(f"Cannot write {path}: {error.strerror}.") from error

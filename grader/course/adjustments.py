@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.core.errors import UsageError
 from grader.core.saving import save
@@ -55,14 +55,21 @@ class Decision:
     """Staff's own record that they have looked at a flag. Students never see it."""
 
 
+class Decisions(NamedTuple):
+    by_id: dict[str, Decision]
+    notes: list[str]
+    """For staff: the rows that do not apply, because their students were removed."""
+
+
 def read_decisions(
     path: Path, enrolment: Enrolment, deadline: Deadline | None, manual_points: float
-) -> dict[str, Decision]:
-    """Decisions by student id. Several rows may concern one submission if they agree."""
+) -> Decisions:
+    """Several rows may concern one submission if they agree."""
     sheet = read_sheet(path, _COLUMNS)
     _check_columns(sheet)
     shortened = _shortened_ids(sheet, enrolment)
     decisions: dict[str, Decision] = {}
+    notes = []
     for row in sheet.rows:
         decision = _decision(row, deadline, manual_points)
         if decision == Decision():
@@ -74,9 +81,14 @@ def read_decisions(
             )
         if student_id := enrolment.find(row):
             decisions[student_id] = _combined(decisions.get(student_id, Decision()), decision, row)
+        elif enrolment.is_removed(row):
+            notes.append(
+                f"Row {row.number} of the adjustments is not applied, because you removed "
+                f"{quoted(row.text('student'))} from the class."
+            )
         elif decision.override is not None or decision.manual_points:
             raise row.error(f"{quoted(row.text('student'))} has no submission to give points to")
-    return decisions
+    return Decisions(decisions, notes)
 
 
 def _shortened_ids(sheet: Sheet, enrolment: Enrolment) -> dict[str, str]:

@@ -1,12 +1,15 @@
 """Who on the roster a submission seems to be from, and how sure that is."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.core.student import Member, Student
-from grader.course.directory import Directory, name_key, name_words
+from grader.course.directory import Directory, name_key, name_words, without_accents
 from grader.course.roster import Roster
+
+_NO_GROUP = re.compile(r"|none|na|no(group|team)|tb[ad]|unassigned|individual|solo|alone")
 
 
 class Claim(NamedTuple):
@@ -30,9 +33,10 @@ def name_in_download(student: Student) -> str:
 
 
 def group_key(name: str) -> str:
-    """Empty for the marks that stand for no group."""
-    key = name_key(name)
-    return "" if key in ("none", "na", "nogroup") else key
+    """Equal for `Team 1` and `team1`, but not for `1-12` and `11-2`. Empty for no group."""
+    if _NO_GROUP.fullmatch(name_key(name)):
+        return ""
+    return " ".join(re.findall(r"\d+|[^\W\d_]+|[+#*]", without_accents(name)))
 
 
 class Index:
@@ -49,11 +53,14 @@ class Index:
             self._accounts.add(position, [_account(person.email), _account(person.login)])
             if group := group_key(entry.group):
                 self.groups.setdefault(group, []).append(position)
+        self._groups_by_letters = defaultdict(list)
+        for key, members in self.groups.items():
+            self._groups_by_letters[name_key(key)].append(members)
         self._prefixes = Counter(prefix for one in students for prefix, _ in _splits(one))
 
     def claims(self, student: Student) -> list[Claim]:
         """Those of its signers, or else of the group that it is named after."""
-        group = self.groups.get(group_key(student.name or student.id), ())
+        group = self._group_named(student.name or student.id)
         as_group = [Claim(position, 0, student.id) for position in group]
         if as_group and student.system == "moodle" and not student.members:
             return as_group  # A team's number is not a participant's, though it may equal one.
@@ -62,6 +69,11 @@ class Index:
 
     def is_named(self, name: str, position: int) -> bool:
         return position in self._people.named(name)
+
+    def _group_named(self, name: str) -> list[int]:
+        """A download may have dropped the spaces and punctuation of the name."""
+        alike = self._groups_by_letters.get(name_key(name), [])
+        return alike[0] if len(alike) == 1 else self.groups.get(group_key(name), [])
 
     def _claim(self, student: Student, person: Member) -> Claim | None:
         for doubt, positions in enumerate(self._candidates(student, person)):
@@ -106,7 +118,7 @@ class Index:
             for prefix, name in _splits(student)
             for position in self._people.named(name)
             if self._prefixes[prefix] > 1
-            or group_key(prefix) == group_key(self._roster.enrolled[position].group)
+            or name_key(prefix) == name_key(self._roster.enrolled[position].group)
         ]
 
     def _contradicts(self, position: int, number: str, email: str) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.core.errors import UsageError
 from grader.core.results import Adjustment
 from grader.core.student import Member, Student
-from grader.course.adjustments import Decision, read_decisions
+from grader.course.adjustments import Decision, Decisions, read_decisions
 from grader.course.deadline import Deadline
 from grader.course.enrolment import Enrolment
 from grader.course.roster import read_roster
@@ -87,13 +87,14 @@ def load_course(
     roster: Path | None = None,
     times: Path | None = None,
     adjustments: Path | None = None,
+    removed: Sequence[Student] = (),
 ) -> Course:
     """Read and check every staff file. Raises `UsageError`, naming the file, row and value."""
-    enrolment = Enrolment(students, read_roster(roster) if roster else None)
+    enrolment = Enrolment(students, read_roster(roster) if roster else None, removed)
     submitted = submission_times(enrolment, times, deadline)
-    decisions = (
-        read_decisions(adjustments, enrolment, deadline, manual_points) if adjustments else {}
-    )
+    decisions, unapplied = Decisions({}, [])
+    if adjustments:
+        decisions, unapplied = read_decisions(adjustments, enrolment, deadline, manual_points)
     if deadline:
         decisions = _with_extensions(decisions, granted_extensions(enrolment, deadline))
     days_late = _days_late(submitted, decisions, deadline) if deadline else {}
@@ -108,7 +109,7 @@ def load_course(
         absent=tuple(entry.person for entry in enrolment.missing),
         missing=tuple(entry.label for entry in enrolment.missing),
         unmatched=enrolment.unmatched,
-        notes=enrolment.notes,
+        notes=(*enrolment.notes, *unapplied),
         deadline=deadline,
         manual_points=manual_points,
         decisions=decisions,
@@ -149,7 +150,8 @@ def _require_times(students: Sequence[Student], decisions: Mapping[str, Decision
     if untimed:
         raise UsageError(
             f"The deadline has a late penalty, but no time is known for {listed(untimed)}. "
-            "Give a times sheet with the columns `student` and `submitted`."
+            "Write their times in a CSV file with the columns `student` and `submitted`, and pass "
+            "it as --times."
         )
 
 

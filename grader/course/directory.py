@@ -6,9 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
+from grader.core.student import Student
 from grader.intake.names import folded
 
 T = TypeVar("T")
+
+PLAIN_LETTERS = dict(zip("łøđðħıŧŋəς", "loddhitneσ", strict=True))  # noqa: RUF001
+"""Letters that Unicode does not write as a plain letter with an accent, and how they are typed."""
+PLAIN_LETTERS |= {"ß": "ss", "æ": "ae", "œ": "oe", "þ": "th"}
+_TO_PLAIN = str.maketrans(PLAIN_LETTERS)
 
 
 class Directory(Generic[T]):
@@ -28,6 +34,16 @@ class Directory(Generic[T]):
         words = name_words(name)
         for start in range(len(words)):
             self._by_name["".join(words[start:] + words[:start])][value] = None
+
+    def add_student(self, value: T, student: Student) -> None:
+        """File it under the submission's id and name, and under all that its people go by."""
+        self.add(value, [student.id], student.name)
+        for person in student.people:
+            self.add(value, [person.lms_id, person.login, person.email], person.name)
+
+    def find(self, text: str) -> list[T]:
+        """What is filed under this handle, or else under this name."""
+        return self.with_handle(text) or self.named(text)
 
     def with_exact_handle(self, *handles: str) -> list[T]:
         """What is filed under the first of these handles that is known, in any letter case."""
@@ -49,5 +65,10 @@ def name_key(name: str) -> str:
 
 
 def name_words(name: str) -> list[str]:
-    decomposed = unicodedata.normalize("NFKD", name.casefold())
-    return re.findall(r"[^\W_]+", re.sub(r"[\u0300-\u036f]", "", decomposed))
+    return re.findall(r"[^\W_]+", without_accents(name))
+
+
+def without_accents(text: str) -> str:
+    """In lower case, as it would be typed on an English keyboard."""
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    return re.sub(r"[\u0300-\u036f]", "", decomposed).translate(_TO_PLAIN)

@@ -18,7 +18,9 @@ STUDENT_HEADINGS = ("student", "id", "student id", "login", "username", "email",
 class Enrolment:
     """The class, in which the rows of staff sheets are looked up."""
 
-    def __init__(self, students: Sequence[Student], roster: Roster | None) -> None:
+    def __init__(
+        self, students: Sequence[Student], roster: Roster | None, removed: Sequence[Student] = ()
+    ) -> None:
         matching = match(students, roster) if roster else Matching({}, [])
         self.authors = matching.authors
         self.students = [_enriched(s, self.authors.get(s.id, []), roster) for s in students]
@@ -28,27 +30,33 @@ class Enrolment:
         self._ids = {student.id for student in students}
         self._directory = Directory[str | Enrolled]()
         for student in self.students:
-            self._add(student)
+            self._directory.add_student(student.id, student)
+            for author in self.authors.get(student.id, ()):
+                self._directory.add(student.id, author.enrolled.handles)
         for entry in matching.missing:
             self._directory.add(entry, [*entry.handles, entry.person.lms_id], entry.person.name)
+        self._removed = Directory[str]()
+        for student in removed:
+            self._removed.add_student(student.id, student)
 
-    def _add(self, student: Student) -> None:
-        self._directory.add(student.id, [student.id], student.name)
-        for person in student.people:
-            self._directory.add(
-                student.id, [person.lms_id, person.login, person.email], person.name
-            )
-        for author in self.authors.get(student.id, ()):
-            self._directory.add(student.id, author.enrolled.handles)
+    def is_removed(self, row: Row) -> bool:
+        """Whether a row is about a student who was removed, and about nobody in the class."""
+        text = row.text("student")
+        if self._removed.with_exact_handle(text) and not self._directory.with_exact_handle(text):
+            return True
+        in_class = any(isinstance(who, str) for who in self._directory.find(text))
+        return bool(self._removed.find(text)) and not in_class
 
     def find(self, row: Row) -> str | None:
-        """The id of the submission that a row is about; None for someone who has not handed in."""
+        """The id of the submission that a row is about; None for someone who has none."""
         text = row.text("student")
         if text in self._ids:
             return text
         if not text:
             raise row.error("the student is blank")
-        found = self._directory.with_handle(text) or self._directory.named(text)
+        if self.is_removed(row):
+            return None
+        found = self._directory.find(text)
         if not found:
             raise row.error(f"no student is known as {quoted(text)}. Use an id from grades.csv")
         if len(found) > 1:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grader.core.student import Member, Student
-from grader.course.claims import Claim, Index, group_key, name_in_download
+from grader.course.claims import Claim, Index, name_in_download
+from grader.course.directory import name_key
 from grader.course.roster import Enrolled, Roster
 from grader.intake.names import listed, quoted
 
@@ -49,7 +50,7 @@ class _Matcher:
 
     def match(self) -> Matching:
         for key, group in self._index.groups.items():
-            if self._is_team(key, group):
+            if self._is_team(name_key(key), group):
                 self._share(group)
         enrolled = self._roster.enrolled
         authors = defaultdict(list)
@@ -74,7 +75,7 @@ class _Matcher:
     def _name_in_download(self, claim: Claim) -> str:
         student = self._students[claim.student_id]
         is_labelled = student.system in ("canvas", "moodle")
-        return group_key(name_in_download(student)) if is_labelled else ""
+        return name_key(name_in_download(student)) if is_labelled else ""
 
     def _share(self, group: list[int]) -> None:
         submissions = {claim.student_id for claim in self._claims_in(group)}
@@ -94,7 +95,7 @@ class _Matcher:
                 counts = f"only {quoted(owner.student_id)} counts" if owner else "none counts"
                 yield (
                     f"{listed(ids)} each seem to be from {self._roster.enrolled[position].label}, "
-                    f"and {counts} for that person. Remove or rename the one that should not."
+                    f"and {counts} for that person. Take the wrong one out with `grader remove`."
                 )
 
     def _undeclared_teams(self) -> Iterator[str]:

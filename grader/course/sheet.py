@@ -146,7 +146,9 @@ def _find_header(path: Path, text: str, columns: Columns) -> tuple[str, int]:
         for index, row in enumerate(rows):
             hits[delimiter, index] = len(known.intersection(map(heading_key, row))), len(row)
     if not any(count for count, _ in hits.values()):
-        raise UsageError(f"{path} has no header row with columns such as {listed(columns)}.")
+        raise UsageError(
+            f"{path} has no header row with columns such as {listed(islice(columns, 4))}."
+        )
     return max(hits, key=hits.__getitem__)
 
 

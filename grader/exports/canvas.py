@@ -42,8 +42,9 @@ def _position(sheet: Sheet, column: str | None, title: str) -> int:
         found = [position for position in assignments if _is_ungraded(sheet, position)]
     if len(found) != 1:
         headings = listed((sheet.header[position] for position in assignments), most=40)
+        columns = "several columns" if found else "no column"
         raise UsageError(
-            f"{sheet.path} has no single column for {quoted(column or title)}. "
+            f"{sheet.path} has {columns} for {quoted(column or title)}. "
             + (f"Pass --column with one of {headings}." if headings else "Create it in Canvas.")
         )
     return found[0]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from grader.core.errors import HostError, UsageError
+from grader.core.saving import save
 from grader.exports.export import MAIL_FOLDER, File
 
 _EXPORTS = "exports"
@@ -24,7 +25,7 @@ def write_files(folder: Path, files: Iterable[File], source: Path | None) -> lis
         path = folder / _EXPORTS / name
         if source and path.exists() and path.samefile(source):
             raise UsageError(f"{source} is where this export is written. Move it, and run again.")
-        _replace(path, data)
+        save(path, data)
         places[folder / _EXPORTS / name.partition("/")[0]] = None
     return [place for place in places if not place.name.startswith(".")]
 
@@ -44,13 +45,3 @@ def clear_mail(folder: Path) -> None:
             path.unlink()
     except OSError as error:
         raise HostError(f"Cannot remove {error.filename}: {error.strerror}.") from error
-
-
-def _replace(path: Path, data: bytes) -> None:
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(data)
-        partial.replace(path)
-    except OSError as error:
-        raise HostError(f"Cannot write {path}: {error.strerror}.") from error

@@ -58,7 +58,7 @@ class Gradebook:
         authors = self._matching.authors.get(submission.student.id, ())
         members = submission.student.members
         if not authors:
-            self.left_out.append(f"{submission.id}: matches no single row of the sheet")
+            self.left_out.append(f"{submission.id}: matches no row of the sheet, or several")
         elif len(authors) < len(members):
             signed = {author.signed for author in authors}
             self.left_out += [

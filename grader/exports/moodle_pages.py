@@ -15,7 +15,9 @@ def feedback_zip(book: Gradebook, entries: list[Entry], pages: Pages, has_teams:
     for entry in entries:
         owner = entry.submission.student if by_group else entry.enrolled.person
         if by_group and not (entry.submission.student.system == "moodle" and owner.lms_id):
-            book.skip(entry.enrolled, "has a grade, but no page, since no team number is known")
+            book.skip(
+                entry.enrolled, "gets a grade but no page, as the download gave no team number"
+            )
         else:
             folders[_folder(owner.name, owner.lms_id)] = entry.submission.id
     buffer = io.BytesIO()

@@ -1,6 +1,7 @@
 """Find every student's submission in a class folder or a learning system's download."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ from grader.intake.evidence import Evidence, entries_of, names_a_set, opened
 from grader.intake.expected import Expected, Wanted
 from grader.intake.handin import Handin
 from grader.intake.ids import unique_ids
-from grader.intake.names import listed, printable, quoted
+from grader.intake.names import folded, listed, printable, quoted
 from grader.intake.systems import blackboard, brightspace, canvas, gradescope, moodle, plain
 from grader.intake.systems.layout import Found, Reading
 from grader.intake.tree import File, Folder, Node, on_disk
@@ -53,12 +54,22 @@ def collect(path: Path, wanted: Wanted, layout: str | None = None) -> Collected:
         raise UsageError(
             f"{path} holds no submissions: no .py file, zip or folder for a student.{others}"
         )
-    ids = unique_ids([(student.id, source.name) for student, source in reading.found])
     handins = [
-        Handin(_known_as(student, unique), source, expected)
-        for unique, (student, source) in zip(ids, reading.found, strict=True)
+        Handin(_known_as(found.student, unique), found.source, expected)
+        for unique, found in zip(_ids(reading.found), reading.found, strict=True)
     ]
     return Collected(sorted(handins, key=lambda handin: handin.student.id), left_out)
+
+
+def _ids(everyone: list[Found]) -> list[str]:
+    """Namesakes in different sections get the section's name in front, to tell them apart."""
+    uses = Counter(folded(one.student.id) for one in everyone)
+
+    def wanted(one: Found) -> str:
+        has_namesake = one.section and uses[folded(one.student.id)] > 1
+        return f"{one.section}-{one.student.id}" if has_namesake else one.student.id
+
+    return unique_ids([(wanted(one), one.source.name) for one in everyone])
 
 
 def _known_as(student: Student, unique: str) -> Student:
@@ -146,7 +157,7 @@ class _Layouts:
     def _settle(self, folder: Folder, owner: Found | None, depth: int) -> Reading | None:
         """The students in a folder. If it is one student's work: `owner`, or None without one."""
         reading = self._entries(folder)
-        works = [source for student, source in reading.found if not student.system]
+        works = [one.source for one in reading.found if not one.student.system]
         as_one = Reading([owner], set()) if owner else None
         if not reading.is_download and (works or owner):
             if len(works) == 1 and isinstance(works[0], Folder) and depth < _MOST_OUTER_FOLDERS:

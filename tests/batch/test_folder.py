@@ -79,11 +79,11 @@ def test_the_same_assignment_edited_copied_or_moved_regrades(course, edits, plac
 def test_late_work_is_added_and_the_rest_is_regraded_from_its_kept_files(course):
     shutil.rmtree(course.students)
     course.edit("hidden = true", "hidden = true\npoints = 2")
-    said = course.grade(course.hand_in("late", {"cat": 0.8}))
-    assert course.scores() == {"ann": 2, "bob": 0.75, "cat": 1}
-    assert "Added to the class (1): cat" in said
+    said = course.grade(course.hand_in("late", {"cat": 0.8, "dan": 0}))
+    assert course.scores() == {"ann": 2, "bob": 0.75, "cat": 1, "dan": 0}
+    assert "Added to the class (2): cat and dan" in said
     assert "`grader remove` (2): ann and bob" in said
-    assert [row["name"] for row in course.rows("changes.csv")] == ["Ann One", "Cat Three"]
+    assert [row["name"] for row in course.rows("changes.csv")] == ["Ann One", "Cat Three", ""]
 
 
 def test_an_entry_that_was_left_out_stays_listed_until_it_is_gone(course):
@@ -132,7 +132,20 @@ def test_removal_lasts_until_it_is_undone(course):
     assert "nobody" in command("remove", course.out, "bob", expect=2)
     command("remove", course.out, "Ann One", "--undo")
     assert course.scores() == {"ann": 1, "bob": 0.75}
-    assert "bob" in command("remove", course.out, "bob", expect=2)  # His override would be lost.
+
+
+@pytest.mark.parametrize("name", ["bob", "Bob Two", "bob@example.edu"])
+@pytest.mark.parametrize("on_roster", [True, False])
+def test_the_rows_of_a_removed_student_wait_for_their_return(course, name, on_roster):
+    course.sheet("out/adjustments.csv", OVERRIDE[0], f"{name},0.75,Shown in person")
+    course.regrade("--times", course.sheet("times.csv", "id,time", f"{name},2027-03-14 12:00"))
+    course.sheet("roster.csv", *ROSTER[: 2 + on_roster])
+    assert "Row 2 of the adjustments is not applied" in command("remove", course.out, "bob")
+    command("export", "mail", course.out)
+    assert course.scores() == {"ann": 1}
+    course.sheet("roster.csv", *ROSTER)
+    command("remove", course.out, "bob", "--undo")
+    assert course.scores() == {"ann": 1, "bob": 0.75}
 
 
 def test_moving_a_damaged_store_away_loses_nothing(course):

@@ -89,7 +89,7 @@ class Term:
 
     def remove(self):
         name = self.random.choice(self.present)
-        refused = name in self.overrides or len(self.present) == 1
+        refused = len(self.present) == 1
         command("remove", self.course.out, name, expect=2 * refused)
         self.removed |= set() if refused else {name}
 

@@ -1,4 +1,4 @@
-"""Resuming, regrading and appeals, through the real command."""
+"""Resuming, faults of the machine and appeals, through the real command and the sandbox."""
 
 import contextlib
 import csv
@@ -20,7 +20,6 @@ from harness import (
     grader,
     results,
     small_assignment,
-    write,
     write_class,
 )
 from processes import descendants, is_alive, wait_until
@@ -96,13 +95,6 @@ def test_twins_share_runs_and_a_failed_import_runs_once(first):
     assert first.out.stat().st_mode & 0o077 == 0
 
 
-def test_points_and_thresholds_rerun_nothing(course):
-    course.edit("hidden = true", "hidden = true\npoints = 3")
-    course.edit("[limits]", "[scoring]\nfull_at = 0.85\nnone_at = 0.6\n[limits]")
-    assert course.grade() == 0
-    assert course.changes()["good"] == ("1", "3", "points, weights or thresholds changed")
-
-
 def test_one_changed_submission_reruns_alone(course):
     write_class(course.students, {"broken": learner(top="# mended")})
     assert course.grade() == 2
@@ -112,111 +104,6 @@ def test_one_changed_submission_reruns_alone(course):
 def test_one_changed_maze_reruns_alone(course):
     course.edit("G...\nD.#.", "G...\nD#..")
     assert course.grade() == 1 + 2
-
-
-def test_a_late_student_is_added_and_a_leaver_removed(course, tmp_path):
-    course.arguments[2] = write_class(tmp_path / "late", {"tardy": learner(top="# late")})
-    assert course.grade() == 2
-    assert course.changes() == {"tardy": ("", "1", "a new submission")}
-    grader("remove", course.out, "twin", "--jobs", 1)
-    assert course.changes() == {"twin": ("1", "", "removed from the class")}
-    pages = sorted(page.stem for page in (course.out / "feedback").iterdir())
-    assert pages == ["broken", "fair", "good", "tardy"]
-
-
-def test_a_void_maze_gives_everyone_its_points(course):
-    course.edit("hidden = true", "hidden = true\nvoid = true")
-    assert course.grade() == 0
-    assert set(course.scores().values()) == {1}
-    assert results(course.out)["fair"]["cases"]["mirror"]["status"] == "skipped"
-    assert course.changes()["broken"] == ("0", "1", "mirror was voided")
-    course.grade()
-    assert "No score changed" in course.done.stdout
-    assert course.changes()["broken"] == ("0", "1", "mirror was voided")
-    assert "broken,0,1,mirror was voided" in (course.out / "all-changes.csv").read_text()
-
-
-def test_never_lower_holds_until_it_is_lifted_even_for_a_student_who_was_away(course):
-    grader("remove", course.out, "good", "--never-lower", "--jobs", 1)
-    write_class(course.students, {"good": "def ("})
-    course.grade()
-    assert course.scores()["good"] == 1
-    course.edit("hidden = true", "hidden = true\npoints = 0.5")
-    course.grade()
-    assert course.scores()["good"] == 0.5
-    course.grade("--allow-lower")
-    assert course.scores()["good"] == 0
-
-
-def test_never_lower_does_not_keep_an_override_that_is_taken_back(course):
-    write(course.out, {"adjustments.csv": "student,override,comment\ngood,20,A slip\n"})
-    assert "has changed" in grader("export", "junit", course.out, expect=2).stderr
-    course.grade("--never-lower")
-    assert "Above the maximum (1): good" in course.done.stdout
-    write(course.out, {"adjustments.csv": "student,override,comment\n"})
-    course.grade()
-    assert "Their override no longer applies (1): good" in course.done.stdout
-    assert course.scores()["good"] == 1
-
-
-def test_a_second_adjustments_sheet_is_never_ignored(course, tmp_path):
-    sheet = "student,override,comment\nbroken,0.5,Shown in person\n"
-    write(tmp_path, {"sheet.csv": sheet, "out/adjustments.csv": sheet})
-    course.grade("--adjustments", tmp_path / "sheet.csv", expect=2)
-    assert "as well as" in course.done.stderr
-
-
-def test_no_output_goes_over_other_work(course, tmp_path):
-    write(tmp_path, {"mine/grades.csv": "mine"})
-    for out in (tmp_path / "mine", course.students):
-        assert "of its own" in grader(*course.arguments[:-1], out, expect=2).stderr
-    grader("check", course.assignment, course.students / "good", "--out", course.out, expect=2)
-    assert (tmp_path / "mine/grades.csv").read_text() == "mine"
-    assert len(course.scores()) == 4
-
-
-def test_adjustments_rerun_nothing_and_outlast_their_option(course, tmp_path):
-    write(tmp_path, {"sheet.csv": "student,override,comment\nbroken,0.5,Shown in person\n"})
-    assert course.grade("--adjustments", tmp_path / "sheet.csv") == 0
-    assert course.changes() == {"broken": ("0", "0.5", "an override changed")}
-    course.grade()
-    assert course.scores()["broken"] == 0.5
-    assert "Shown in person" in (course.out / "feedback/broken.html").read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize("secret", [None, "another"])
-def test_a_missing_or_different_secret_is_refused(course, secret):
-    assert course.grade(expect=2, env={"GRADER_SECRET": secret}) == 0
-    assert "fingerprint" in course.done.stderr
-
-
-def test_without_a_secret_one_is_made_and_kept(tmp_path):
-    course, layouts = new_course(tmp_path, {"good": learner()}), set()
-    course.edit('layout = """\nG...\nD.#.\n...S\n"""', "generate = { height = 5, width = 5 }")
-    for course.out in (tmp_path / "one", tmp_path / "two"):
-        course.arguments[-1] = course.out
-        assert course.grade(env={"GRADER_SECRET": None}) > 0
-        assert (course.out / ".grader-secret").stat().st_mode & 0o077 == 0
-        with contextlib.closing(sqlite3.connect(course.out / "runs.sqlite")) as store:
-            layouts.add(store.execute("SELECT layout FROM mazes").fetchone())
-    assert course.grade(env={"GRADER_SECRET": None}) == 0
-    assert len(layouts) == 2
-
-
-def test_a_store_of_a_later_format_is_left_alone(course):
-    with contextlib.closing(sqlite3.connect(course.out / "runs.sqlite")) as store:
-        store.execute("PRAGMA user_version = 99")
-    assert course.grade(expect=2) == 0
-    assert "newer" in course.done.stderr
-
-
-def test_an_output_folder_among_the_submissions_is_no_student(tmp_path):
-    course = new_course(tmp_path, {"good": learner(), "twin": learner()})
-    course.out = course.arguments[-1] = course.students / "results"
-    course.grade()
-    (course.out / "results.json").unlink()  # As if it had been killed before the end.
-    course.grade()
-    assert course.scores() == {"good": 1, "twin": 1}
 
 
 def test_a_second_grader_is_turned_away(tmp_path):
@@ -232,8 +119,10 @@ def test_a_second_grader_is_turned_away(tmp_path):
     assert course.scores() == {"slow": 1}
 
 
-@pytest.mark.parametrize("room", [6_000, 40_000, 100_000])
-def test_a_full_disk_is_a_host_fault_and_loses_nothing(first, tmp_path, room):
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.9])
+def test_a_full_disk_is_a_host_fault_and_loses_nothing(first, tmp_path, share):
+    room = int(share * max(path.stat().st_size for path in first.out.rglob("*")))
+
     def fill():  # Python ignores SIGXFSZ, so a write past this fails as on a full disk.
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
@@ -281,7 +170,7 @@ def test_a_lasting_host_fault_is_null_and_never_kept(tmp_path):
     assert results(course.out)["slow"]["cases"]["mirror"]["status"] == "grader_error"
     assert "slow" not in (course.out / "grades.csv").read_text(encoding="utf-8")
     assert course.grade() == 2
-    assert course.changes() == {"slow": ("", "1", "a fault of the grader was mended")}
+    assert course.changes() == {"slow": ("", "1", "a fault of the grader was fixed")}
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])

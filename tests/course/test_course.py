@@ -215,6 +215,36 @@ def test_groups(load, submitted_as):
     assert changes(course, submitted_as) == [("manual", 1)]
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "is_shared"),
+    [
+        ("Team 1", "team1", True),
+        ("Tým A", "TYM-A", True),
+        ("Lab 1-12", "Lab 11-2", False),
+        ("1.1", "11", False),
+        ("C++", "C#", False),
+        ("individual", "individual", False),
+        ("TBD", "TBD", False),
+    ],
+)
+def test_only_people_of_one_team_share_a_grade(load, first, second, is_shared):
+    course = load([Student("a")], None, roster=f"login,team\na,{first}\nb,{second}")
+    assert course.missing == (() if is_shared else ("b",))
+
+
+@pytest.mark.parametrize(("named", "login"), [("Lab 1-12", "a"), ("lab11_2", "b"), ("rd", "c")])
+def test_work_named_after_a_team_reaches_that_team(load, named, login):
+    course = load([Student(named)], None, roster="login,team\na,Lab 1-12\nb,Lab 11-2\nc,R&D")
+    assert [person.login for person in course.students[0].people] == [login]
+
+
+@pytest.mark.parametrize("name", ["Łukasz Wójcik", "Søren Đukić", "Ayşe Yıldız"])  # noqa: RUF001
+def test_a_name_typed_without_its_special_letters_is_matched(load, name):
+    typed = [Student(one) for one in ("lukasz_wojcik", "dukic-soren", "ayse yildiz")]
+    course = load(typed, None, roster=f"name\n{name}")
+    assert (course.missing, len(course.unmatched)) == ((), 2)
+
+
 def test_a_group_has_one_submission(load):
     with pytest.raises(UsageError, match="`Red` has several submissions: `a`, `b`"):
         load(roster=TEAMS)

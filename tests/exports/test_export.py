@@ -191,7 +191,7 @@ def test_a_page_with_no_team_number_is_not_sent_to_another_team(graded):
     graded.download(files, scores=[4, 5])
     assert column(graded.fill("moodle", downloads.moodle_worksheet(people)), "Grade") == ["4", "5"]
     assert feedback_folders(graded) == ["Red_5001"]
-    assert "Student One (student_1@example.edu): has a grade, but no page" in graded.said
+    assert "Student One (student_1@example.edu): gets a grade but no page" in graded.said
 
 
 def test_a_grade_that_is_not_on_moodles_scale_is_left_out(graded):

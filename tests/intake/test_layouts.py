@@ -62,6 +62,7 @@ def test_names_that_only_look_like_canvas_are_a_student_each(gather, stems):
     [
         ("hw_3_1001_agent.py", "hw_3_1002_agent.py"),
         ("cs_188_1001_one.py", "cs_188_1002_two.py"),
+        ("cs_101_1001_adams.py", "cs_101_1002_brown.py", "cs_102_1003_clark.py"),
         (
             "a_5001_900_agent.py",
             "b_5002_901_agent.py",
@@ -146,6 +147,11 @@ def test_sections_need_the_option(gather, paths):
     assert graded(gather(own(*paths), "sections")) == dict(
         zip(("adams", "brown", "clark"), paths, strict=True)
     )
+
+
+def test_namesakes_in_two_sections_are_told_apart_by_the_section(gather):
+    found = gather(own("mon/lee.py", "mon/kim.py", "tue/lee.py"), "sections")
+    assert graded(found) == {"kim": "mon/kim.py", "mon-lee": "mon/lee.py", "tue-lee": "tue/lee.py"}
 
 
 def test_a_folder_of_three_among_ordinary_hand_ins_is_a_section(gather):

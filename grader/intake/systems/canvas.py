@@ -6,7 +6,7 @@ Many other names fit that pattern, so a download must also keep the rules that C
 import math
 import re
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 
 from grader.core.errors import UsageError
@@ -50,7 +50,7 @@ def read_if_settled(entries: list[Node], expected: Expected) -> Reading:
     has_small_ids = all(_is_small(part.match["user"]) for part in parts)
     if _is_another_scheme(parts, len(entries)):
         return Reading([], set())
-    if parts and all(_may_be_several_students(own, expected) for own in by_user):
+    if parts and _names_tasks(by_user, expected):
         if has_small_ids and not any(expected.entry_named(p.match["file"]) for p in parts):
             return Reading([], set())
         raise UsageError(
@@ -139,6 +139,17 @@ def _values(
     for part in parts:
         values[key(part)].add(part.match[group])
     return values
+
+
+def _names_tasks(by_user: list[list[Upload]], expected: Expected) -> bool:
+    """Whether the name and first number seem to be those of a task or a section, not a student.
+
+    One student in a real download may hand in two versions. But hardly all of them do, and hardly
+    one who also has a namesake, as `cs_101` has in `cs_102`.
+    """
+    crowded = [own for own in by_user if _may_be_several_students(own, expected)]
+    users = Counter(own[0].match["name"] for own in by_user if own[0].match.re is not _ANONYMOUS)
+    return len(crowded) == len(by_user) or any(users[own[0].match["name"]] > 1 for own in crowded)
 
 
 def _may_be_several_students(own: list[Upload], expected: Expected) -> bool:

@@ -22,7 +22,7 @@ def read(entries: list[Node], expected: Expected) -> Reading:
         student.id: Found(student, nodes.get(folder) or _absent(folder))
         for folder, student in sorted(students.items(), key=lambda item: _order(item[1]))
     }
-    graded = {source.name for _, source in latest.values()}
+    graded = {found.source.name for found in latest.values()}
     left_out = [LeftOut(folder, ANOTHER_ATTEMPT) for folder in students if folder not in graded]
     return Reading(list(latest.values()), {_METADATA, *students}, left_out)
 

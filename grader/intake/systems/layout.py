@@ -18,6 +18,7 @@ class Found(NamedTuple):
 
     student: Student
     source: Node
+    section: str = ""
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,14 @@ class Reading:
 
     @property
     def is_download(self) -> bool:
-        return any(student.system for student, _ in self.found)
+        return any(one.student.system for one in self.found)
 
     def within(self, folder: str) -> "Reading":
-        """With the entries that were left out named by their path."""
+        """As the section in that folder. The entries that were left out are named by their path."""
         left_out = [replace(one, name=f"{folder}/{one.name}") for one in self.left_out]
-        return replace(self, left_out=left_out)
+        section = re.sub(r"(?i)\.zip$", "", folder)
+        found = [one._replace(section=one.section or section) for one in self.found]
+        return replace(self, found=found, left_out=left_out)
 
 
 class Upload(NamedTuple):

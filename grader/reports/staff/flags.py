@@ -43,6 +43,15 @@ _RULES: list[tuple[Flag, Callable[[SubmissionResult], bool]]] = [
     (FAULT, lambda one: any(case.status == "grader_error" for case in one.cases)),
     (
         Flag(
+            "refused",
+            "The files could not be graded",
+            "No code was run, so the cases earned nothing. The student's page says why. If you "
+            "accept the work, put the files right and grade them into this folder.",
+        ),
+        lambda one: not one.digest and any(case.status == "invalid" for case in one.cases),
+    ),
+    (
+        Flag(
             "above-maximum",
             "Above the maximum",
             "An override gives more points than the assignment is worth.",
@@ -52,7 +61,7 @@ _RULES: list[tuple[Flag, Callable[[SubmissionResult], bool]]] = [
     (
         Flag(
             "finding",
-            "Flagged for staff",
+            "A finding for staff only",
             "The grader noticed something that it does not tell the student. Read their code "
             "before you act on it.",
         ),
@@ -79,7 +88,8 @@ _RULES: list[tuple[Flag, Callable[[SubmissionResult], bool]]] = [
         Flag(
             "threshold",
             "Close to a threshold",
-            "On some case, the quality is within 0.005 of where points begin or become full.",
+            "On some case, the quality is within 0.005 of the least that earns any points, or of "
+            "the least that earns them all.",
         ),
         lambda one: any(case.near_threshold for case in one.cases),
     ),

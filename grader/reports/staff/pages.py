@@ -8,7 +8,7 @@ from itertools import chain
 
 from grader.core.student import Student
 from grader.course.deadline import Deadline
-from grader.course.directory import name_key
+from grader.course.directory import PLAIN_LETTERS, name_key
 from grader.grading.disclosure import View
 from grader.reports import causes
 from grader.reports.pages import render
@@ -53,6 +53,7 @@ def student_page(view: View, reviewed: Review, around: Neighbours, setting: Sett
         source=source,
         review=review,
         setting=setting,
+        letters=PLAIN_LETTERS,
         linked_script=CLASS_SCRIPT,
     )
 
@@ -76,6 +77,7 @@ def index_page(everyone: ClassList, examples: Examples, setting: Setting) -> str
         overview=overview,
         review=review,
         setting=setting,
+        letters=PLAIN_LETTERS,
     )
 
 

@@ -2,7 +2,7 @@
 // So it survives Back, can be linked to, and goes along to each student's page.
 const FILTERS = ["show", "part", "mistake", "flag", "regrade"];
 // Letters that Unicode does not write as a plain letter with an accent.
-const PLAIN = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ŧ: "t", ŋ: "n", ə: "e", ß: "ss", æ: "ae", œ: "oe", þ: "th", ς: "σ" };
+const PLAIN = JSON.parse(document.querySelector("main").dataset.letters);
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 const currentView = () => new URLSearchParams(location.hash.slice(1));
