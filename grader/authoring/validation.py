@@ -66,6 +66,8 @@ class Validation:
 
     def textbook(self) -> Verdict:
         if (path := self._textbook()) is None:
+            if self._needs_no_examples:
+                return Verdict(True, ["There is none, and parts with an algorithm need none."])
             return Verdict(False, [f"There is none. Add {EXAMPLES}/{TEXTBOOK}."])
         return self._reliability(self._runs(path))
 
@@ -78,6 +80,8 @@ class Validation:
         return Verdict(False, ["It earns points as it stands.", *map(_why, earning)])
 
     def bugs(self) -> Verdict:
+        if self._needs_no_examples and not materials.find(self._assignment, EXAMPLES):
+            return Verdict(True, [f"None were tried. To try some, add them to {EXAMPLES}/."])
         folder = materials.require(self._assignment, EXAMPLES)
         paths, expected = materials.examples_in(folder), materials.expectations(folder)
         wrong = [name for name, one in expected.items() if one.score != "full"]
@@ -112,6 +116,11 @@ class Validation:
         if "memory" in statuses:
             lines.append("A right run needs more than half of limits.memory_mb; raise it.")
         return Verdict(len(lines) == 1, lines)
+
+    @property
+    def _needs_no_examples(self) -> bool:
+        """Parts with an algorithm are graded by their method, and not by a threshold."""
+        return all(part.homework for part in self._assignment.parts)
 
     def _textbook(self) -> Path | None:
         folders = (self._assignment.folder, *materials.shipped_like(self._assignment))
