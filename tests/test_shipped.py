@@ -8,8 +8,8 @@ from harness import codes, grader, results
 from grader.assignment.loading import SHIPPED, shipped_names
 
 TEACHING_ORDER = """
-    kui-mdp td-evaluation model-based q-learning sarsa kui-rl exploration dyna-q linear-values
-    approximate-q forager
+    kui-mdp td-evaluation model-based q-learning sarsa lake-and-cliff kui-rl exploration dyna-q
+    linear-values approximate-q forager
 """.split()
 
 
