@@ -16,6 +16,7 @@ from grader.diagnosis.planning.maze_probes import hangs_on_ties
 from grader.diagnosis.planning.problem import as_choices, problem_of
 from grader.grading import scoring
 from reference import Maze, Slip, generate_maze, q_from_values
+from reference.matrices import DENSE_LIMIT
 
 FOLDER = SHIPPED / "kui-mdp"
 NEW = (FOLDER / "solution" / "mdp_agent.py").read_text(encoding="utf-8")
@@ -243,6 +244,14 @@ def test_the_picture_marks_the_wrong_states():
     # Russell and Norvig's 4x3 world at gamma 0.9: up is wrong in the top row and in these two.
     wrong = {(0, 0), (0, 1), (0, 2), (2, 1), (2, 3)}
     assert {cells[state] for state in figure.panels[0].marked} == wrong
+
+
+def test_a_large_maze_accepts_the_same_actions_by_sweeps_as_by_exact_solving(monkeypatch):
+    maze = generate_maze(25, 25, random.Random(0), dangers=5, slip=Slip(0.8, 0.1, 0.1))
+    swept = problem_of.__wrapped__(maze, 0.9, 1e-4).accepted
+    monkeypatch.setattr("grader.diagnosis.planning.problem._QUICK_SWEEPS", 0)
+    assert len(swept) > DENSE_LIMIT and not swept.all()
+    assert (swept == problem_of.__wrapped__(maze, 0.9, 1e-4).accepted).all()
 
 
 def test_ties_are_accepted_and_nothing_else():

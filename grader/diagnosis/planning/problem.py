@@ -10,15 +10,18 @@ that evaluates to within the tolerance.
 
 import functools
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from reference.backup import Backup, best
 from reference.chain import Chain
 from reference.evaluation import evaluate
+from reference.matrices import DENSE_LIMIT
 from reference.maze import Maze
 from reference.model import Bools, Floats, Ints, Model, World
 from reference.planning import Solution, solve
@@ -26,6 +29,8 @@ from reference.planning import Solution, solve
 EXACT = 1e-5
 """The error, relative to the largest value, of a planner that works in float32."""
 _ACTION_ROUNDING = 1e-6
+_QUICK_SWEEPS, _SWEPT_ERROR = 250, 1e-8
+"""Each sweep shrinks the error by gamma. This share of the largest value is far below rounding."""
 _MARGIN = 2
 """Policy iteration may use its tolerance twice: to evaluate, and to keep a nearly best action."""
 _LONGER_EPISODES = 4
@@ -210,9 +215,9 @@ class Problem:
             return greedy_actions(self.solution.q, model.allowed, self._undiscounted_error)
         extra = 0.0 if self.maze else self.tolerance + self.rounding * np.abs(self.limit).max()
         shift = self.tolerance + extra
-        low, high = (solve(replace(model, reward=model.reward + s * shift)) for s in (-1, 1))
-        least = low.values - _ACTION_ROUNDING * np.abs(low.values).max()
-        return np.asarray(high.q >= least[:, None])
+        low, high = (_optimal_q(replace(model, reward=model.reward + s * shift)) for s in (-1, 1))
+        least = low.max(axis=1, keepdims=True)
+        return np.asarray(high >= least - _ACTION_ROUNDING * np.abs(least).max())
 
     def _last_two(self, in_place: bool) -> tuple[Floats, Floats]:
         """The values before and after the last sweep."""
@@ -236,6 +241,19 @@ class Problem:
 def problem_of(maze: Maze, gamma: float, epsilon: float) -> Problem:
     """Shared by a whole class, and with it all that it has worked out."""
     return Problem(replace(maze, gamma=gamma).world("exit"), epsilon, maze=maze)
+
+
+def _optimal_q(model: Model) -> Floats:
+    """For a large model, a few hundred sweeps take less time than importing the sparse solver."""
+    if model.n_states <= DENSE_LIMIT or model.gamma**_QUICK_SWEEPS > _SWEPT_ERROR:
+        return solve(model).q
+    backup, values = Backup.of(model), np.zeros(model.n_states)
+    tables = ("reward", "weight", "next_state", "allowed")
+    by_column: dict[str, Any] = {name: np.asfortranarray(getattr(backup, name)) for name in tables}
+    backup = replace(backup, **by_column)  # Its sweeps then run along contiguous memory.
+    for _ in range(1 + int(math.log(_SWEPT_ERROR, max(model.gamma, 0.1)))):
+        values = backup.value(values)
+    return np.where(model.allowed, backup.q(values), -np.inf)
 
 
 def greedy_actions(q: Floats, allowed: Bools, slack: float = 0.0) -> Bools:

@@ -1,11 +1,12 @@
 """Drives value or policy iteration, one a run, as an agent class or as a function."""
 
+from collections.abc import Callable
+from enum import Enum
 from types import ModuleType
 from typing import Any
 
 import kuimaze
 import kuimaze2
-from kuimaze.gym_wrapper import _coordinates
 from kuimaze2.mdp import Rewards
 
 from grader.inside.crash import MissingEntry
@@ -15,6 +16,11 @@ from grader.inside.stepper import Stepper
 
 PACKAGES = kui_cells.PACKAGES
 
+Successors = Callable[[Any, Any], list[Any]]
+
+_IMMUTABLE = tuple, kuimaze2.State, int, Enum
+_SAMPLED = 17
+"""One question in so many goes into the digest."""
 _CLASSES = {"value-iteration": "ValueIterationAgent", "policy-iteration": "PolicyIterationAgent"}
 _FUNCTIONS = {name: "find_policy_via_" + name.replace("-", "_") for name in _CLASSES}
 _OLD_COLOURS = {
@@ -46,29 +52,36 @@ def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) 
         keys = [kuimaze2.State(*cell) for cell in setup["cells"]]
     else:
         raise MissingEntry
-    return kui_cells.read_policy(policy, keys) | {"queries": [queries.count, queries.digest]}
+    return kui_cells.read_policy(policy, keys) | {"queries": queries.summary()}
 
 
 class Queries:
-    """How often the transitions were asked for, and a digest of the questions in their order."""
+    """How often the transitions were asked for, and a digest of a sample of the questions."""
 
     def __init__(self) -> None:
-        self.count = self.digest = 0
-        self._answers: dict[tuple[Any, Any], list[Any]] = {}
+        self.summary: Callable[[], list[int]] = list
 
-    def ask(self, successors: Any, state: Any, action: Any) -> list[Any]:
-        """`successors(state, action)`, worked out once: a planner asks the same in every sweep."""
-        question = state, action
-        try:
-            self.count, self.digest = self.count + 1, hash((self.digest, question))
-        except TypeError:  # Such as an action in an array.
-            return list(successors(state, action))
-        if (answer := self._answers.get(question)) is None:
-            answer = self._answers[question] = successors(state, action)
-        return list(answer)
+    def counted(self, successors: Successors) -> Successors:
+        """`successors`, worked out once each. A planner asks millions of times, so this is lean."""
+        answers: dict[Any, dict[Any, list[Any]]] = {}
+        count = digest = 0
 
-    def __deepcopy__(self, memo: object) -> "Queries":
-        return self
+        def get_next_states_and_probs(state: Any, action: Any) -> list[Any]:
+            nonlocal count, digest
+            count += 1
+            try:
+                if not count % _SAMPLED:
+                    digest = hash((digest, state, action))
+                return answers[state][action].copy()
+            except (KeyError, TypeError):
+                pass
+            answer = successors(state, action)
+            if isinstance(state, _IMMUTABLE) and isinstance(action, _IMMUTABLE):
+                answers.setdefault(state, {})[action] = answer.copy()
+            return answer
+
+        self.summary = lambda: [count, digest]
+        return get_next_states_and_probs
 
 
 class MDPProblem(ByReference, kuimaze2.MDPProblem):
@@ -80,13 +93,10 @@ class MDPProblem(ByReference, kuimaze2.MDPProblem):
         layout = kuimaze2.Map.from_string("\n".join(setup["rows"]))
         super().__init__(layout, slip, Rewards(goal, danger, step))
         self._paid: dict[Any, float] = dict(zip(self._states, setup["paid"], strict=True))
-        self._queries = queries
+        vars(self)["get_next_states_and_probs"] = queries.counted(self.get_next_states_and_probs)
 
     def get_reward(self, state: kuimaze2.State | None) -> float:
         return self._paid.get(state, self._rewards.normal)
-
-    def get_next_states_and_probs(self, state: kuimaze2.State, action: int) -> list[Any]:
-        return self._queries.ask(super().get_next_states_and_probs, state, action)
 
 
 class MDPMaze(ByReference, kuimaze.MDPMaze):
@@ -99,7 +109,4 @@ class MDPMaze(ByReference, kuimaze.MDPMaze):
             rewards[row][column] = reward
         probs = [setup["slip"][way] for way in ("forward", "left", "right", "backward")]
         super().__init__(pixels, probs=probs, node_rewards=rewards)
-        self._queries = queries
-
-    def get_next_states_and_probs(self, state: Any, action: Any) -> list[Any]:
-        return self._queries.ask(super().get_next_states_and_probs, _coordinates(state), action)
+        vars(self)["get_next_states_and_probs"] = queries.counted(self.get_next_states_and_probs)

@@ -6,8 +6,9 @@ from os import PathLike
 from typing import Any
 
 import numpy as np
+from kuimaze2._geometry import ACTIONS
 from kuimaze2._unsupported import Unsupported
-from kuimaze2.map import Action, Map, Role
+from kuimaze2.map import Map, Role
 from kuimaze2.map import State as Position
 from kuimaze2.map_image import COLOR_FOR_ROLE_DEFAULT, ROLE_FROM_COLOR_DEFAULT, read_pixels
 from kuimaze2.mdp import ActionsModel, DeterministicActions, Rewards, StochasticActions
@@ -64,7 +65,7 @@ class Maze:
         self.terminals = {at[cell.position] for cell in layout if cell.is_terminal()}
         self.rewards: dict[tuple[int, int], float] = {cell: cell.reward for cell in at.values()}
         self._moves: dict[tuple[int, int], list[WeightedState]] = {
-            cell: [at[layout.get_transition_result(position, action)] for action in Action]
+            cell: [at[layout.get_transition_result(position, action)] for action in ACTIONS]
             for position, cell in at.items()
         }
         self._slip = _read_slip(probs)
@@ -77,7 +78,7 @@ class Maze:
         """Where each move leads, clockwise from up, with repeated cells merged and zeros kept."""
         probs = self._slip.get_actions_probs(action)
         merged: dict[WeightedState, float] = {}
-        for move, successor in zip(Action, self._moves[cell], strict=True):
+        for move, successor in zip(ACTIONS, self._moves[cell], strict=True):
             merged[successor] = merged.get(successor, 0.0) + probs.get(move, 0.0)
         return list(merged.items())
 

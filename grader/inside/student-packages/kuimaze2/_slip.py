@@ -63,9 +63,12 @@ class StochasticActions(ActionsModel):
         self._probs = (forward, right, backward, left)
         check_distribution(self._probs, tolerance)
         self._cumulative = list(accumulate(self._probs))
+        self._by_action = [
+            {turn.apply_to(action): self._probs[turn] for turn in _CONFUSIONS} for action in ACTIONS
+        ]
 
     def get_actions_probs(self, action: int) -> dict[Action, float]:
-        return {turn.apply_to(action): self._probs[turn] for turn in _CONFUSIONS}
+        return self._by_action[action % 4].copy()
 
     def sample(self, action: int) -> Action:
         return random.choices(_CONFUSIONS, cum_weights=self._cumulative)[0].apply_to(action)

@@ -39,7 +39,7 @@ class Border(IntFlag):
 
     def prevents_action(self, action: int) -> bool:
         """Whether the side that `action` leaves through is closed."""
-        return bool(self.value >> action & 1)
+        return bool(self >> action & 1)
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,7 @@ class Map:
     def __init__(self, cells: Iterable[Cell] | None = None) -> None:
         by_row = sorted(cells or (), key=lambda cell: tuple(cell.position))
         self.cell_at = {cell.position: cell for cell in by_row}
+        self._free = {(at.r, at.c): at for at, cell in self.cell_at.items() if cell.is_free()}
 
     @classmethod
     def from_string(cls, input: str) -> Self:
@@ -143,16 +144,16 @@ class Map:
 
     def transition_possible(self, state: State, action: int) -> bool:
         """Whether `action` moves an agent out of `state`."""
-        cell = self[state]
-        if not cell.is_free() or cell.border.prevents_action(action):
-            return False
-        return self.neighbor_cell(cell, action).is_free()
+        return self.get_transition_result(state, action) != self[state].position
 
     def get_transition_result(self, state: State, action: int) -> State:
         """Where `action` leads without slip. A blocked move stays in place."""
         cell = self[state]
-        moves = self.transition_possible(state, action)
-        return (self.neighbor_cell(cell, action) if moves else cell).position
+        here = cell.position
+        if not cell.is_free() or cell.border.prevents_action(action):
+            return here
+        move = ACTIONS[action].to_vec()
+        return self._free.get((here.r + move.r, here.c + move.c), here)
 
     def accessible_neighbor_states(self, state: State) -> list[State]:
         """The cells one move away, clockwise from up."""

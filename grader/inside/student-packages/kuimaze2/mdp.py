@@ -1,6 +1,6 @@
 """A maze as a Markov decision process whose model the agent may read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from kuimaze2._geometry import ACTIONS
@@ -71,18 +71,19 @@ class MDP:
         self, state: State, action: int
     ) -> list[tuple[State | None, float]]:
         """One pair for each way to slip, unmerged. A terminal's successors are None."""
-        moves = self._actions_model.get_actions_probs(action)
-        return [(self._successor(state, move), prob) for move, prob in moves.items()]
+        successors, moves = self._successors(state), self._actions_model.get_actions_probs(action)
+        return [(successors[move], prob) for move, prob in moves.items()]
 
     def _sample_successor(self, state: State, action: int) -> State | None:
-        return self._successor(state, self._actions_model.sample(action))
+        return self._successors(state)[self._actions_model.sample(action)]
 
-    def _successor(self, state: State, move: Action) -> State | None:
+    def _successors(self, state: State) -> Sequence[State | None]:
+        """Where each of the four moves leads."""
         if self.is_terminal(state):
-            return None
+            return [None] * len(ACTIONS)
         if state not in self._moves:
             self._moves[state] = [self._map.get_transition_result(state, a) for a in ACTIONS]
-        return self._moves[state][move]
+        return self._moves[state]
 
 
 class MDPProblem(MDP, View):
