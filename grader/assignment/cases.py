@@ -99,14 +99,14 @@ class Cases:
         try:
             case = replace(case, source=self._source(table, case, key))
             case = _labelled(case, table, part)
-            objection = interface.objection(case, part.scoring)
+            reason = interface.unfair_reason(case, part.scoring)
         except DivergenceError as error:
-            objection = f"its values diverge: {error}"
+            reason = f"its values diverge: {error}"
         except (MazeError, OSError, UnicodeDecodeError) as error:
-            objection = f"{table.file}: {error}" if table.file else str(error)
-        if objection:
+            reason = f"{table.file}: {error}" if table.file else str(error)
+        if reason:
             where = f"part {part.name!r}: " * bool(part.name) + f"maze {table.name!r}: {key}"
-            raise assignment.error(where.removesuffix(": "), objection)
+            raise assignment.error(where.removesuffix(": "), reason)
         return case
 
     def _source(self, table: MazeTable, case: Case, key: str) -> Source | None:
@@ -157,15 +157,15 @@ class Cases:
 
         return "\n".join(rows_from_image(path, table.goal_colour))
 
-    def _generated(self, table: MazeTable, wish: Generate, case: Case) -> Maze:
+    def _generated(self, table: MazeTable, spec: Generate, case: Case) -> Maze:
         interface, settings = self._assignment.part_of(case).interface, _settings(table)
 
         def draw() -> str:
             corner = practice.walled_corner(table)
-            maze = search_for_maze(interface, wish, settings, case, table.effort, corner)
+            maze = search_for_maze(interface, spec, settings, case, table.effort, corner)
             return json.dumps([maze.rows, maze.cell_rewards])
 
-        wanted = json.dumps([wish.model_dump(), settings], default=asdict, sort_keys=True)
+        wanted = json.dumps([spec.model_dump(), settings], default=asdict, sort_keys=True)
         key = derive(case.seed, interface.name, case.identity, wanted).hex()
         rows, cell_rewards = json.loads(self._remember(key, draw))
         return Maze(rows, **settings | {"cell_rewards": cell_rewards})

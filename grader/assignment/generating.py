@@ -24,7 +24,7 @@ _ADVICE = (
 
 def search_for_maze(
     interface: Interface,
-    wish: Generate,
+    spec: Generate,
     settings: Mapping[str, Any],
     case: Case,
     times: float,
@@ -37,16 +37,16 @@ def search_for_maze(
     with effort.limited(times * effort.USUAL):
         for candidate in range(_MAX_CANDIDATES):
             try:
-                effort.spend_on_drawing(wish.height * wish.width)
+                effort.spend_on_drawing(spec.height * spec.width)
                 rng = random.Random(derive(case.seed, "maze", candidate))
-                maze = interface.draw(wish, settings, rng)
+                maze = interface.draw(spec, settings, rng)
                 if corner is not None and candidate < _PICKY and maze.rows[corner][corner] != "#":
                     continue
                 if interface.suits(replace(case, source=maze)):
                     return maze
             except effort.UsedUp:
                 raise MazeError(
-                    f"no fair {wish.height}x{wish.width} maze was found before the search reached "
+                    f"no fair {spec.height}x{spec.width} maze was found before the search reached "
                     f"its limit, at attempt {candidate + 1}. {_ADVICE}. To search ten times as "
                     f"long, add effort = {10 * times:g} to this [[maze]]"
                 ) from None

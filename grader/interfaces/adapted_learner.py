@@ -159,7 +159,7 @@ class AdaptedLearner(Adapted, Learning):
             record = record.model_copy(update={"quality": None})
         return super().credit(case, record, scoring)
 
-    def objection(self, case: Case, scoring: Scoring) -> str | None:
+    def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
         """The steps are replayed, so any world will do."""
         if self.algorithm.by_state:
             self.setup(self.setting(case))  # The policy to evaluate may not exist.

@@ -71,7 +71,7 @@ class Interface(ABC):
     def figures(self, case: Case, record: Record) -> list[Figure]:
         """Pictures of a record without a failure. Those of hidden cases reach staff only."""
 
-    def objection(self, case: Case, scoring: Scoring) -> str | None:
+    def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
         """Why nobody may be graded on this case, if there is a reason."""
         if flaw := fairness.flaw(case.yardstick):
             return flaw
@@ -85,9 +85,9 @@ class Interface(ABC):
         """What `validate` warns of about a case that can be used. They describe no hidden world."""
         return []
 
-    def draw(self, wish: Generate, settings: Mapping[str, Any], rng: random.Random) -> Maze:
+    def draw(self, spec: Generate, settings: Mapping[str, Any], rng: random.Random) -> Maze:
         """A candidate for a generated maze. It may choose its rows and its `cell_rewards`."""
-        return generate_maze(rng=rng, **wish.model_dump(), **settings)
+        return generate_maze(rng=rng, **spec.model_dump(), **settings)
 
     def suits(self, case: Case) -> bool:
         """Whether to keep a generated maze."""

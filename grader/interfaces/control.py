@@ -44,11 +44,11 @@ class Control(Learning):
         error = rms(run.table - self._limit_of(case), visits)
         return super().assess(case, outcome, run) | {"measures": {"value_error": error}}
 
-    def objection(self, case: Case, scoring: Scoring) -> str | None:
+    def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
         self._limit_of(case)  # Under the learner's own gamma, the values may diverge.
         if case.world.model.n_actions == 1:  # Every policy is the best, so quality is not scored.
             return fairness.flaw(case.yardstick)
-        return super().objection(case, scoring)
+        return super().unfair_reason(case, scoring)
 
     def cautions(self, case: Case) -> list[str]:
         return learnability.cautions(self.exercise, self.setting(case), case)

@@ -62,7 +62,7 @@ def _moves(
     """Where grass is good, walking straight to it can pass for learning. So it also turns sour."""
     if not _has_preferences(whole):
         return None, {}
-    sour_runner = runner.in_sour_meadow()
+    sour_runner = runner.with_negated_rewards()
     _, sour = sour_runner.run()
     fault = _worse_move(runner, whole, update_is_right)
     if sour is None or not _has_preferences(sour):  # The moves in the one meadow must then do.

@@ -56,7 +56,7 @@ class Runner:
         states = self.trial.run(self._stage(compress_only=True), list[FiniteFloat]).answer
         return np.array(states) if states and len(states) == len(self.meadow.positions) else None
 
-    def in_sour_meadow(self) -> "Runner":
+    def with_negated_rewards(self) -> "Runner":
         """Every change has the other sign, and the rabbit has too much energy to starve."""
         meadow = self.meadow
         energy = meadow.energy + meadow.lifetime * meadow.bite

@@ -12,12 +12,12 @@ from reference.backup import Backup, best
 from reference.maze import Slip
 from reference.model import Bools, Floats
 
-Ways = Callable[[Problem], Iterator[Backup]]
-"""It gives the same ways in the same order for all problems of one kind."""
+MistakenBackups = Callable[[Problem], Iterator[Backup]]
+"""One backup for each form of a mistake, in the same order for all problems of one kind."""
 
 _GAMMAS = (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99, 0.999)
 
-CATALOGUE: dict[Mistake, Ways] = {}
+CATALOGUE: dict[Mistake, MistakenBackups] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +31,8 @@ class Suspect:
 
 def suspects(problems: list[Problem], gamma: float) -> Iterator[Suspect]:
     """`gamma` is the case's own, which a student may have written into the code."""
-    for mistake, ways in CATALOGUE.items():
-        for backups in zip(*map(ways, problems), strict=False):
+    for mistake, backups_of in CATALOGUE.items():
+        for backups in zip(*map(backups_of, problems), strict=False):
             yield Suspect(mistake, backups)
     for used in sorted({*_GAMMAS, gamma} - {0, 1}):
         backups = tuple(_discounted(problem, used) for problem in problems)
@@ -43,7 +43,7 @@ def worst(q: Floats, allowed: Bools) -> Floats:
     return -best(-q, allowed)
 
 
-def _mistake(code: str, message: str, hint: str) -> Callable[[Ways], Ways]:
+def _mistake(code: str, message: str, hint: str) -> Callable[[MistakenBackups], MistakenBackups]:
     return partial(CATALOGUE.setdefault, Mistake(code, message, hint, context="planning"))
 
 

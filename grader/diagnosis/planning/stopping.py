@@ -79,8 +79,8 @@ def one_sweep_values(problem: Problem) -> Iterator[Floats]:
     """The values after each round of policy iteration that evaluates by a single sweep."""
     model, zeros = problem.model, np.zeros(problem.model.n_states)
     is_small = model.n_states * _MOST_ROUNDS <= _MOST_IN_PLACE_BACKUPS
-    ways = itertools.product(first_policies(problem), {False, is_small}, (False, True))
-    for policy, in_place, from_zero in ways:
+    forms = itertools.product(first_policies(problem), {False, is_small}, (False, True))
+    for policy, in_place, from_zero in forms:
         values = zeros
         for _ in range(_MOST_ROUNDS):
             backup = replace(problem.backup, policy=policy)

@@ -103,7 +103,7 @@ class Planner(Adapted):
             figures.append(pictures.policy(case.world, problem, plan.chosen, f"Policy{where}"))
         return figures
 
-    def objection(self, case: Case, scoring: Scoring) -> str | None:
+    def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
         model = case.world.model
         if self.task.names_any(questions.ARRAYS):
             if not model.allowed.all():
@@ -146,10 +146,12 @@ class Planner(Adapted):
         if run.answer is None:
             return Answer(question.problem, run.record, Reading(), {})
         complaints = run.answer.complaints
-        ways = [Answer(question.problem, run.record, r, complaints) for r in run.answer.readings]
+        readings = [
+            Answer(question.problem, run.record, r, complaints) for r in run.answer.readings
+        ]
         try:
             with np.errstate(all="ignore"):
-                return max(ways, key=lambda way: way.rank(self.checks))
+                return max(readings, key=lambda one: one.rank(self.checks))
         except (ValueError, IndexError):
             failed = trial.bad_answer(run, "It does not fit the world's states and actions.")
             return Answer(question.problem, failed, Reading(), {})

@@ -91,7 +91,7 @@ class ApproximateQ(WeightLearning):
         draw = _maze_figures if worst.profile is None else _robot_figures
         return [*draw(worst, weights, caption), _weights_figure(worlds, weights)]
 
-    def objection(self, case: Case, scoring: Scoring) -> str | None:
+    def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
         if case.parameters.world == "robot" and case.points:  # Mazes are vetted as they are drawn.
             blind, quality = fairness.best_blind(_family(case).unseen[0].yardstick)
             if scoring.ramp(quality) > 0:

@@ -122,9 +122,9 @@ class DynaQ(Learning):
             figures.append(GridFigure("Planning", caption, case.world, [panel]))
         return [*figures, *comparisons.experience(case, data)]
 
-    def objection(self, case: Case, scoring: Scoring) -> str | None:
-        if objection := super().objection(case, scoring):
-            return objection
+    def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
+        if reason := super().unfair_reason(case, scoring):
+            return reason
         if case.points and scoring.ramp(plain := _best_without_planning(case)) > 0:
             return (
                 f"Q-learning without planning would earn points here (quality {plain:.2f}); "

@@ -112,9 +112,9 @@ class Exploration(Learning):
             figures += _curves(data["spans"], case.parameters.budget)
         return [*figures, *comparisons.experience(case, data)]
 
-    def objection(self, case: Case, scoring: Scoring) -> str | None:
-        if objection := super().objection(case, scoring):
-            return objection
+    def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
+        if reason := super().unfair_reason(case, scoring):
+            return reason
         if case.points and scoring.ramp(settling := settling_quality(case)) > 0:
             return (
                 f"settling for a lesser goal would earn points here (quality {settling:.2f}); "
@@ -130,8 +130,8 @@ class Exploration(Learning):
             )
         return None
 
-    def draw(self, wish: Generate, settings: Mapping[str, Any], rng: random.Random) -> Maze:
-        return with_two_goals(super().draw(wish, settings, rng), rng)
+    def draw(self, spec: Generate, settings: Mapping[str, Any], rng: random.Random) -> Maze:
+        return with_two_goals(super().draw(spec, settings, rng), rng)
 
     def suits(self, case: Case) -> bool:
         yardstick, steps = case.yardstick, round(_MARGIN * case.parameters.budget)

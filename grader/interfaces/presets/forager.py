@@ -76,7 +76,7 @@ class Forager(Interface):
         lives = {"Your rabbit": theirs, **_worst_and_best(meadow)}
         return [*_life_figures(lives), _values_figure(meadow.size, record.data["values"])]
 
-    def objection(self, case: Case, scoring: Scoring) -> str | None:
+    def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
         given: Parameters = case.parameters
         if given.energy <= given.step_cost * max(given.memory, given.size):
             return "the rabbit can starve before it finds the grass; raise parameters.energy"

@@ -142,7 +142,7 @@ class KuiMdp(Interface):
         )
         return [*sorted(policies, key=lambda figure: figure.shows != "fault"), values]
 
-    def objection(self, case: Case, scoring: Scoring) -> str | None:
+    def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
         if case.maze.gamma not in (1, case.parameters.gamma):
             return "discount does not apply to this interface; set parameters.gamma"
         if not _problem(case, VALUE).decisions.any():

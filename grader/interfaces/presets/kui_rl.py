@@ -91,10 +91,10 @@ class KuiRl(Interface):
         value, optimal = record.measures["return"], record.measures["optimal_return"]
         return {"quality": float(_meets_course_rule(value, optimal))}
 
-    def objection(self, case: Case, scoring: Scoring) -> str | None:
+    def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
         if scoring.rule == "quality":
-            return super().objection(case, scoring)
-        return fairness.flaw(case.yardstick) or _objection_to_course_rule(case.yardstick)
+            return super().unfair_reason(case, scoring)
+        return fairness.flaw(case.yardstick) or _unfair_under_course_rule(case.yardstick)
 
     def suits(self, case: Case) -> bool:
         return not fairness.is_guessable(case.maze, case.yardstick) and super().suits(case)
@@ -205,7 +205,7 @@ def _meets_course_rule(value: float, optimal: float) -> bool:
     return round(value - _COURSE_SHARE * optimal, 9) >= 0
 
 
-def _objection_to_course_rule(yardstick: Yardstick) -> str | None:
+def _unfair_under_course_rule(yardstick: Yardstick) -> str | None:
     optimal = yardstick.optimal_return
     if optimal < _LEAST_RETURN * yardstick.scale:
         return (

@@ -89,7 +89,7 @@ class LinearValues(WeightLearning):
         place, weights = _corridor(case.parameters, case.seed), np.array(record.data["weights"])
         return [_fit_figure(place, weights), _weights_figure(place, weights)]
 
-    def objection(self, case: Case, scoring: Scoring) -> str | None:
+    def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
         given: Parameters = case.parameters
         limit = 1 / float(np.sum(polynomial_features([given.length - 1], given.degree) ** 2))
         if given.alpha > limit:

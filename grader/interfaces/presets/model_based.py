@@ -94,7 +94,7 @@ class ModelBased(Interface):
             *comparisons.experience(case, data),
         ]
 
-    def objection(self, case: Case, scoring: Scoring) -> str | None:
+    def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
         model = case.world.model
         if too_large := _too_large(case):
             return too_large
@@ -105,8 +105,8 @@ class ModelBased(Interface):
                 "reaching one of its states sometimes ends the episode and sometimes does not, "
                 "which a table of next states cannot express"
             )
-        if objection := super().objection(case, scoring):
-            return objection
+        if reason := super().unfair_reason(case, scoring):
+            return reason
         if case.points and _seldom_pays(case):
             return (
                 f"a random walk of {case.parameters.steps:,} steps meets hardly any reward here, "

@@ -62,7 +62,7 @@ class TdEvaluation(Learning):
             return [comparisons.values(case, values, replayed, REPLAYED)]
         return [comparisons.values(case, values, _truth_of(case).values, "True values")]
 
-    def objection(self, case: Case, scoring: Scoring) -> str | None:
+    def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
         truth = _truth_of(case)
         if not np.isfinite(truth.values).all():
             return "the policy's values are not finite; give a gamma below 1"
