@@ -74,7 +74,7 @@ def test_a_decision_does_not_settle_a_later_hand_in(tmp_path, monkeypatch):
     assert "Flagged" not in course.grade(write(tmp_path / "class", {"ann.py": flagged}))
     assert "show=undecided" not in tags(course)["ann"]
     said = course.grade(write(tmp_path / "class", {"ann.py": f"{flagged}# More\n"}))
-    assert "before their files changed (1): ann" in said
+    assert "since you wrote their override or review, so check it (1): ann" in said
     assert "show=undecided" in tags(course)["ann"]
     course.sheet("out/adjustments.csv", "student,reviewed", "ann,Still only a cache")
     course.regrade()
