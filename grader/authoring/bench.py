@@ -8,22 +8,12 @@ from grader.assignment.loading import Assignment
 from grader.cases.case import Case
 from grader.core.errors import HostError
 from grader.core.seeds import derive
-from grader.core.student import Student
-from grader.grading.schedule import Scheduler
+from grader.grading.schedule import InMemory, Scheduler
 from grader.grading.scoring import ScoredCase
 from grader.intake.files import Files
 
 REAL = 0
 """The number of the seed that students are graded with."""
-
-
-@dataclass(frozen=True)
-class InMemory:
-    files: Files
-    student: Student = Student("agent")  # noqa: RUF009 (it is frozen)
-
-    def load(self) -> Files:
-        return self.files
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from grader.authoring import luck
 from grader.authoring.bench import REAL, Bench
 from grader.authoring.luck import Tally
 from grader.cases.case import Case
+from grader.grading import adapters, workers
 from grader.grading.scoring import ScoredCase
 from grader.intake.files import Files
 from grader.reports import words
@@ -45,6 +46,13 @@ def open_cases(assignment: Assignment) -> tuple[list[Case], bool]:
     if all(case.void for case in cases):
         raise assignment.error("maze", "every case is void")
     return [case for case in cases if not case.void], found is None
+
+
+def require_working_adapters(assignment: Assignment) -> None:
+    """Raise `UsageError` if students would be handed an adapter that fails the solution."""
+    if assignment.adapter and materials.find(assignment, SOLUTION):
+        with workers.local(assignment, workers.default_jobs()) as executor:
+            adapters.require_working(assignment, open_cases(assignment)[0], executor)
 
 
 class Validation:

@@ -23,7 +23,7 @@ from grader.batch.store import Store
 from grader.core.errors import HostError, UsageError
 from grader.core.results import Outcome, Results, SubmissionResult
 from grader.core.versions import versions
-from grader.grading import scoring, task, workers
+from grader.grading import adapters, scoring, task, workers
 from grader.grading.inline import T
 from grader.grading.schedule import Examined, Scheduler
 from grader.intake.collect import collect
@@ -98,12 +98,18 @@ class _Batch:
             scheduler = Scheduler(
                 self.assignment, graded, executor, self.store, window, protection.confined
             )
+            adapters.require_working(
+                self.assignment, graded, executor, self.store, protection.confined
+            )
+            failures = adapters.Failures(self.assignment)
             backlog = folder.Backlog(self.local, window)
             pages = Pages(self.assignment, plan, past, self.into, backlog)
             on_progress(0, len(plan.course.students))
             for one in scheduler.examine(self._handins()):
+                failures.add(one)
                 pages.add(self._enter(one, past))
                 on_progress(len(self.results), len(plan.course.students))
+        failures.require_working()
         summary = self._summary(protection)
         removed = self._conclude(summary, grounds, past, pages)
         return Outcome(

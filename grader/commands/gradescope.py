@@ -23,10 +23,12 @@ from grader.commands import _options
 def gradescope(assignment: str, out: Path, minutes: float, address: str | None) -> None:
     """Write a Gradescope autograder. It holds the secret, so keep it from students."""
     from grader.assignment.loading import load
+    from grader.authoring.validation import require_working_adapters
     from grader.ci.gradescope import autograder, longest_minutes
     from grader.core.saving import save
 
     loaded = load(assignment)
+    require_working_adapters(loaded)
     save(out, autograder(loaded, address, minutes), private=True)
     click.echo(f"Wrote {out}. It holds the secret, so keep it from students.")
     if (longest := longest_minutes(loaded)) > minutes:

@@ -18,8 +18,10 @@ def handout(assignment: str, out: Path, address: str | None) -> None:
     """
     from grader.assignment.loading import load
     from grader.authoring.handout import cautions, handout_files, write
+    from grader.authoring.validation import require_working_adapters
 
     loaded = load(assignment)
+    require_working_adapters(loaded)
     files = handout_files(loaded, address)
     notes = list(cautions(loaded, files))
     write(out, files)

@@ -48,6 +48,8 @@ class Failure(Frozen):
     """Outermost first. All but the last are private."""
     text: str = ""
     """Private: the exception's own words."""
+    adapter_line: int = 0
+    """Private: the line of the instructor's adapter, if the exception was raised there."""
 
 
 class Line(Frozen):

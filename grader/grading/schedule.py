@@ -29,6 +29,15 @@ class Submission(Protocol):
     def load(self) -> Files: ...
 
 
+@dataclass(frozen=True)
+class InMemory:
+    files: Files
+    student: Student = Student("agent")  # noqa: RUF009 (it is frozen)
+
+    def load(self) -> Files:
+        return self.files
+
+
 class Memory(Protocol):
     """Where finished runs are kept."""
 

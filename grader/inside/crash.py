@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from types import FrameType
 from typing import Any, NoReturn
 
+from grader.inside.wire import ADAPTER
+
 _MAX_FRAMES = 200
 _MAX_TEXT = 900
 _STANDARD_MODULES = ("builtins", "gymnasium.error", "kuimaze2.exceptions", __name__)
@@ -60,6 +62,7 @@ def describe(error: BaseException, folder: str, places: Iterable[Place] = ()) ->
         "types": [kind.__name__ for kind in type(error).__mro__ if _is_standard(kind)],
         "text": _text(error).encode(errors="backslashreplace").decode(),
         "frames": own_places(places, folder)[-_MAX_FRAMES:],
+        "adapter_line": _adapter_line(places, folder),
         "reset_results": _reset_results(own[-1]) if own else [],
     }
 
@@ -83,6 +86,12 @@ def has_room_for(size: int) -> bool:
     except (OSError, MemoryError):
         return False
     return True
+
+
+def _adapter_line(places: list[Place], folder: str) -> int:
+    """0 unless the adapter's frame comes after every frame of the submission."""
+    ours = [(file, line) for file, line in places if file == ADAPTER or file.startswith(folder)]
+    return (ours[-1][1] or 0) if ours and ours[-1][0] == ADAPTER else 0
 
 
 def _reset_results(frame: FrameType) -> list[str]:

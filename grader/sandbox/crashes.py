@@ -119,6 +119,7 @@ class Crash(Frozen):
     types: list[str]
     text: str
     frames: list[Place]
+    adapter_line: int = 0
     reset_results: list[str] = []
     """Variables of the last frame that hold `(state, info)`."""
     had_room: bool = False
@@ -153,6 +154,7 @@ class Reading:
             or self._reset_not_unpacked()
             or self._reset_unpacked()
             or self._missing_from_env()
+            or self._in_the_adapter()
             or self._by_type()
         )
 
@@ -168,6 +170,17 @@ class Reading:
         plain = "Your code raised {name}{at}.", _NONE_HINT if is_none else usual
         reason, hint = next((_BY_TYPE[kind] for kind in types if kind in _BY_TYPE), plain)
         return Words(reason.replace("{name}", name), hint, self.crash.frames)
+
+    def _in_the_adapter(self) -> Words | None:
+        if self.crash.frames or not self.crash.adapter_line or _BY_TYPE.keys() & self.crash.types:
+            return None
+        name = next((kind for kind in self.crash.types if kind in _STANDARD), "an exception")
+        reason = f"The assignment's adapter.py, which calls your code, raised {name}."
+        hint = (
+            f"The task asks for {self.defines}. Check that your names, your parameters and what "
+            "you return are as the task says."
+        )
+        return Words(reason, hint, [])
 
     def _wrong_arguments(self) -> Words | None:
         call = _BAD_CALL.match(self.crash.text)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from grader.core.records import Failure, FailureStatus
 from grader.core.settings import Limits
+from grader.inside.wire import ADAPTER
 from grader.sandbox.child import Exit, StopCause
 from grader.sandbox.crashes import Crash, Reading, Returned
 from grader.sandbox.hangs import Activity
@@ -85,7 +86,11 @@ class Explainer:
         words = Reading(crash, self.source, self.expected.defines).words()
         if kinds & _AGAINST_THE_RULES:
             return self._failure("invalid", *words)
-        return self._failure("error", *words, crash.text)
+        failure = self._failure("error", *words, crash.text)
+        if not crash.adapter_line:
+            return failure
+        text = f"{crash.text} ({ADAPTER}, line {crash.adapter_line})"
+        return failure.model_copy(update={"text": text, "adapter_line": crash.adapter_line})
 
     def bad_answer(self, text: str, returned: Returned | None) -> Failure:
         """`text` says what is wrong with the answer."""

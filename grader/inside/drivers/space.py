@@ -4,7 +4,8 @@ The grader numbers both from 0. The student's code may see tuples and names inst
 passes for a larger world, by using only some of that world's states.
 """
 
-from collections.abc import Callable, Mapping
+import contextlib
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,9 @@ class Space:
         return [self.actions[number] for number in self.offered[self.state_numbers[state]]]
 
     def action_values(self, table: Any, missing: float = 0.0) -> list[list[float]]:
-        """A row for each used state, from an array, a dict or a function of state and action."""
+        """A row for each used state, from an array, a dict, a function or an agent with a table."""
+        if hasattr(table, "__dict__") and not (callable(table) or isinstance(table, Collection)):
+            return self._table_of(table, missing)
         if callable(table):
             table = self._asked(table)
         if self.has_names:
@@ -50,6 +53,19 @@ class Space:
             table = self._numbered(table, lambda value: value)
         values = answers.numbers(table, (self.n_states,), missing)
         return [values[place] for place in self.used]
+
+    def _table_of(self, agent: object, missing: float) -> list[list[float]]:
+        """Counts and rewards may have the same shape. They have other names, and fewer values."""
+        tables = {}
+        for name, value in vars(agent).items():
+            with contextlib.suppress(BadAnswer):
+                if isinstance(value, Collection):
+                    tables[name] = self.action_values(value, missing)
+        if not tables:
+            raise BadAnswer("Expected one attribute of your agent to hold the table of Q-values.")
+        return tables[
+            max(tables, key=lambda name: (_is_named_q(name), len(np.unique(tables[name]))))
+        ]
 
     def _asked(self, value_of: Callable[[Any, Any], Any]) -> dict[Any, Any]:
         states = (self.states[place] for place in self.used)
@@ -94,6 +110,10 @@ class Space:
             for number, place in places
             if all(index < size for index, size in zip(place, array.shape, strict=False))
         }
+
+
+def _is_named_q(name: str) -> bool:
+    return "q" in name.lower().split("_") or name.lower().lstrip("_").startswith(("qt", "qv"))
 
 
 def _labels(given: list[Any] | None, count: int) -> list[Any]:
