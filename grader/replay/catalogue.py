@@ -59,7 +59,11 @@ OF_PARAMETERS = (
     *known(common.NO_DISCOUNT, columns(gamma=1.0)),
     *known(common.NO_BOOTSTRAP, columns(gamma=0.0)),
     *known(common.WRONG_GAMMA, columns(gamma=lambda steps: steps.alpha)),
-    *known(common.WRONG_ALPHA, columns(alpha=lambda steps: steps.gamma)),
+    *known(
+        common.WRONG_ALPHA,
+        columns(alpha=lambda steps: steps.gamma),
+        columns(alpha=lambda steps: steps.given.get("alpha", math.nan)),  # Despite a schedule.
+    ),
     *known(
         common.ALPHA_GAMMA_SWAPPED,
         columns(alpha=lambda steps: steps.gamma, gamma=lambda steps: steps.alpha),

@@ -77,9 +77,9 @@ def plan(prober: Prober) -> Plan:
         if not run.setting.given["planning_steps"]:
             return None
         if run.answer.planned is None:
-            return (
-                _does_not_spread(run.runner.run(_spreading(prober))) if run.setting.seed else None
-            )
+            unplanned = run.runner.run(updates[0])  # A wrong update would be reason enough.
+            is_due = run.setting.seed and any(replay(unplanned, f).fit for f in run.exercise.forms)
+            return _does_not_spread(run.runner.run(_spreading(prober))) if is_due else None
         return _miscount(run) or (_narrowness(run) if run.setting.seed else None)
 
     def unexplained(run: Run) -> Finding | None:

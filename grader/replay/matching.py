@@ -114,7 +114,8 @@ def _is_proof(run: Run, replay: Replay) -> bool:
 
 
 def _narrowed(found: list[Match], further: Iterable[Run]) -> list[Match]:
-    runs = iter(further)
+    # Double Q whose coin always falls one way is Q-learning, which needs no such luck.
+    found, runs = [match for match in found if not match.replay.tape] or found, iter(further)
     while not is_decided(found) and (run := next(runs, None)):
         found = [match for match in found if _replayed(run, match.changes).fit] or found
     return found

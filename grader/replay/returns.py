@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from grader.findings import common
 from grader.findings.naming import Mistake
 from grader.replay.changes import Change, Known, columns, known, pieces
 from reference.formulas import discounted_returns
@@ -188,7 +189,18 @@ def _decay(factor: Callable[[float, float], float]) -> Change:
     return pieces(decay=decay)
 
 
+def _only_in_the_target(gamma: float) -> Change:
+    """The traces still shrink by the right gamma."""
+
+    def decay(self: SarsaLambda, step: Step) -> float:
+        return SarsaLambda.decay(self, step._replace(gamma=self.parameters["gamma"]))
+
+    return Change({"gamma": gamma}, {"decay": decay})
+
+
 OF_TRACES = (
+    *known(common.NO_DISCOUNT, _only_in_the_target(1.0)),
+    *known(common.WRONG_GAMMA, *map(_only_in_the_target, common.USUAL_GAMMAS)),
     *known(
         Mistake(
             "traces-not-reset",

@@ -118,7 +118,10 @@ def test_a_small_slip_without_a_name_keeps_the_exploration_mark(part):
 
 
 def test_a_start_state_that_is_not_read_is_named(part):
-    changes = ("state, _ = env.reset()", "env.reset()"), ("    other,", "    state = 0\n    other,")
+    changes = (
+        ("state, _ = env.reset()", "env.reset()"),
+        ("    other,", "    state = env.reset()[0]\n    other,"),
+    )
     assert_named(
         part("q-learning"), edits.edited(RIGHT["q-learning"], *changes), "reset-state-ignored"
     )
