@@ -23,6 +23,8 @@ def print_cases(assignment: Assignment, cases: Sequence[Case], show_hidden: bool
         if show_hidden or not case.hidden:
             for line in _description(assignment, case):
                 say("    ", line)
+        for caution in assignment.part_of(case).interface.cautions(case):
+            paragraph(caution, lead="    Warning: ")
     if not show_hidden and any(case.hidden for case in cases):
         say(("Hidden cases are drawn only on a terminal, or with --show-hidden.", "dim"))
     say()

@@ -19,6 +19,7 @@ from grader.authoring.luck import Tally
 from grader.cases.case import Case
 from grader.grading import adapters, workers
 from grader.grading.scoring import ScoredCase
+from grader.inside.wire import ADAPTER
 from grader.intake.files import Files
 from grader.reports import words
 
@@ -29,7 +30,7 @@ _SEEDS_FOR_A_BUG = 5
 _HEADROOM = 0.5
 
 Runs = dict[str, list[ScoredCase]]
-"""By the name of the case, in the order of the seeds."""
+"""By the label of the case, in the order of the seeds."""
 
 
 @dataclass(frozen=True)
@@ -142,18 +143,18 @@ class Validation:
         """A right agent's runs. They stop as soon as they condemn the assignment."""
         if path not in self._right:
             bench, files = self._bench.with_half_the_memory(), self._files(path)
-            runs: Runs = {case.name: [] for case in self._cases}
+            runs: Runs = {case.label: [] for case in self._cases}
             while not _is_hopeless(runs) and (wanted := list(self._next_seeds(runs))):
                 for run in bench.run(files, wanted):
-                    runs[run.case.name].append(run)
+                    runs[run.case.label].append(run)
             self._right[path] = runs
         return self._right[path]
 
     def _next_seeds(self, runs: Runs) -> Iterator[tuple[Case, int]]:
         """The real seed goes alone, so that an agent that hangs costs little."""
         for case in self._cases:
-            done = len(runs[case.name])
-            wanted = max(self._seeds, luck.SECOND_LOOK if _tally(runs[case.name]).misses else 0)
+            done = len(runs[case.label])
+            wanted = max(self._seeds, luck.SECOND_LOOK if _tally(runs[case.label]).misses else 0)
             upto = min(wanted, done + _SEEDS_AT_ONCE) if done else 1
             yield from ((case, number) for number in range(done, upto))
 
@@ -211,4 +212,6 @@ def _why(run: ScoredCase) -> str:
         *(f"{check.name} {check.credit:.0%}" for check in result.checks if len(result.checks) > 1),
         *(finding.code for finding in result.findings),
     ]
-    return f"On {result.name}: {', '.join(filter(None, facts))}. {result.reason}".strip()
+    line = run.failure and run.failure.adapter_line
+    reason = result.reason + (f" See line {line} of {ADAPTER}." if line else "")
+    return f"On {run.case.label}: {', '.join(filter(None, facts))}. {reason}".strip()
