@@ -38,6 +38,11 @@ def remembered(changes: Sequence[float], decay: float = 0.5) -> float:
     return sum(decay**age * change for age, change in enumerate(changes))
 
 
+def running_mean(value: float, worth: float, visits: int) -> float:
+    """A state's value after one more visit. `visits` counts that one too."""
+    return value + (worth - value) / visits
+
+
 class Life(NamedTuple):
     """Before the first step and after each: the mean energy, and the chance of being alive."""
 
@@ -159,7 +164,7 @@ def forage(
             if len(recent) == memory:
                 visited, worth = recent[0][0], remembered([later for _, later in recent], decay)
                 visits[visited] += 1
-                values[visited] += (worth - values[visited]) / visits[visited]
+                values[visited] = running_mean(values[visited], worth, visits[visited])
             state, energy = next_state, energy + change
             if energy <= STARVED:
                 break

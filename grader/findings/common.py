@@ -155,8 +155,3 @@ BIASED_EXPLORATION = Mistake(
     "Your random actions are not spread evenly over all the actions.",
     "Check that your random choice can give every action: the first, the last and the best one.",
 )
-
-
-def used(value: float, given: float) -> str:
-    """The detail of a finding about an argument that was passed over."""
-    return f"It used {value:g}, and was given {given:g}."

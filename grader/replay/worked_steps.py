@@ -308,7 +308,7 @@ def _working(run: Run, right: _Tracer, update: _Update, entry: tuple[int, int]) 
     step, reward, next_value, gamma, old = update
     formula, (r, v, g, q, a) = (
         right.learner.formula,
-        map(_term, (reward, next_value, gamma, old, step.alpha)),
+        map(term, (reward, next_value, gamma, old, step.alpha)),
     )
     target = f"{r} + {g} * {v}" if "gamma" in formula else r
     result, working = (
@@ -319,7 +319,7 @@ def _working(run: Run, right: _Tracer, update: _Update, entry: tuple[int, int]) 
         x, w = run.setting.features[step.state, step.action, entry[1]], right.before[entry]
         result, working = (
             w + (result - old) * x,
-            f"{_term(w)} + {a} * ({target} - {q}) * {_term(x)}",
+            f"{term(w)} + {a} * ({target} - {q}) * {term(x)}",
         )
     elif "e(s, a)" in formula:
         working += " * 1"
@@ -362,5 +362,5 @@ def _number(value: float) -> str:
     return f"{value + 0.0:.6g}"
 
 
-def _term(value: float) -> str:
+def term(value: float) -> str:
     return f"({_number(value)})" if value < 0 else _number(value)

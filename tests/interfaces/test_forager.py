@@ -180,7 +180,10 @@ def test_a_hard_coded_bite_shows_on_a_public_case():
 def test_an_unknown_mistake_shows_the_first_visit_that_counts():
     view = edits.graded_textbook(NAME, "lecture", {"(worth -": "(worth + 1 -"})
     rows = edits.evidence(view)
-    assert edits.codes(view) == ["unknown-mistake"] and "step 4" in rows["Shortest wrong run"]
+    assert (
+        edits.codes(view) == ["unknown-mistake"]
+        and rows["Your values are wrong after"] == "4 steps"
+    )
     assert float(rows["Yours"]) == pytest.approx(float(rows["Expected value"]) + 1)
 
 

@@ -93,6 +93,10 @@ BUGS = [
     ("min-instead-of-max", edited(NEW, (BEST, "min(q[after].values())"))),
     ("same-action-in-target", edited(NEW, (BEST, "q[after][action]"))),
     ("old-value-not-subtracted", edited(NEW, (" - q[state][action])", ")"))),
+    ("mean-instead-of-max", edited(NEW, (BEST, "sum(q[after].values()) / 4"))),
+    ("argmax-instead-of-max", edited(OLD, ("max(row(seen[:2]))", "row(seen[:2]).argmax()"))),
+    ("old-value-dropped", edited(NEW, ("+= self.alpha", "= self.alpha"))),
+    ("misplaced-bracket", edited(OLD, ("0.15 * (reward", "(0.15 * reward"))),
     ("no-bootstrap", edited(OLD, ("0.97 *", "0 *"))),
     ("no-bootstrap", edited(NEW, ("self.gamma * future", "0"))),
     ("sign-error", edited(NEW, ("reward + self.gamma", "reward - self.gamma"))),
@@ -246,11 +250,16 @@ def test_counting_episodes_while_reading_the_clock_is_no_deadline():
 
 def test_a_wrong_update_shows_a_worked_step_that_adds_up():
     (finding,) = on("ledge", EXAMPLES / "wrong-update").findings
-    step = {label: float(value) for label, value in finding.evidence[2:]}
-    error = step["Reward"] + 0.9 * step["Next state's best"] - step["Old value"]
-    assert step["Expected"] == pytest.approx(step["Old value"] + 0.1 * error, rel=1e-3)
-    assert step["Yours"] != pytest.approx(step["Expected"], rel=1e-3)
+    step = finding.step
+    assert step.expected == pytest.approx(eval(step.working), rel=1e-3)
+    assert step.theirs != pytest.approx(step.expected, rel=1e-3)
+    assert "+ 0.1 * (" in step.working and "+ 0.9 * " in step.working
     assert "alpha 0.1 and gamma 0.9." in finding.detail
+
+
+def test_a_wrong_bracket_that_does_no_harm_is_not_blamed_for_short_training():
+    harmless = ("(reward + self.gamma * future -", "(self.gamma * (reward + future) -")
+    assert codes(on("ledge", edited(NEW, harmless, ("25_000", "2000")))) == ["stopped-too-early"]
 
 
 ARRAY, ROW = "values = np.zeros((width, height, 4))", "return values[cell]"
@@ -385,7 +394,8 @@ def unshuffled(case):
 def test_planning_without_learning_earns_nothing_where_actions_are_shuffled(maze):
     assignment, case = built("kui-rl", maze)
     assert run(assignment, unshuffled(case), PLANNER).quality > 0.99
-    assert run(assignment, case, PLANNER).quality < 0.3
+    record = run(assignment, case, PLANNER)
+    assert record.quality < 0.3 and codes(record) == ["assumes-directions"]
     assert run(assignment, case, NEW).quality > 0.9
 
 

@@ -56,7 +56,7 @@ def fault_by_rule(run: MeadowRun, rule: MemoryRule) -> Finding | None:
     wrong = np.flatnonzero(_is_worse(worths, run.experience.actions, margin).all(axis=0))
     if not len(wrong):
         return None
-    detail = f"Of its {len(results)} moves, {len(wrong)} were not among the best."
+    detail = f"Of your rabbit's {len(results)} moves, {len(wrong)} were not among the best."
     always_worst = (~_is_worse(-worths, run.experience.actions, margin)).any(axis=0).all()
     return _named(run, int(wrong[0]), worths[0, wrong[0]], bool(always_worst), detail)
 

@@ -86,7 +86,7 @@ def fault(meadow: Meadow, labels: Floats) -> Finding | None:
     ]
     first = int((labels != meadow.distances).argmax())
     evidence = (
-        ("Rabbit, grass", "{}, {}".format(*meadow.positions[first])),
+        ("Position", "the rabbit at {}, the grass at {}".format(*meadow.positions[first])),
         ("Expected", str(meadow.distances[first])),
         ("Yours", f"{labels[first]:g}"),
     )

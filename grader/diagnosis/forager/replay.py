@@ -10,15 +10,11 @@ import numpy as np
 
 from grader.replay import episodes
 from grader.sandbox.experience import Experience
-from reference.forager import Meadow, remembered
+from reference.forager import Meadow, remembered, running_mean
 from reference.model import Floats, Ints
 
 TOLERANCE = 1e-4
 """Relative to the largest value. It allows for averages kept in float32."""
-
-
-def running_mean(value: float, worth: float, visits: int) -> float:
-    return value + (worth - value) / visits
 
 
 @dataclass(frozen=True)

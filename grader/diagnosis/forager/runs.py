@@ -48,7 +48,7 @@ class Runner:
             return run, None
         states, slots, worths = run.answer.states, run.answer.slots, run.answer.values
         if not len(states) == len(slots) == len(worths) == len(self.meadow.positions):
-            return Run(self.trial.bad_answer(run, "It has the wrong number of positions.")), None
+            return Run(self.trial.bad_answer(run, "Some positions have no value.")), None
         return run, MeadowRun(self.meadow, run.experience, np.array(slots), np.array(worths))
 
     def compress_only(self) -> Floats | None:
@@ -57,11 +57,11 @@ class Runner:
         return np.array(states) if states and len(states) == len(self.meadow.positions) else None
 
     def with_negated_rewards(self) -> "Runner":
-        """Every change has the other sign, and the rabbit has too much energy to starve."""
+        """For the task's "sour meadow", in which the rabbit has too much energy to starve."""
         meadow = self.meadow
         energy = meadow.energy + meadow.lifetime * meadow.bite
-        sour = replace(meadow, energy=energy, step_cost=-meadow.step_cost, bite=-meadow.bite)
-        return replace(self, meadow=shared(sour))
+        negated = replace(meadow, energy=energy, step_cost=-meadow.step_cost, bite=-meadow.bite)
+        return replace(self, meadow=shared(negated))
 
     def training(self, whole: MeadowRun) -> MeadowRun:
         """Without a trial life before the others or any after them, which do no harm."""

@@ -99,6 +99,12 @@ _WRONG_DECAY = Mistake(
     "Your weights shrink by a factor that is not the `decay` that you were given.",
     "Use the `decay` argument, and look for a number in your code that replaces it.",
 )
+_UNKNOWN = naming.UNNAMED.reworded(
+    "forager",
+    message="Your values are not the averages that the task's rule gives for your rabbit's visits.",
+    hint="Print the energy changes that you remember for one visit, and work out its worth and the "
+    "state's new average by hand.",
+)
 
 
 def diagnose(whole: MeadowRun, right: MemoryRule, runs: Iterable[MeadowRun]) -> Finding:
@@ -115,24 +121,24 @@ def diagnose(whole: MeadowRun, right: MemoryRule, runs: Iterable[MeadowRun]) -> 
     state = int(np.abs(run.values - expected).argmax())
     visits = [visit for visit in run.visits(right) if visit.state == state]
     evidence = (
-        ("Shortest wrong run", f"it ends after step {len(run.experience)}"),
+        ("Your values are wrong after", f"{len(run.experience)} steps"),
         ("Compressed state", run.label(state)),
         ("Visits that count", str(len(visits))),
-        *((("Its last visit", _described(run, visits[-1])),) if visits else ()),
+        *((("The last of those visits", _described(run, visits[-1])),) if visits else ()),
         ("Expected value", f"{expected[state]:.6g}"),
         ("Yours", f"{run.values[state]:.6g}"),
     )
-    return naming.name(found, evidence)
+    return naming.name(found, evidence, _UNKNOWN)
 
 
 def _suspects(right: MemoryRule) -> Iterator[tuple[Mistake, MemoryRule, str]]:
     for mistake, changes in _CATALOGUE.items():
         yield mistake, replace(right, **changes), ""
     for memory in _USUAL_MEMORIES:
-        detail = common.used(memory, right.memory)
+        detail = f"You count {memory} changes, but `memory` was {right.memory}."
         yield _WRONG_MEMORY, replace(right, memory=memory), detail
     for decay in _USUAL_DECAYS:
-        detail = common.used(decay, right.decay)
+        detail = f"Your factor is {decay:g}, but `decay` was {right.decay:g}."
         yield _WRONG_DECAY, replace(right, decay=decay), detail
 
 
@@ -171,6 +177,6 @@ def _described(run: MeadowRun, visit: Visit | None) -> str:
         return "the visit does not count"
     followed = ", ".join(f"{change:+.4g}" for change in visit.followed)
     return (
-        f"{followed} is worth {visit.worth:.6g}, "
+        f"the changes {followed} are worth {visit.worth:.6g}, "
         f"so state {run.label(visit.state)} has the value {visit.value:.6g}"
     )

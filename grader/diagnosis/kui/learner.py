@@ -2,36 +2,33 @@
 
 import functools
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from grader.cases.quality import MISSING, Yardstick
-from grader.core.records import Finding
+from grader.core.records import Finding, Grid, WorkedStep
 from grader.core.rounding import stored
 from grader.diagnosis.kui.policy import SWAPPED, missing_states
 from grader.diagnosis.kui.training import GAMMA_TOO_SMALL, Training, goals_reached
-from grader.diagnosis.kui.updates import Q_LEARNING, SARSA, UpdateRule, Watched
-from grader.figures import comparisons
+from grader.diagnosis.kui.updates import MISTAKES, Q_LEARNING, SARSA, UpdateRule, Watched
 from grader.findings import common
-from grader.findings.naming import Evidence, Mistake
+from grader.findings.naming import Mistake
+from grader.replay.worked_steps import term
 from grader.sandbox.experience import Experience
+from reference.formulas import td_update
+from reference.learners import QLearning
 from reference.model import Bools, Ints, Model
 from reference.planning import Solution, solve
 
 _LEAST_STATES = 5
 _NEARLY_ONE = 1 - 1e-6
 
-_UPDATE_MISTAKES = (
-    common.MAX_OVER_CURRENT_STATE,
-    common.MIN_INSTEAD_OF_MAX,
-    common.SAME_ACTION_IN_TARGET,
-    common.OLD_VALUE_NOT_SUBTRACTED,
-    # While all values are negative, a maximum that is clipped at zero acts the same.
-    common.NO_BOOTSTRAP.reworded(
-        "kui",
-        message="Your first updates leave out the value of the next state.",
-        hint="Check that gamma is not 0, and that your search for a maximum does not start at 0.",
-    ),
+_ASSUMES_DIRECTIONS = Mistake(
+    "assumes-directions",
+    "Your policy would be good if each action moved in the direction of its name, but in this maze "
+    "the actions are shuffled.",
+    "Do not plan from the layout. Learn what each action does from the steps that you take.",
 )
 _TAKES_MINIMUM = Mistake(
     "policy-takes-minimum",
@@ -48,12 +45,15 @@ _NOT_FROM_TABLE = Mistake(
 
 @dataclass(frozen=True)
 class Learner:
-    """One run that took steps. `swapped` is its policy with each key's coordinates exchanged."""
+    """One run that took steps."""
 
     yardstick: Yardstick
     experience: Experience
     policy: Ints
     swapped: Ints
+    """The policy with each key's two coordinates exchanged."""
+    unshuffled: Ints
+    """The policy, if each action moved in the direction of its name."""
     watched: Watched | None
     used_the_clock: bool
 
@@ -65,6 +65,7 @@ class Learner:
         """Why the policy is not good."""
         return (
             self._fault_of_keys()
+            or self._assumed_directions()
             or self._fault_of_update()
             or self._fault_of_reading()
             or self._fault_of_training()
@@ -96,6 +97,10 @@ class Learner:
             missing_states(self.policy)[0] if yardstick.quality(repaired) >= common.GOOD else None
         )
 
+    def _assumed_directions(self) -> Finding | None:
+        is_good = self.yardstick.quality(self.unshuffled) >= common.GOOD
+        return _ASSUMES_DIRECTIONS.found() if is_good else None
+
     def _fault_of_update(self) -> Finding | None:
         if self.watched and not np.isfinite(self.watched.table[self._tried]).all():
             return self._wrong_rule() or common.VALUES_NOT_FINITE.found(
@@ -106,9 +111,9 @@ class Learner:
     def _wrong_rule(self) -> Finding | None:
         if not (rule := self.rule):
             return None
-        mistake = next((one for one in _UPDATE_MISTAKES if one.code == rule.name), None)
-        if mistake or (mistake := self._wrong_setting(rule)):
-            return mistake.found(describe(rule), self._worked_step(rule))
+        if mistake := MISTAKES.get(rule.name) or self._wrong_setting(rule):
+            step = self._worked_step(rule)
+            return mistake.found(describe(rule)).model_copy(update={"step": step})
         return (
             common.TERMINAL_UPDATE_SKIPPED.found(describe(rule)) if self._skips_endings() else None
         )
@@ -129,23 +134,33 @@ class Learner:
             reached and learnt_no_gain and (untouched or self.watched.early.skips_endings())
         )
 
-    def _worked_step(self, rule: UpdateRule) -> Evidence:
+    def _worked_step(self, rule: UpdateRule) -> WorkedStep | None:
         """The first watched update that differs from Q-learning's, with its own alpha and gamma."""
         assert self.watched
-        seen = self.watched.early
-        alpha, gamma = abs(rule.alpha), abs(rule.gamma)
-        best = seen.next_rows.max(axis=1)
-        expected = seen.old + alpha * (seen.rewards + gamma * best - seen.old)
+        seen, alpha, gamma = self.watched.early, abs(rule.alpha), abs(rule.gamma)
+        terms: Any = seen.old, seen.rewards, seen.next_values(Q_LEARNING)
+        expected: Any = td_update(terms[0], terms[1], terms[2], alpha, gamma)
         wrong = np.flatnonzero(seen.ordinary & ~np.isclose(seen.new, expected, rtol=0.01, atol=0))
         if not (rule.constant and len(wrong)):
-            return ()
-        at, world = wrong[0], self.yardstick.world
-        numbers = {"Reward": seen.rewards, "Old value": seen.old, "Next state's best": best}
-        numbers |= {"Expected": expected, "Yours": seen.new}
-        return (
-            ("State", comparisons.place(world, int(seen.states[at]))),
-            ("Action", world.action_names[seen.actions[at]]),
-            *((label, f"{column[at]:.5g}") for label, column in numbers.items()),
+            return None
+        at, steps, world = wrong[0], self.experience, self.yardstick.world
+        index = int(seen.steps[at])
+        episode = int(steps.episode_starts.searchsorted(index, "right"))
+        q, r, v, a, g = map(term, (*(column[at] for column in terms), alpha, gamma))
+        return WorkedStep(
+            public=False,
+            run=f"this maze, with your alpha {alpha:g} and gamma {gamma:g}",
+            grid=Grid(layout=world.layout, cells=world.cells),
+            episode=episode,
+            step=index - int(steps.episode_starts[episode - 1]) + 1,
+            state=int(steps.states[index]),
+            action=world.action_names[steps.actions[index]],
+            reward=float(steps.rewards[index]),
+            next_state=int(steps.next_states[index]),
+            formula=QLearning.formula,
+            working=f"{q} + {a} * ({r} + {g} * {v} - {q})",
+            expected=float(expected[at]),
+            theirs=float(seen.new[at]),
         )
 
     def _fault_of_reading(self) -> Finding | None:
@@ -167,7 +182,9 @@ class Learner:
 
 
 def describe(rule: UpdateRule) -> str:
-    name = {Q_LEARNING: "follow Q-learning", SARSA: "follow SARSA"}.get(rule.name, "do this")
+    name = {Q_LEARNING: "follow Q-learning", SARSA: "follow SARSA"}.get(
+        rule.name, "have this mistake"
+    )
     alpha = f"alpha {rule.alpha:g}" if rule.constant else f"a changing alpha near {rule.alpha:.2g}"
     return f"Your first updates {name}, with {alpha} and gamma {rule.gamma:g}."
 

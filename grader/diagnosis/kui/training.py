@@ -18,6 +18,7 @@ from grader.findings.common import GOOD
 from grader.findings.naming import Mistake
 from grader.replay.episodes import PAST_THE_END
 from grader.sandbox.experience import Experience
+from reference.formulas import td_update
 from reference.model import Floats, Ints, Model
 from reference.planning import solve
 
@@ -83,7 +84,7 @@ _EXPLORED_TOO_LITTLE = Mistake(
 )
 _STOPPED_TOO_EARLY = Mistake(
     "stopped-too-early",
-    "Your agent needs more steps on a maze this large.",
+    "Your agent needs more steps to learn a maze of this size.",
     "Train for more episodes, or until the time is nearly up.",
     context="kui",
 )
@@ -94,7 +95,7 @@ _CLOCK_RAN_OUT = _STOPPED_TOO_EARLY.reworded(
 )
 _ENOUGH = Mistake(
     "experience-was-enough",
-    "Your agent took enough steps: a good policy can be learnt from exactly the same ones.",
+    "Your agent took enough steps for a good policy, but your code did not learn one from them.",
     "Check your update, and how you choose each state's best action at the end. If both are "
     "right, let alpha fall during training, so that the last few slips do not decide the policy.",
 )
@@ -160,7 +161,9 @@ class Training:
         if self._replay_is_good(self._falling, _USUAL_GAMMA):
             return _ENOUGH.found(self._q_learning_succeeds)
         if self._has_steps(_AMPLE_STEPS) and self._planning_is_good:
-            return _ENOUGH.found(f"Planning on your {len(self.experience):,} steps finds one.")
+            return _ENOUGH.found(
+                f"The grader found a good policy from your {len(self.experience):,} steps."
+            )
         return None
 
     def _lack_of_experience(self) -> Finding:
@@ -168,7 +171,7 @@ class Training:
         habit = tries.max(axis=1).sum() / max(1, tries.sum())
         if habit > _HABIT and len(self.experience) > tries.size:
             return _EXPLORED_TOO_LITTLE.found(
-                f"{habit:.0%} of your steps took the cell's usual action."
+                f"{habit:.0%} of your steps repeated the cell's most common action."
             )
         if self._has_steps(_AMPLE_STEPS) and not self._planning_is_good:
             never = f"Moves that you never tried: {(tries == 0).sum()} of {tries.size}."
@@ -213,7 +216,7 @@ class Training:
             *(c.tolist() for c in columns), strict=True
         ):
             next_value = 0.0 if terminated else max(q[next_state])
-            q[state][action] += alpha * (reward + gamma * next_value - q[state][action])
+            q[state][action] = td_update(q[state][action], reward, next_value, alpha, gamma)
         return self.yardstick.quality(np.argmax(q, axis=1)) >= _CLEARLY_GOOD
 
 

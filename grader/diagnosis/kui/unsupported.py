@@ -44,7 +44,8 @@ def _untried_route(yardstick: Yardstick, tries: Ints, policy: Ints) -> str:
     undiscounted = replace(yardstick.model, gamma=1.0)
     visits = occupancy(undiscounted, yardstick.completed(policy), yardstick.horizon)
     count = np.count_nonzero(untried & (visits > 0.5))
-    return f"Its route has {count} moves that it never tried." if count > _LUCKY_STEPS else ""
+    reason = f"The policy's route has {count} moves that the agent never tried."
+    return reason if count > _LUCKY_STEPS else ""
 
 
 def _right_unseen(yardstick: Yardstick, tries: Ints, policy: Ints) -> str:
@@ -58,7 +59,7 @@ def _right_unseen(yardstick: Yardstick, tries: Ints, policy: Ints) -> str:
     guessing = max(0.5, float(near.mean(axis=0).max()))
     if _surprise(int(right), len(chosen), guessing) < -math.log(_LUCK):
         return ""
-    return f"It is right in {right} of the {len(chosen)} cells in which it never acted."
+    return f"The policy is right in {right} of the {len(chosen)} cells where the agent never acted."
 
 
 def _surprise(hits: int, tries: int, chance: float) -> float:

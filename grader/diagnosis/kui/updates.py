@@ -1,9 +1,11 @@
 """Infers a learner's update rule, alpha and gamma from the early updates that the child watched.
 
-Every rule here changes a value by `alpha * (reward - old) + alpha * gamma * future`, which is
-linear in its two unknowns. A rule is claimed only if least squares leaves no more than rounding.
+The mistakes are those of `replay.catalogue`. Here the student chooses alpha and gamma, so these are
+fitted by least squares, and a rule is claimed only if that leaves no more than rounding.
 """
 
+import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -13,11 +15,32 @@ from pydantic import Field
 
 from grader.core.records import Frozen
 from grader.findings import common
+from grader.replay import catalogue
+from grader.replay.changes import Change
 from grader.sandbox.experience import Experience
-from reference.model import Bools, Floats, Ints
+from reference.learners import QLearning, Sarsa, Step
+from reference.model import Bools, Floats
 
 Q_LEARNING, SARSA = "q-learning", "sarsa"
 _NO_FUTURE = common.NO_BOOTSTRAP.code
+_ALSO_RIGHT = (common.SARSA_INSTEAD_OF_Q.code, "expected-sarsa")
+"""This task leaves the method to the student."""
+_WRONG_TARGETS = [one for one in catalogue.OF_THE_MAXIMUM if one[0].code not in _ALSO_RIGHT]
+_TARGETS = {Q_LEARNING: Change(), SARSA: catalogue.target_of(Sarsa)}
+_TARGETS |= {mistake.code: change for mistake, change in _WRONG_TARGETS}
+_WRONG_FORMULAS = [
+    (mistake, change.pieces["new_value"])
+    for mistake, change in (*catalogue.OF_ARITHMETIC, *catalogue.OF_BOOTSTRAPPING)
+    if "new_value" in change.pieces
+]
+MISTAKES = {mistake.code: mistake for mistake, _ in (*_WRONG_TARGETS, *_WRONG_FORMULAS)} | {
+    # While all values are negative, a maximum that is clipped at zero acts the same.
+    _NO_FUTURE: common.NO_BOOTSTRAP.reworded(
+        "kui",
+        message="Your first updates leave out the value of the next state.",
+        hint="Check that gamma is not 0, and that your search for a maximum does not start at 0.",
+    )
+}
 
 _ROUNDING = 2e-6
 """Relative to the largest value. A float32 table stays within a tenth of this."""
@@ -27,6 +50,8 @@ _LEAST_TELLING = 8
 _SMALL_ERROR = 1e-3
 """Relative to the old value. A smaller TD error may be due to rounding."""
 _DIGITS = 4
+_HARMLESS_GAMMAS = (0.9, 1.001)
+"""A wrong formula may amount to Q-learning on scaled rewards. With such a gamma, that is fine."""
 
 
 class _Report(Frozen):
@@ -89,11 +114,12 @@ class Updates:
         self.rewards = model.reward.take(outcomes[steps])
         self.terminated = model.terminated.take(outcomes[steps])
         self.rows, self.new = numbers[:-1, :4], numbers[:-1, 4]
-        self.old = _pick(self.rows, self.actions)
+        self.old = self.rows[np.arange(len(steps)), self.actions]
         stayed = self.states == next_states  # The next row then holds this update already.
         self.next_rows = np.where(stayed[:, None], self.rows, numbers[1:, :4])
         sane = (np.abs(np.c_[self.rows, self.next_rows, self.new]) < 1e12).all(axis=1)
         self.ordinary = sane & ~self.terminated & ~np.isin(steps + 1, resets)
+        self._next_values: dict[str, Floats] = {}
 
     def rule(self) -> UpdateRule | None:
         """The one rule that explains the updates. Q-learning wins where another acts the same."""
@@ -104,12 +130,30 @@ class Updates:
                 return fits[0] if fits[0].name in (Q_LEARNING, _NO_FUTURE) or not fits[1:] else None
         return None
 
+    def next_values(self, name: str) -> Floats:
+        """What the next state of each step is worth to the rule of this name."""
+        if name not in self._next_values:
+            self._next_values[name] = self._valued_by(_TARGETS[name])
+        return self._next_values[name]
+
+    def _valued_by(self, change: Change) -> Floats:
+        unknown = (math.nan,) * 3
+        value_of = change.pieces.get("next_value", QLearning.next_value)
+        rows = self.rows if "next_state" in change.columns else self.next_rows
+        return np.array(
+            [
+                value_of(None, row, Step(0, action, 0.0, 0, next_action, False, False, *unknown))
+                for row, action, next_action in zip(
+                    rows.tolist(), self.actions.tolist(), self.next_actions.tolist(), strict=True
+                )
+            ],
+            float,
+        )
+
     def usual_alpha(self, rule: UpdateRule) -> float | None:
         """The median share of the TD error by which a value moved, if enough updates show it."""
-        by_sarsa = _pick(self.next_rows, self.next_actions)
-        future = by_sarsa if rule.name == SARSA else self.next_rows.max(axis=1)
         with np.errstate(all="ignore"):
-            errors = self.rewards + rule.gamma * future - self.old
+            errors = self.rewards + rule.gamma * self.next_values(rule.name) - self.old
             telling = self.ordinary & (np.abs(errors) > _SMALL_ERROR * np.abs(self.old))
             shares = ((self.new - self.old) / errors)[telling]
         return round(float(np.median(shares)), _DIGITS) if len(shares) >= _LEAST_TELLING else None
@@ -131,42 +175,49 @@ class Updates:
         yield self.ordinary, True
 
     def _fits(self, chosen: Bools, drifts: bool) -> Iterator[UpdateRule]:
-        rows, next_rows = self.rows[chosen], self.next_rows[chosen]
-        error, best = (self.rewards - self.old)[chosen], next_rows.max(axis=1)
-        if len(best) < _LEAST_UPDATES or np.count_nonzero(best) < _LEAST_TELLING:
+        """A value changes by `alpha * (reward - old) + alpha * gamma * next_value`."""
+        best, constant = self.next_values(Q_LEARNING), not drifts and chosen is self.ordinary
+        if chosen.sum() < _LEAST_UPDATES or np.count_nonzero(best[chosen]) < _LEAST_TELLING:
             return
-        forms = {
-            Q_LEARNING: (error, best),
-            SARSA: (error, _pick(next_rows, self.next_actions[chosen])),
-            common.MAX_OVER_CURRENT_STATE.code: (error, rows.max(axis=1)),
-            common.MIN_INSTEAD_OF_MAX.code: (error, next_rows.min(axis=1)),
-            common.SAME_ACTION_IN_TARGET.code: (error, _pick(next_rows, self.actions[chosen])),
-            common.OLD_VALUE_NOT_SUBTRACTED.code: (self.rewards[chosen], best),
-        }
-        for name, terms in forms.items():
-            if (weights := self._solve(np.stack(terms, axis=1), chosen, drifts)) is not None:
-                alpha, gamma = (round(one, _DIGITS) + 0.0 for one in weights)
-                constant = not drifts and chosen is self.ordinary
-                yield UpdateRule(name if gamma else _NO_FUTURE, alpha, gamma, constant)
+        for name in _TARGETS:
+            terms = np.c_[self.rewards - self.old, self.next_values(name)]
+            if (weights := self._solve(terms, chosen, drifts)) and abs(weights[0]) >= 10**-_DIGITS:
+                alpha, gamma = _rounded(weights[0]), _rounded(weights[1] / weights[0])
                 if name == Q_LEARNING:
+                    yield UpdateRule(name if gamma else _NO_FUTURE, alpha, gamma, constant)
                     return
+                if 0 < gamma <= 1:
+                    yield UpdateRule(name, alpha, gamma, constant)
+        if weights := self._solve(np.c_[self.old, self.rewards, best], chosen, drifts):
+            yield from itertools.islice(_wrong_formulas(weights, constant), 1)
 
-    def _solve(self, terms: Floats, chosen: Bools, drifts: bool) -> tuple[float, float] | None:
-        """Alpha and gamma, if the terms are independent and explain every change."""
-        new, change = self.new[chosen], (self.new - self.old)[chosen]
+    def _solve(self, terms: Floats, chosen: Bools, drifts: bool) -> list[float]:
+        """The weight of each term, if the terms are independent and explain every change."""
+        terms, new, change = terms[chosen], self.new[chosen], (self.new - self.old)[chosen]
         if drifts:
             time = (self.steps[chosen] / self.steps[-1])[:, None]
             terms = np.hstack([terms, terms * time, terms * time**2])
         weights, _, rank, _ = np.linalg.lstsq(terms, change, rcond=1e-5)
         exact = np.abs(terms @ weights - change).max() <= _ROUNDING * np.abs(new).max()
-        if not exact or rank < terms.shape[1] or abs(weights[0]) < 10**-_DIGITS:
-            return None
-        return float(weights[0]), float(weights[1] / weights[0])
+        return list(weights.tolist()) if exact and rank == terms.shape[1] else []
+
+
+def _wrong_formulas(fitted: list[float], constant: bool) -> Iterator[UpdateRule]:
+    """The mistakes that change a value by these multiples of itself, the reward and the best."""
+    (old, reward, best), (low, high) = fitted[:3], _HARMLESS_GAMMAS
+    if -1 < old < 0 < reward and low <= best / -old <= high:
+        return
+    alpha = abs(reward)
+    gammas = (abs(best) / alpha, abs(best)) if 0 < _rounded(alpha) <= 1 else ()
+    for (mistake, formula), gamma in itertools.product(_WRONG_FORMULAS, gammas):
+        weights = [formula(*unit, alpha, gamma) for unit in np.eye(3)]
+        if 0 < _rounded(gamma) <= 1 and np.allclose(weights, (1 + old, reward, best), atol=1e-4):
+            yield UpdateRule(mistake.code, _rounded(alpha), _rounded(gamma), constant)
+
+
+def _rounded(number: float) -> float:
+    return round(number, _DIGITS) + 0.0
 
 
 def _numbers(hexadecimal: str) -> Floats:
     return np.frombuffer(bytes.fromhex(hexadecimal))
-
-
-def _pick(rows: Floats, actions: Ints) -> Floats:
-    return np.asarray(rows[np.arange(len(rows)), actions])

@@ -5,8 +5,8 @@ from grader.findings.naming import Mistake
 
 TIES = Mistake(
     "tied-actions-alternate",
-    "Your policy iteration never ends when two actions are equally good: they take turns for ever. "
-    "It finishes on the same world once the ties are removed.",
+    "Your policy iteration never ends when two actions are equally good, because they take turns "
+    "for ever. On the same world without such ties, your code finishes.",
     "Change a state's action only if the new one is better by more than a tiny amount, such as "
     "1e-9. Rounding errors make each of two equal actions look better in turn.",
     context="planning",

@@ -22,14 +22,20 @@ def read_policy(policy: Any, keys: Sequence[Any]) -> dict[str, Any]:
     """
     if not hasattr(policy, "__getitem__") or isinstance(policy, str | bytes | list | tuple):
         kind = "None" if policy is None else f"a value of type {type(policy).__name__}"
-        raise BadAnswer(f"It returned {kind}.")
+        raise BadAnswer(f"Your code returned {kind}.")
     by_cell = _by_cell(policy) if isinstance(policy, Mapping) else {}
     values = [_look_up(policy, by_cell, key) for key in keys]
     if by_cell == {} and isinstance(policy, Mapping) and policy:
-        raise BadAnswer(f"Its keys are not cells: one is {brief(next(iter(policy)))}.")
+        raise BadAnswer(
+            f"The keys of your policy are not cells: one is {brief(next(iter(policy)))}."
+        )
     actions = [_action(value) for value in values]
     pairs = zip(keys, values, actions, strict=True)
-    odd = (f"{key} maps to {brief(value)}." for key, value, one in pairs if one == NOT_AN_ACTION)
+    odd = (
+        f"Your policy maps {key} to {brief(value)}, which is not an action."
+        for key, value, one in pairs
+        if one == NOT_AN_ACTION
+    )
     oddity = next(odd, "").encode(errors="replace").decode()
     swapped = [_action(by_cell.get((key[1], key[0]))) for key in keys]
     return {"actions": actions, "swapped": swapped, "oddity": oddity}

@@ -33,7 +33,7 @@ def read(returned: Any, setup: dict[str, Any], space: Space) -> dict[str, Any]:
         if v != p and (v is None or values[v]) and (p is None or policies[p])
     ]
     if not readings:
-        raise BadAnswer(reader.complaints.get("values") or f"It returned {returned!r:.60}.")
+        raise BadAnswer(reader.complaints.get("values") or f"Your code returned {returned!r:.60}.")
     most = max(map(_parts, readings))
     best = [reading for reading in readings if _parts(reading) == most]
     return {"readings": best[:2], "complaints": reader.complaints if len(items) > most else {}}
@@ -105,7 +105,9 @@ class _Reader:
         if not isinstance(item, Sequence) or isinstance(item, str | bytes):
             raise BadAnswer(f"Expected an array, a list or a dict, not {type(item).__name__}.")
         if len(item) != space.n_states:
-            raise BadAnswer(f"It has {len(item)} entries, but there are {space.n_states} states.")
+            raise BadAnswer(
+                f"Your table has {len(item)} entries, but there are {space.n_states} states."
+            )
         return [_plain(entry) for entry in item]
 
     def _by_key(self, table: Mapping[Any, Any], missing: Any) -> list[Any]:
@@ -114,7 +116,7 @@ class _Reader:
             rows: dict[Any, dict[Any, Any]] = {}
             for key, value in table.items():
                 if not (isinstance(key, tuple) and len(key) == 2 and key[0] in states):
-                    raise BadAnswer(f"Its key {key!r:.40} is not a state.")
+                    raise BadAnswer(f"Your table's key {key!r:.40} is not a state.")
                 rows.setdefault(key[0], {})[key[1]] = value
             table = rows
         return [_plain(table.get(state, missing)) for state in states]

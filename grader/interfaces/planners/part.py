@@ -115,9 +115,11 @@ class Planner(Adapted):
                 )
         problem = self._questions(case)[0].problem
         if not np.isfinite(problem.values).all():
-            return "with gamma 1, a state from which no episode ends has no value; lower gamma"
+            return (
+                "with gamma 1, a state from which no episode ends has no finite value; lower gamma"
+            )
         if not problem.values.any():
-            return "the value of every state is 0, so nothing can be measured"
+            return "the value of every state is 0, so code that computes nothing would pass"
         return None
 
     def cautions(self, case: Case) -> list[str]:
@@ -153,7 +155,9 @@ class Planner(Adapted):
             with np.errstate(all="ignore"):
                 return max(readings, key=lambda one: one.rank(self.checks))
         except (ValueError, IndexError):
-            failed = trial.bad_answer(run, "It does not fit the world's states and actions.")
+            failed = trial.bad_answer(
+                run, "Your result does not fit the world's states and actions."
+            )
             return Answer(question.problem, failed, Reading(), {})
 
     def _judged(self, answers: Sequence[Answer]) -> dict[str, Any]:

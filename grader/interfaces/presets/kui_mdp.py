@@ -59,10 +59,10 @@ _PROBED: dict[tuple[str, str, Problem], Bools | None] = {}
 
 
 class Parameters(Settings):
-    gamma: float = Field(0.9, gt=0, le=1, description="The discount, below 1.")
+    gamma: float = Field(0.9, gt=0, le=1, description="The discount. It must be below 1.")
     epsilon: float = Field(1e-4, gt=0, description="The change in value at which sweeps stop.")
     evaluation_epsilon: float = Field(
-        1e-3, ge=0, description="The loosest that policy iteration may choose for itself."
+        1e-3, ge=0, description="The largest threshold that policy evaluation may stop at."
     )
 
     @field_validator("gamma")
@@ -70,8 +70,8 @@ class Parameters(Settings):
     def _discounts(cls, gamma: float) -> float:
         if gamma == 1:
             raise ValueError(
-                "at 1, correct planners fail: the textbook's stopping rule is never met, and a "
-                "policy that never finishes has no value. Use one below 1, such as 0.99"
+                "with gamma 1, correct planners would fail: the textbook's stopping rule is never "
+                "met, and a policy that never finishes has no value. Use less, such as 0.99"
             )
         return gamma
 
@@ -108,12 +108,15 @@ class KuiMdp(Interface):
         problems = {name: _problem(case, name) for name in runs}
         policies = {name: one.policy(problems[name].decisions) for name, one in answers.items()}
         shares = {name: problems[name].share(as_choices(one, 4)) for name, one in policies.items()}
+        findings = (*_findings(case, trial, runs, shares), *_passed_off(case, answers))
         measured = {
             "quality": sum(shares.values()) / len(runs),
             "measures": shares,
-            "findings": (*_findings(case, trial, runs, shares), *_passed_off(case, answers)),
+            "findings": findings,
             "data": {name: policy.tolist() for name, policy in policies.items()},
         }
+        if any(one.code == endless.TIES.code for one in findings):  # No computer would finish it.
+            measured["may_vary"] = first.record.may_vary
         return record.model_copy(update=measured)
 
     def progress(self, case: Case, trial: Trial) -> float:
@@ -155,9 +158,9 @@ class KuiMdp(Interface):
             return []
         choice = "the same action" if case.hidden else ACTION_NAMES[action]
         return [
-            f"This maze tells little: a policy that always chooses {choice} is accepted in "
-            f"{share:.0%} of its states, and can earn points. A more winding maze, a larger gamma, "
-            "larger rewards or smaller epsilons would tell more."
+            f"This maze tells little about a planner: a policy that always chooses {choice} is "
+            f"accepted in {share:.0%} of its states, and can earn points. Use a more winding maze, "
+            "a larger gamma, larger rewards or a smaller epsilon."
         ]
 
     def suits(self, case: Case) -> bool:

@@ -143,7 +143,7 @@ def _learner(yardstick: Yardstick, controls: Controls, run: Run[Answer], seconds
     """The run, with its actions turned into the directions that they stand for."""
     answer, seen = run.answer, run.experience
     assert answer and seen is not None
-    policies = (answer.policy(yardstick.decisions, swap) for swap in (False, True))
+    policies = [answer.policy(yardstick.decisions, swap) for swap in (False, True)]
     policy, swapped = (np.where(yardstick.decisions, controls.policy(one), 0) for one in policies)
     if watched := Watched.read(answer.watched, seen):
         watched = replace(watched, table=controls.table(watched.table))
@@ -151,7 +151,7 @@ def _learner(yardstick: Yardstick, controls: Controls, run: Run[Answer], seconds
     outcomes = controls.outcomes(plain).astype(np.intc).take(seen.outcomes)
     used_the_clock = _NEARLY_ALL * seconds < run.clock.readings[0] <= seconds
     seen = replace(seen, model=plain, outcomes=outcomes)
-    return Learner(yardstick, seen, policy, swapped, watched, used_the_clock)
+    return Learner(yardstick, seen, policy, swapped, policies[0], watched, used_the_clock)
 
 
 def _findings(learner: Learner, quality: float) -> list[Finding]:
@@ -209,8 +209,8 @@ def _unfair_under_course_rule(yardstick: Yardstick) -> str | None:
     optimal = yardstick.optimal_return
     if optimal < _LEAST_RETURN * yardstick.scale:
         return (
-            f'the optimal return is {optimal:.2f}, so the rule "eighty-percent" asks for the '
-            'optimum itself or more; make the goal worth more, or use the rule "quality"'
+            f'the optimal return is {optimal:.2f}, so under the rule "eighty-percent" hardly any '
+            'policy could pass; make the goal worth more, or use the rule "quality"'
         )
     for name, policy in fairness.blind_policies(yardstick).items():
         if _meets_course_rule(yardstick.return_of(policy), optimal):
