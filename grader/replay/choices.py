@@ -17,6 +17,9 @@ from grader.findings.naming import Mistake
 from grader.replay.chance import is_beyond_luck
 from reference.model import Bools, Floats, Ints
 
+_SLACK = 0.02
+"""Allows for the error in a rate that is estimated from a few hundred steps."""
+
 _DECAYS = Mistake(
     "epsilon-decays",
     "Your agent explores less and less as training goes on.",
@@ -167,11 +170,13 @@ def _random_where(is_low: np.ufunc, choices: Choices) -> Floats:
 
 
 def _decays(choices: Choices) -> bool:
-    """Both halves explore evenly, the later one clearly less than the earlier and than asked."""
-    early, late = choices.halves()
-    even = early.fit(early.rate) and late.fit(late.rate)
-    less = late.rate < min(early.rate, choices.epsilon.min(initial=1))
-    return even and less and not (late.fit(early.rate) or late.fit(late.epsilon))
+    """It explores evenly, and late in the run clearly less than at its start and than asked."""
+    late = choices.halves()[1]
+    if _is_uneven(choices) or late.rate >= late.epsilon.min(initial=1) or late.fit(late.epsilon):
+        return False
+    most = late.rate + _SLACK
+    starts = (choices[: len(choices) // share] for share in (2, 8, 32))
+    return any(early.rate > most and not early.fit(most) for early in starts)
 
 
 def _is_uneven(choices: Choices) -> bool:

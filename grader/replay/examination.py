@@ -170,14 +170,16 @@ class Examination:
             return Verdict()
         judged = {run: one for run in replayed if (one := exploration.along_replay(run, form))}
         is_free, is_exact = self.runner.exercise.free_epsilon, bool(judged)
-        if not is_exact or not (is_free or all(one.is_right() for one in judged.values())):
-            if not name and is_exact:
+        for number, setting in enumerate(self.plan.choices):
+            is_right = is_free or all(one.is_right() for one in judged.values())
+            if is_exact and not is_right and not name:
                 return Verdict(exploration=(common.WRONG_EPSILON.found(),))
-            for run in self._probes(self.plan.choices):
+            if number and is_exact and is_right:  # The others serve only to name a mistake.
+                break
+            for run in (one for one in self._probes([setting]) if one not in judged):
                 fits = is_exact and replay(run, form, with_rows=True).fit
-                judged[run] = (
-                    fits and exploration.along_replay(run, form)
-                ) or self._by_final_table(run)
+                along = exploration.along_replay(run, form) if fits else None
+                judged[run] = along or self._by_final_table(run)
         is_right = is_free or all(one.is_right() for one in judged.values())
         return Verdict(
             exploration=() if is_right else (exploration.fault(judged),),
