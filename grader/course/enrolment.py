@@ -1,5 +1,6 @@
 """The students who handed in, joined with the roster."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 
@@ -9,6 +10,7 @@ from grader.course.directory import Directory
 from grader.course.matching import Author, Matching, match
 from grader.course.roster import Enrolled, Roster
 from grader.course.sheet import Row
+from grader.intake.evidence import owner_in
 from grader.intake.names import listed, quoted
 
 STUDENT_HEADINGS = ("student", "id", "student id", "login", "username", "email", "name")
@@ -21,7 +23,7 @@ class Enrolment:
     def __init__(
         self, students: Sequence[Student], roster: Roster | None, removed: Sequence[Student] = ()
     ) -> None:
-        matching = match(students, roster) if roster else Matching({}, [])
+        matching = match(students, roster) if roster else Matching({}, [], _doubles(students))
         self.authors = matching.authors
         self.students = [_enriched(s, self.authors.get(s.id, []), roster) for s in students]
         self.missing = tuple(matching.missing)
@@ -63,6 +65,19 @@ class Enrolment:
             choices = listed(who if isinstance(who, str) else who.label for who in found)
             raise row.error(f"{quoted(text)} could be {choices}. Use an id from grades.csv")
         return found[0] if isinstance(found[0], str) else None
+
+
+def _doubles(students: Sequence[Student]) -> list[str]:
+    """Without a roster, only their names can show that two hand-ins are one person's."""
+    by_owner = defaultdict(list)
+    for one in students:
+        by_owner[owner_in(one.name or one.login or one.id)].append(one)
+    return [
+        f"{listed(one.id for one in alike)} may be from one person, and each has a grade. If they "
+        "are, take the wrong one out with `grader remove`."
+        for owner, alike in by_owner.items()
+        if owner and len(alike) > 1 and not all(one.system for one in alike)
+    ]
 
 
 def _enriched(student: Student, authors: list[Author], roster: Roster | None) -> Student:

@@ -101,8 +101,9 @@ def _system(sheet: Sheet) -> str:
 
 def _enrolled(row: Row, system: str) -> Enrolled:
     own_id = "" if system else row.text("id") or row.text("identifier")
-    handles = (own_id, row.text("login"), row.text("number"), row.text("email"))
-    login = next(filter(None, (handles[1], handles[2], own_id)), "")
+    username = row.text("login").removeprefix("#")  # Brightspace's gradebook writes `#jane`.
+    handles = (own_id, username, row.text("number"), row.text("email"))
+    login = username or row.text("number") or own_id
     name = row.text("name") or f"{row.text('first name')} {row.text('last name')}".strip()
     email = row.text("email") or (login if "@" in login else "")
     person = Member(name, email, _lms_id(row, system), login)

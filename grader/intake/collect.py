@@ -170,6 +170,8 @@ class _Layouts:
                 raise self._unclear(works, depth)
         if sections := self._evidence.sections(works):
             raise self._holds_sections(sections, depth)
+        if scattered := self._evidence.scattered(works):
+            raise self._holds_loose_files(scattered, depth)
         return reading
 
     def _descend(
@@ -227,4 +229,12 @@ class _Layouts:
         return UsageError(
             f"There seem to be students inside {listed(node.name for node in sections)} in "
             f"{self.path}. Pass --layout sections to grade each of those students{otherwise}."
+        )
+
+    def _holds_loose_files(self, files: list[Node], depth: int) -> UsageError:
+        return UsageError(
+            f"{listed(node.name for node in files)} in {self.path} seem to be the files of one "
+            "student. Put each student's files in a folder of their own, under the names that "
+            f"their code uses. Or pass --layout {'sections' if depth else 'plain'} if each file "
+            "is a different student's hand-in."
         )

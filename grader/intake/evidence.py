@@ -5,14 +5,16 @@ entries are read for what the starter defines, and for imports of each other.
 """
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from grader.core.errors import HostError, Refusal
 from grader.intake.archive import Unzipper
-from grader.intake.clutter import is_clutter, is_course_material, is_notebook, is_zip
+from grader.intake.clutter import is_clutter, is_course_material, is_notebook, is_python, is_zip
 from grader.intake.expected import Expected
+from grader.intake.names import folded
 from grader.intake.systems import plain
 from grader.intake.tree import File, Folder, Node
 
@@ -37,6 +39,14 @@ def names_a_set(name: str) -> bool:
     words = [word for word in _words(name) if len(word) > 1]
     is_known = all(_SET_OF_PEOPLE.fullmatch(w) or _PART_OF_WORK.fullmatch(w) for w in words)
     return is_known and any(map(_SET_OF_PEOPLE.fullmatch, words))
+
+
+def owner_in(name: str, entries: Sequence[str] = ()) -> str:
+    """`adams` for `adams_agent.py`, `Adams final.zip` or `adams (1)`: the part that says whose."""
+    stem = re.sub(r"(\(\d+\))?(\.(py|ipynb|zip))?$", "", folded(name))
+    own = {word for entry in entries for word in _words(entry)}
+    words = re.findall(r"[^\W\d_]+|\d+", stem)
+    return " ".join(w for w in words if not (w in own or _PART_OF_WORK.fullmatch(w)))
 
 
 def opened(node: Node) -> Folder | None:
@@ -118,6 +128,16 @@ class Evidence:
         if named or _MANY in people.values() or len(crowded) > list(people.values()).count(0):
             return named + [node for node in crowded if not names_a_set(node.name)]
         return []
+
+    def scattered(self, works: list[Node]) -> list[Node]:
+        """Loose files that seem to belong together, like `adams_agent.py` and `adams_utils.py`."""
+        by_owner = defaultdict(list)
+        for node in works:
+            if is_python(node.name) or is_notebook(node.name):
+                by_owner[owner_in(node.name, self.expected.entries)].append(node)
+        groups = (files for owner, files in by_owner.items() if owner and len(files) > 1)
+        has_parts = len(self.expected.entries) > 1
+        return next((one for one in groups if has_parts or not all(map(self.is_whole, one))), [])
 
     def _people_in(self, node: Node, siblings: int) -> int:
         if isinstance(node, File) and siblings > 4 and not names_a_set(node.name):

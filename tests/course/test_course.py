@@ -274,6 +274,27 @@ def handed_in(tmp_path, files):
     return [handin.student for handin in found.handins]
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "is_noted"),
+    [
+        ("adams.py", "adams (1).py", True),
+        ("adams.py", "adams/agent.py", True),
+        ("adams_5001_900_agent.py", "Adams_final.py", True),
+        ("student-1.py", "student-2.py", False),
+        ("lee_5001_900_agent.py", "lee_5002_901_agent.py", False),
+    ],
+)
+def test_two_hand_ins_of_one_name_are_pointed_out(load, tmp_path, first, second, is_noted):
+    course = load(handed_in(tmp_path, {first: "", second: "", "kim.py": ""}), None)
+    assert len(course.students) == 3
+    assert ["may be from one person" in note for note in course.notes] == [True] * is_noted
+
+
+def test_a_brightspace_gradebook_is_a_roster(load):
+    roster = "OrgDefinedId,Username,Email,End-of-Line Indicator\n#1,#a,one@example.edu,#"
+    assert load([Student("a")], None, roster=roster).students[0].email == "one@example.edu"
+
+
 def test_a_canvas_group_needs_its_roster_and_says_so(load, tmp_path):
     people = [Upload(1, {"agent.py": ""}, group="Team_1"), Upload(2), Upload(3, {"agent.py": ""})]
     students = handed_in(tmp_path, downloads.canvas(people))

@@ -154,6 +154,28 @@ def test_namesakes_in_two_sections_are_told_apart_by_the_section(gather):
     assert graded(found) == {"kim": "mon/kim.py", "mon-lee": "mon/lee.py", "tue-lee": "tue/lee.py"}
 
 
+def test_a_notebook_beside_its_export_is_not_another_student(gather):
+    found = gather(own("adams.py", "brown.py") | {"adams.ipynb": "{}"})
+    assert graded(found) == {"adams": "adams.py", "brown": "brown.py"}
+    assert [one.name for one in found.left_out] == ["adams.ipynb"]
+
+
+@pytest.mark.parametrize(
+    ("main", "helper"), [("adams_agent.py", "adams_utils.py"), ("1001.py", "1001-helper.py")]
+)
+def test_a_students_loose_files_are_not_students(gather, main, helper):
+    files = own(main, "brown.py", "1002.py") | {helper: HELPER}
+    with pytest.raises(UsageError, match="seem to be the files of one student"):
+        gather(files)
+    assert len(gather(files, "plain").handins) == 4
+
+
+def test_a_students_loose_parts_are_not_students(tmp_path):
+    files = own("adams_agent.py", "adams_sarsa.py", "brown_agent.py")
+    with pytest.raises(UsageError, match=r"`adams_agent\.py`, `adams_sarsa\.py` in"):
+        collect(write(tmp_path / "class", files), ["agent.py", "sarsa.py"])
+
+
 def test_a_folder_of_three_among_ordinary_hand_ins_is_a_section(gather):
     with pytest.raises(UsageError, match="inside `novak`"):
         gather(own("a.py", "b.py", "novak/c.py", "novak/d.py", "novak/e.py"))

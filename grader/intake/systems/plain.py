@@ -4,7 +4,7 @@ import re
 
 from grader.core.errors import HostError, Refusal
 from grader.core.student import LeftOut, Student
-from grader.intake.clutter import is_python
+from grader.intake.clutter import is_notebook, is_python
 from grader.intake.expected import Expected
 from grader.intake.limits import MEGABYTE
 from grader.intake.names import folded
@@ -21,10 +21,13 @@ def read(entries: list[Node], expected: Expected) -> Reading:
     """A submission for each entry that holds work. Only this grader's output goes unmentioned."""
     entries = [node for node in entries if not _is_output(node)]
     taken = {folded(_owner(node)) for node in entries}
+    exported = _exported_notebooks(entries, expected)
     found, left_out = [], []
     for node in entries:
         if node.name in expected.given and node.name not in expected.entries:
             left_out.append(LeftOut(node.name, "it is one of the assignment's own files"))
+        elif node.name in exported:
+            left_out.append(LeftOut(node.name, "the .py file of the same name was graded"))
         elif name := _owner(node) or _owner_of_text(node, taken, expected):
             found.append(Found(Student(name), node))
         else:
@@ -38,6 +41,18 @@ def text_of(node: Node) -> bytes:
         return node.read() if isinstance(node, File) and node.size <= MEGABYTE else b""
     except (HostError, Refusal):
         return b""
+
+
+def _exported_notebooks(entries: list[Node], expected: Expected) -> set[str]:
+    """`adams.ipynb` beside `adams.py` is the same student's. As in a folder, the module counts."""
+    files = {node.name: node for node in entries if isinstance(node, File)}
+
+    def is_exported(name: str) -> bool:
+        module = files.get(name[: -len(".ipynb")] + ".py")
+        code = text_of(module) if module else b""
+        return bool(code) and not any(expected.is_untouched(e, code) for e in expected.entries)
+
+    return set(filter(is_exported, filter(is_notebook, files)))
 
 
 def _owner(node: Node) -> str:
