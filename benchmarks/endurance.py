@@ -17,6 +17,8 @@ from statistics import median
 
 from processes import descendants, is_alive, usage, wait_until
 
+from grader.batch.publishing import NEXT
+
 ASSIGNMENT = """
 title = "Endurance"
 interface = "kui-rl"
@@ -100,7 +102,7 @@ def undisturbed(folder):
     began, samples = time.monotonic(), []
     with start(folder, folder / "calm") as grader:
         while grader.poll() is None:
-            if (folder / "calm" / "feedback").exists() and (sample := usage(grader.pid)):
+            if (folder / "calm" / NEXT / "feedback").exists() and (sample := usage(grader.pid)):
                 samples.append(sample)
             time.sleep(0.02)
     assert grader.returncode == 0

@@ -7,13 +7,23 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import KUI_SOLUTION, grader, write
+from harness import CLASSIC, KUI_SOLUTION, grader, write
 
 from grader.assignment.loading import load
 from grader.authoring.copies import public_copy
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+SMALL = f"""title = "Small"
+interface = "kui-rl"
+[[maze]]
+name = "classic"
+{CLASSIC}
+[[maze]]
+name = "tiny"
+hidden = true
+generate = {{ height = 4, width = 4 }}
+"""
 
 
 def commands(page):
@@ -29,8 +39,9 @@ def test_the_commands_run(tmp_path):
             ("rl_agent.py", "submissions/student-a.py", "late/student-b.py"), KUI_SOLUTION
         ),
     )
+    small = write(tmp_path / "small", {"assignment.toml": SMALL})
     handout = write(
-        tmp_path / "handout", {"rl_agent.py": KUI_SOLUTION, **public_copy(load("kui-rl"))}
+        tmp_path / "handout", {"rl_agent.py": KUI_SOLUTION, **public_copy(load(str(small)))}
     )
     for page in ("README.md", "docs/students.md", "docs/grading.md"):
         assert commands(page)
