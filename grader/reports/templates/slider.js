@@ -50,6 +50,7 @@
     const legible = run.layout[0].length <= (bySide ? 4 : 7);
     run.cells.forEach(([row, column], state) => {
       const [x, y] = [10 * column + 5, 10 * row + 5];
+      if (row < 0) return; // A state that is in no cell.
       const entries = bySide ? table[state] : [Math.max(...table[state])];
       entries.forEach((value, a) => {
         const wrong = bySide ? isWrong(state, a) : table[state].some((_, one) => isWrong(state, one));
