@@ -4,6 +4,7 @@ import tomllib
 
 import pytest
 from harness import codes, grader, results
+from honest_pages import assert_honest
 
 from grader.assignment.loading import SHIPPED, shipped_names
 
@@ -11,6 +12,11 @@ TEACHING_ORDER = """
     kui-mdp td-evaluation model-based q-learning sarsa lake-and-cliff kui-rl exploration dyna-q
     linear-values approximate-q forager
 """.split()
+# Other true symptoms of an example's bug, which show on only some of the generated mazes.
+ALSO_TRUE = {
+    ("kui-rl", "never-explores"): {"explored-too-little"},
+    ("kui-rl", "stops-too-early"): {"never-reached-goal"},
+}
 
 
 def test_list_is_in_teaching_order():
@@ -29,5 +35,9 @@ def test_each_example_gets_what_it_should(tmp_path, name):
         assert (result["score"] == result["max_score"]) == (wish["score"] == "full"), student
         assert result["score"] == 0 or wish["score"] != "none", student
         assert wish.get("status") in {None, *(case["status"] for case in cases)}, student
-        assert found >= set(wish.get("findings", ())), student
+        assert found - ALSO_TRUE.get((name, student), set()) == set(wish.get("findings", ())), (
+            student
+        )
         assert (tmp_path / "feedback" / f"{student}.html").stat().st_size < 300_000
+        for reader in ("feedback", "staff"):
+            assert_honest((tmp_path / reader / f"{student}.html").read_text("utf-8"), result)
