@@ -11,7 +11,7 @@ from grader.reports.terminal import print_check
 GRID = Grid(layout=("S.G", ".#."), cells=((0, 0), (0, 1), (0, 2), (1, 0), (1, 2)))
 STEP = WorkedStep(
     public=True,
-    run="the probe maze, with alpha 0.29 and gamma 0.79",
+    run="a small test maze, with alpha 0.29 and gamma 0.79",
     grid=GRID,
     episode=2,
     step=1,

@@ -73,7 +73,7 @@ class WorkedStep(Frozen):
     public: bool
     """Whether its run was public, so that it may be shown for a hidden case too."""
     run: str
-    """Such as "the probe maze, with alpha 0.29 and gamma 0.79"."""
+    """Such as "a small test maze, with alpha 0.29 and gamma 0.79"."""
     grid: Grid | None
     episode: int
     step: int
@@ -98,6 +98,10 @@ class TrainingStep(Frozen):
     """One step, and the (state, column, new value) of each entry that it changed in each table."""
 
     episode: int
+    step: int
+    """Within its episode. Both count from 1."""
+    planned: bool = False
+    """Whether it is a remembered step that Dyna-Q repeats after the real one."""
     state: int
     action: int
     reward: float

@@ -186,13 +186,13 @@ def _choice(case: Case, steps: Experience, q: Floats) -> Evidence:
         if not optimal[state, action := q[state].argmax()]:
             break
         state = int(model.next_state[state, action, model.probability[state, action].argmax()])
-    rows = [("Arrivals at the best goal", f"{_arrivals(steps)} in {len(steps)} steps")]
+    rows = [("Arrivals at the best goal", f"{_arrivals(steps)} in {len(steps):,} steps")]
     if not optimal[state, action]:
         rows.append(("First wrong choice", place(world, state)))
-        for label, one in (("Your agent takes", action), ("Better is", solution.policy[state])):
-            learnt = f"your value {q[state, one]:.3g}, times tried {steps.counts[state, one].sum()}"
-            worth = f"really worth {solution.q[state, one]:.3g}"
-            rows.append((label, f"{world.action_names[one]}: {learnt}, {worth}"))
+        for label, one in (("Your agent takes", action), ("The best is", solution.policy[state])):
+            learnt = f"You tried it {steps.counts[state, one].sum():,} times, and value it at"
+            worth = f"{q[state, one]:.3g}. Its true value is {solution.q[state, one]:.3g}."
+            rows.append((label, f"{world.action_names[one]}. {learnt} {worth}"))
     return tuple(rows)
 
 

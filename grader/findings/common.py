@@ -14,7 +14,7 @@ GOOD = 0.9
 NO_DISCOUNT = Mistake(
     "no-discount",
     "Your update does not multiply the next state's value by gamma.",
-    "Find where your code uses `gamma`. What comes after a step must be discounted by it.",
+    "Multiply the next state's value by `gamma` before you add the reward.",
 )
 NO_BOOTSTRAP = Mistake(
     "no-bootstrap",
@@ -39,12 +39,12 @@ MAX_OVER_CURRENT_STATE = Mistake(
 MIN_INSTEAD_OF_MAX = Mistake(
     "min-instead-of-max",
     "Your target uses the lowest action value of the next state, not the highest.",
-    "The values are rewards, not costs, so the best action has the highest value.",
+    "Use `max`. The values are rewards, not costs, so the best action has the highest value.",
 )
 MEAN_INSTEAD_OF_MAX = Mistake(
     "mean-instead-of-max",
     "Your target uses the mean of the next state's action values, not the highest of them.",
-    "Q-learning assumes that the agent will take the best action in the next state.",
+    "Use `max`. Q-learning assumes that the agent will take the best action in the next state.",
 )
 ARGMAX_INSTEAD_OF_MAX = Mistake(
     "argmax-instead-of-max",
@@ -59,12 +59,13 @@ MAX_CLIPPED_AT_ZERO = Mistake(
 SAME_ACTION_IN_TARGET = Mistake(
     "same-action-in-target",
     "Your target looks up the next state's value for the action that was just taken.",
-    "The action that led to the next state is not the one that will be taken there.",
+    "Do not use this step's action there. Q-learning takes the highest of the next state's "
+    "values, and SARSA takes the value of the next action.",
 )
 SARSA_INSTEAD_OF_Q = Mistake(
     "sarsa-instead-of-q",
     "Your target uses the value of the action that is taken next. That is SARSA, not Q-learning.",
-    "Q-learning uses the next state's highest value, whatever the agent does next.",
+    "Use the highest of the next state's values, whatever the agent does next.",
 )
 
 # The update.
@@ -93,7 +94,7 @@ SIGN_ERROR = Mistake(
 OLD_VALUE_NOT_SUBTRACTED = Mistake(
     "old-value-not-subtracted",
     "Your update adds alpha times the target, without subtracting the old value from the target.",
-    "A value that already equals its target should not change.",
+    "Add alpha * (target - old value), so that a value that equals its target does not change.",
 )
 MISPLACED_BRACKET = Mistake(
     "misplaced-bracket",
@@ -124,8 +125,8 @@ NEVER_UPDATED = Mistake(
 )
 NONZERO_START = Mistake(
     "nonzero-start",
-    "Your table does not start at the values that the task asks for.",
-    "Unless the task names another starting value, every entry must start at 0.",
+    "Your values are not what the task asks for before any training has been done.",
+    "Unless the task names another starting value, start all of them at 0.",
 )
 VALUES_NOT_FINITE = Mistake(
     "values-not-finite",

@@ -11,6 +11,8 @@ from typing import Self
 from grader.core.records import Finding
 
 Evidence = tuple[tuple[str, str], ...]
+RUN = "Run"
+"""The label of a row of evidence that says which run it is from, if that may not be the case's."""
 
 SEVERAL = "several-possible-mistakes"
 UNKNOWN = "unknown-mistake"

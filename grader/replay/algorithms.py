@@ -191,9 +191,8 @@ ALGORITHMS = {
     "monte-carlo": Algorithm(
         learners.MonteCarlo,
         (
-            *catalogue.ANY_LEARNER,
-            *catalogue.INTEGER_TABLE,
             *returns.OF_RETURNS,
+            *catalogue.INTEGER_TABLE,
             *returns.OF_MEANS,
             *_control("monte-carlo"),
         ),
@@ -218,7 +217,6 @@ ALGORITHMS = {
 MONTE_CARLO_EVALUATION = replace(
     ALGORITHMS["monte-carlo"],
     mistakes=(
-        *catalogue.ANY_LEARNER,
         *returns.OF_RETURNS,
         *returns.OF_MEANS,
         *returns.as_td(learners.TdEvaluation),

@@ -109,7 +109,7 @@ OF_STEPS = (
         Mistake(
             "truncated-update-skipped",
             "Your code makes no update for the step at which an episode is cut off (`truncated`).",
-            "That step is as real as any other. Leave the loop after the update, not before it.",
+            "Leave the loop after the update, not before it.",
         ),
         columns(skipped=lambda steps: steps.truncated),
         columns(skipped=lambda steps: steps.truncated & ~steps.terminated),
@@ -225,7 +225,7 @@ OF_THE_NEXT_ACTION = (
         Mistake(
             "q-instead-of-sarsa",
             "Your target uses the next state's highest value. That is Q-learning, not SARSA.",
-            "SARSA uses the value of the action that the agent really takes next, random or not.",
+            "Choose the next action first, random or not, and use its value in the target.",
         ),
         target_of(QLearning),
     ),

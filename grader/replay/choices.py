@@ -23,7 +23,7 @@ _SLACK = 0.02
 _DECAYS = Mistake(
     "epsilon-decays",
     "Your agent explores less and less as training goes on.",
-    "That is often wise, but in this task epsilon must stay as it is given.",
+    "Do not lower epsilon. That is often wise, but in this task it must stay as it is given.",
 )
 _NEVER_DECAYS = Mistake(
     "epsilon-never-decays",

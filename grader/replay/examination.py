@@ -155,7 +155,8 @@ class Examination:
             verdict = self._choices([] if check.wrong else runs, check.form)
         except RunFailed as failed:
             return Verdict(failure=failed.failure, update=tuple(found))
-        if fault and found and found[0].code == naming.UNKNOWN:
+        is_untrained = not any(len(run.steps) for run in runs)
+        if fault and found and (found[0].code == naming.UNKNOWN or is_untrained):
             found = []  # Steps that were not asked for may be the whole reason.
         if any(one.code in _LOSES_TRACK for one in found):  # One cause, one finding.
             fault = None if fault and fault.code.startswith("policy-") else fault
@@ -201,7 +202,7 @@ class Examination:
         """What is wrong with the steps that were taken, whatever the tables say."""
         for run in runs:
             if fault := self.plan.fault(run) or _wrong_length(run):
-                where = (("Run", worked_steps.described(run.setting)),)
+                where = ((naming.RUN, worked_steps.described(run.setting)),)
                 return fault.model_copy(update={"evidence": fault.evidence or where})
         given = (
             run

@@ -11,7 +11,7 @@ import numpy as np
 
 from grader.core.records import Finding
 from grader.findings import common
-from grader.findings.naming import Evidence, Mistake
+from grader.findings.naming import RUN, Evidence, Mistake
 from grader.replay.chance import is_beyond_luck
 from grader.replay.changes import Changes
 from grader.replay.choices import Choices, explain
@@ -30,6 +30,8 @@ _CLEAR_LEAD = 0.2
 """Relative to the row's largest entry. A smaller lead may change hands from step to step."""
 _NEARLY_RANDOM = 0.7
 """An agent that chooses its own epsilon must end below this."""
+_FEWEST_TO_SHOW = 5
+"""Smaller counts of an action are mostly luck."""
 
 _NEVER_GREEDY = Mistake(
     "never-exploits",
@@ -153,21 +155,12 @@ def _choices(run: Run, worse: Bools, best: Floats, counted: Bools) -> Choices:
 def _counts(run: Run, choices: Choices) -> Evidence:
     names: Sequence[str] = run.setting.world.action_names
     expected = choices.chances(choices.epsilon).sum(axis=0)
-    columns = zip(
-        names, choices.worse.sum(axis=0), choices.strayed.sum(axis=0), expected, strict=True
-    )
     rows = (
-        (
-            name[0].upper() + name[1:],
-            f"It was not the best action in {worse:,} steps. Your agent took it in {strayed:,} of "
-            f"them, where epsilon-greedy would in about {due:,.0f}.",
-        )
-        for name, worse, strayed, due in columns
-        if worse
+        (name[0].upper() + name[1:], f"{strayed:,}, where epsilon-greedy gives about {due:,.0f}")
+        for name, strayed, due in zip(names, choices.strayed.sum(axis=0), expected, strict=True)
+        if max(strayed, due) >= _FEWEST_TO_SHOW
     )
-    epsilon = (
-        ""
-        if "epsilon" in run.exercise.schedules
-        else f", with epsilon {run.setting.given['epsilon']:g}"
-    )
-    return (("Run", run.setting.place + epsilon), *rows)
+    is_fixed = "epsilon" not in run.exercise.schedules
+    epsilon = f", with epsilon {run.setting.given['epsilon']:g}" if is_fixed else ""
+    counted = "how often your agent took an action although another had a higher value"
+    return ((RUN, run.setting.place + epsilon), ("Counted", counted), *rows)

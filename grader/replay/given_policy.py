@@ -6,7 +6,7 @@ import numpy as np
 
 from grader.core.records import Finding
 from grader.figures.comparisons import place
-from grader.findings.naming import Mistake
+from grader.findings.naming import RUN, Mistake
 from grader.replay.chance import is_beyond_luck
 from grader.replay.runs import Run
 from reference.model import Ints, World
@@ -40,7 +40,7 @@ def _other_action(run: Run) -> Finding | None:
     due = usual_actions(world)[steps.state]
     for index in np.flatnonzero(steps.move != due)[:1]:
         evidence = (
-            ("Run", run.setting.place),
+            (RUN, run.setting.place),
             ("State", place(world, steps.state[index])),
             ("Expected", world.action_names[due[index]]),
             ("Yours", world.action_names[steps.move[index]]),

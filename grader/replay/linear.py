@@ -105,7 +105,6 @@ APPROXIMATE_Q = Algorithm(
 GRADIENT_MONTE_CARLO = Algorithm(
     GradientMonteCarlo,
     (
-        *catalogue.ANY_LEARNER,
         *returns.OF_RETURNS,
         *returns.as_td(ApproximateQ),
         *_OF_THE_GRADIENT,

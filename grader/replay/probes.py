@@ -91,7 +91,7 @@ class Prober:
 
     def on(self, maze: Maze, label: str, episodes: int, max_steps: int) -> Setting:
         world, space = _maze_world(maze, self.like)
-        return self._setting(label, world, space, "the probe maze", episodes, max_steps)
+        return self._setting(label, world, space, "a small test maze", episodes, max_steps)
 
     def choices(self, n_actions: int = 4) -> list[Setting]:
         """An epsilon that changes must have the time to do so."""
@@ -100,7 +100,7 @@ class Prober:
         episodes = max(_CHOICE_EPISODES, min(asked, _MOST_CHOICE_EPISODES) * changes)
         world, space = _choice_world(self.like, n_actions)
         return [
-            self._setting(label, world, space, "a small world of fixed rewards", episodes, 200)
+            self._setting(label, world, space, "a small test world", episodes, 200)
             for label in ("often random", "seldom random")
         ]
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from grader.findings import common
 from grader.findings.naming import Mistake
+from grader.replay import catalogue
 from grader.replay.changes import Change, Known, columns, known, pieces
 from reference.formulas import discounted_returns
 from reference.learners import Learner, MonteCarlo, SarsaLambda, Step
@@ -56,12 +57,18 @@ def as_td(learner: type[Learner]) -> Known:
     return known(_TD_INSTEAD, Change(learner=learner), backwards)
 
 
+_NO_DISCOUNT = common.NO_DISCOUNT.reworded(
+    "returns",
+    message="Your return adds up the rewards without discounting them by gamma.",
+    hint="Go through the episode backwards, and build each return as G = reward + gamma * G.",
+)
 OF_RETURNS = (
+    *((_NO_DISCOUNT if m is common.NO_DISCOUNT else m, one) for m, one in catalogue.ANY_LEARNER),
     *known(
         Mistake(
             "whole-episode-return",
             "Your code uses the return of the whole episode as the target of every step.",
-            "The return of a step counts only the rewards from that step on.",
+            "Give each step a return of its own, from only the rewards from that step on.",
         ),
         _returns(lambda rewards, gamma: discounted_returns(rewards, gamma)[:1] * len(rewards)),
     ),

@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.core.records import Grid, Training, TrainingStep, WorkedStep
 from grader.figures.comparisons import place
-from grader.findings.naming import Evidence
+from grader.findings.naming import RUN, Evidence
 from grader.replay.changes import Changes
 from grader.replay.exercise import Setting
 from grader.replay.playback import Fit, Player, Tape, replay, table_of, wrong_entries
@@ -18,7 +18,7 @@ from grader.replay.runs import Run
 from grader.replay.steps import UNTAKEN
 from reference.formulas import td_update
 from reference.learners import Step
-from reference.model import Bools, Floats
+from reference.model import Bools, Floats, World
 
 _SHOWN_STEPS, _MOST_SHOWN_STEPS = 100, 300
 _STEPS_AFTER = 20
@@ -118,7 +118,7 @@ def of_first_wrong_table(run: Run, right: Changes) -> Shown:
 def furthest_entry(run: Run, right: Changes) -> Evidence:
     """The entry that is furthest off, where no single step can be blamed."""
     if (bounds := replay(run, right).bounds) is None:
-        return (("Run", described(run.setting)),)
+        return ((RUN, described(run.setting)),)
     with np.errstate(invalid="ignore", over="ignore"):
         gaps = np.nan_to_num(np.abs(run.table - np.clip(run.table, *bounds)), nan=np.inf)
     entry = divmod(int(np.where(run.compared, gaps, -1).argmax()), gaps.shape[1])
@@ -128,7 +128,7 @@ def furthest_entry(run: Run, right: Changes) -> Evidence:
         ("Expected", expected),
         ("Yours", _number(run.table[entry])),
     )
-    return (("Run", described(run.setting)), *rows)
+    return ((RUN, described(run.setting)), *rows)
 
 
 def described(setting: Setting) -> str:
@@ -153,7 +153,7 @@ def training(
     first_wrong: int | None = None,
 ) -> Training | None:
     """The first steps, as far as the student's values are known exactly."""
-    grid, steps = _grid(run), run.steps
+    grid, steps = grid_of(run.setting.world), run.steps
     if (
         grid is None
         or not run.setting.public
@@ -256,7 +256,7 @@ def _worked(
     return WorkedStep(
         public=run.setting.public,
         run=described(run.setting),
-        grid=_grid(run),
+        grid=grid_of(run.setting.world),
         episode=int(steps.episode[index]) + 1,
         step=int(steps.number[index]) + 1,
         state=own[0],
@@ -287,9 +287,9 @@ def _notes(
     if steps.planned[index]:
         yield "This is one of the planned updates that follow that step."
     if run.setting.features is not None:
-        yield f"The numbers are for weight {entry[1]}, whose feature is x."
+        yield f"Here w is weight {entry[1]}, and x is its feature."
     elif entry != own:
-        yield f"The numbers are for another entry than this step's own: {entry_name(run, *entry)}."
+        yield f"The result below is for another entry of your table: {entry_name(run, *entry)}."
     elif (
         since is not None
         and ((steps.state == own[0]) & (steps.action == own[1]))[since:index].any()
@@ -300,26 +300,22 @@ def _notes(
         and steps.next_action[index] == UNTAKEN
         and not steps.terminated[index]
     ):
-        yield "The episode is cut off here, so the next action could be any. This uses the best."
+        yield "The next action a' is never taken, so the grader cannot see it. Here it is the best."
 
 
 def _working(run: Run, right: _Tracer, update: _Update, entry: tuple[int, int]) -> tuple[str, str]:
     """The formula, and the same with numbers. Both are empty unless the numbers give the result."""
     step, reward, next_value, gamma, old = update
-    formula, (r, v, g, q, a) = (
-        right.learner.formula,
-        map(term, (reward, next_value, gamma, old, step.alpha)),
-    )
-    target = f"{r} + {g} * {v}" if "gamma" in formula else r
-    result, working = (
-        td_update(old, reward, next_value, step.alpha, gamma),
-        f"{q} + {a} * ({target} - {q})",
-    )
+    formula = right.learner.formula
+    future = (gamma, next_value) if "gamma" in formula else ()
+    change = change_in_numbers(old, step.alpha, reward, *future)
+    result = td_update(old, reward, next_value, step.alpha, gamma)
+    working = f"{_number(old)} + {change}"
     if run.setting.features is not None:
         x, w = run.setting.features[step.state, step.action, entry[1]], right.before[entry]
         result, working = (
             w + (result - old) * x,
-            f"{term(w)} + {a} * ({target} - {q}) * {term(x)}",
+            f"{_number(w)} + {change} * {_term(x)}",
         )
     elif "e(s, a)" in formula:
         working += " * 1"
@@ -330,12 +326,17 @@ def _working(run: Run, right: _Tracer, update: _Update, entry: tuple[int, int]) 
     )
 
 
+def change_in_numbers(old: float, alpha: float, reward: float, *future: float) -> str:
+    """Alpha times the TD error. `future` is gamma and the next value, if the target has them."""
+    target = " + ".join(filter(None, (_number(reward), " * ".join(map(_term, future)))))
+    return f"{_number(alpha)} * ({target} - {_term(old)})"
+
+
 def _differ(run: Run, table: Floats, expected: Floats) -> Bools:
     return wrong_entries(table, expected, expected, run.compared)
 
 
-def _grid(run: Run) -> Grid | None:
-    world = run.setting.world
+def grid_of(world: World) -> Grid | None:
     return Grid(layout=world.layout, cells=world.cells) if world.layout and world.cells else None
 
 
@@ -349,6 +350,8 @@ def _frame(run: Run, index: int, right: Any, theirs: Any) -> TrainingStep:
     steps = run.steps
     return TrainingStep(
         episode=int(steps.episode[index]) + 1,
+        step=int(steps.number[index]) + 1,
+        planned=bool(steps.planned[index]),
         state=int(steps.state[index]),
         action=int(steps.move[index]),
         reward=float(steps.reward[index]),
@@ -362,5 +365,5 @@ def _number(value: float) -> str:
     return f"{value + 0.0:.6g}"
 
 
-def term(value: float) -> str:
+def _term(value: float) -> str:
     return f"({_number(value)})" if value < 0 else _number(value)

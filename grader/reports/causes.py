@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from grader.core.records import Failure, Finding, Line
 from grader.core.rounding import apportioned
-from grader.findings.naming import SEVERAL, UNKNOWN
+from grader.findings.naming import RUN, SEVERAL, UNKNOWN
 from grader.grading.disclosure import CaseView, PartView, View
 from grader.reports import words
 
@@ -73,6 +73,13 @@ def where(view: View, cause: Cause) -> str:
         return "This affects every case."
     names = list(dict.fromkeys(case.result.name for case in cause.cases))
     return f"This affects the {'case' if len(names) == 1 else 'cases'} {words.joined(names, 6)}."
+
+
+def shown_from(cause: Cause, has_picture: bool) -> str:
+    """A sentence on where the picture and the numbers are from, unless they say so themselves."""
+    labels = [label for label, _ in cause.finding.evidence]
+    what = "example" if labels and RUN not in labels else "picture" if has_picture else ""
+    return what and f"The {what} is from the case {cause.cases[0].result.name}."
 
 
 def about(cause: Cause) -> str:

@@ -104,6 +104,12 @@ def attempts_rule(view: View) -> str:
     )
 
 
+def about_public(view: View) -> str:
+    """Why some cases have no points beside them, where others do."""
+    is_mixed = len({bool(case.result.max_points) for case in view.cases}) > 1
+    return "A case with no points beside it is there only to give you feedback." if is_mixed else ""
+
+
 def about_hidden(view: View) -> str:
     """For a student who lost points on hidden cases: why so little is said of those."""
     short = [case.result for case in view.cases if case.falls_short and case.result.hidden]

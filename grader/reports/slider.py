@@ -17,7 +17,7 @@ _ROWS = 4
 class Row(NamedTuple):
     """A step, for a reader who has no scripts."""
 
-    number: int
+    when: str
     what: str
     right: str
     theirs: str
@@ -44,6 +44,12 @@ def data(training: Training, sliders: int) -> str:
     return f'{_json(head)[:-1]},"steps":[{",".join(texts[first:last])}]}}'
 
 
+def when(step: TrainingStep) -> str:
+    """As `slider.js` words it too."""
+    real = f"step {step.step} of episode {step.episode}"
+    return f"a planned update after {real}" if step.planned else real
+
+
 def rows(training: Training) -> list[Row]:
     """The steps up to the first wrong one, or the first few if none is wrong."""
     last = (
@@ -64,7 +70,7 @@ def _row(training: Training, index: int) -> Row:
         ", ".join(f"{value:.6g}" for *_, value in changes[:3]) or "no change"
         for changes in (step.right, step.theirs)
     )
-    return Row(index + 1, what, right, theirs, index == training.first_wrong)
+    return Row(when(step), what, right, theirs, index == training.first_wrong)
 
 
 def _fitting(sizes: list[int], needed: int, room: int) -> tuple[int, int]:
@@ -83,7 +89,8 @@ def _step(step: TrainingStep) -> list[object]:
     """The student's changes are left out where they are the right ones."""
     same = step.theirs == step.right
     changes = [_changes(one) for one in ((step.right,) if same else (step.right, step.theirs))]
-    return [step.episode, step.state, step.action, _short(step.reward), step.next_state, *changes]
+    time = step.episode, step.step, int(step.planned)
+    return [time, step.state, step.action, _short(step.reward), step.next_state, *changes]
 
 
 def _changes(changes: Sequence[tuple[int, int, float]]) -> list[tuple[int, int, float | str]]:

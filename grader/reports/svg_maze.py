@@ -136,14 +136,14 @@ class _Board:
 
     def step(self, state: int, next_state: int) -> str:
         x, y = self._centres[state]
-        labels, arrow = _text(x, y, "s" if next_state != state else "s, s'"), ""
+        labels, arrow = _text(x, y, "s"), ""
         if next_state != state and next_state in self._centres:
             to_x, to_y = self._centres[next_state]
             turn = math.degrees(math.atan2(to_y - y, to_x - x))
             place = f"translate({(x + to_x) / 2:g} {(y + to_y) / 2:g})rotate({turn:.0f})"
             arrow = f'<path class="arrows" transform="{place}" d="M0 0{_ARROWS[1]}"/>'
             labels += _text(to_x, to_y, "s'")
-        letters = self._letters("SGDC", -2.9, -2.8, 3.2)
+        letters = self._letters("GDC", -2.9, -2.8, 3.2)  # An S for the start would read as s.
         return (
             f'<svg class="grid" role="img" aria-label="The maze of this step" {self._size}>'
             f'{self._floor}{self._ends}<path class="here" d="M{x - 5} {y - 5}h10v10h-10z"/>'

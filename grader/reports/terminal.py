@@ -110,7 +110,6 @@ def _print_step(step: WorkedStep) -> None:
         [("Your code got", "dim"), (theirs, "bad")],
     ]
     console.table([row for row in rows if row[1]], _INDENT + 2)
-    paragraph(step.note, indent=_INDENT)
     say()
 
 

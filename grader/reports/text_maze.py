@@ -17,7 +17,7 @@ _STYLES = {"#": "dim", "G": "good", "D": "bad", "C": "bad"}
 def print_step(step: WorkedStep, grid: Grid, indent: int) -> None:
     window = Window.around(grid, step.state, _STEP_CELLS)
     marks: dict[int, Part] = {step.next_state: (" s'", "bold"), step.state: ("[s]", "bold")}
-    for row in _cells(window, marks, floor=" . "):
+    for row in _cells(window, marks, {".": " . ", "S": " . "}):  # An S would read as s.
         say(" " * indent, *row)
 
 
@@ -29,7 +29,9 @@ def print_policies(figure: GridFigure, indent: int) -> None:
     window = Window.of(figure, min(_MOST_CELLS, max(4, (console.width() - indent - _GAP) // 6)))
     room = max(3 * len(window.columns), *(len(panel.title) + 1 for panel in panels)) + _GAP
     padding = " " * (room - 3 * len(window.columns))
-    drawn = (_cells(window, _arrows(figure, window, panel, panels[0])) for panel in panels)
+    drawn = (
+        _cells(window, _arrows(figure, window, panel, panels[0]), {".": "   "}) for panel in panels
+    )
     say()
     say(" " * (indent + 1), *((panel.title.ljust(room), "dim") for panel in panels))
     for rows in zip(*drawn, strict=True):
@@ -38,8 +40,8 @@ def print_policies(figure: GridFigure, indent: int) -> None:
     paragraph(f"{figure.caption} {how} {window.legend} {window.note}", "dim", indent)
 
 
-def _cells(window: Window, marks: Mapping[int, Part], floor: str = "   ") -> list[list[Part]]:
-    drawn = {"#": "###", ".": floor}
+def _cells(window: Window, marks: Mapping[int, Part], floor: Mapping[str, str]) -> list[list[Part]]:
+    drawn = {"#": "###", **floor}
     cells: list[list[Part]] = [
         [(drawn.get(one, f" {one} "), _STYLES.get(one, "")) for one in row]
         for row in window.layout()

@@ -4,6 +4,13 @@ from grader.core.records import Grid, WorkedStep
 from grader.figures.kinds import DIRECTIONS
 
 _FEWEST_DIGITS, _MOST_DIGITS = 4, 12
+_SYMBOLS = {
+    "(G - ": "G is the return: the sum of the discounted rewards from this step on.",
+    "(G + ": "G is the sum of the next n discounted rewards. In the formula, s' and a' are the "
+    "state and the action n steps later.",
+    "e(s, a)": "e is the eligibility trace.",
+}
+_MOVES = dict(zip(DIRECTIONS, ((-1, 0), (0, 1), (1, 0), (0, -1)), strict=True))
 
 
 def place(grid: Grid | None, state: int) -> str:
@@ -18,20 +25,22 @@ def which(step: WorkedStep) -> str:
 
 def what_happened(step: WorkedStep) -> str:
     """In the letters of the formula."""
-    action = f"action a = {step.action}" if step.action else "a step"
+    start, end = place(step.grid, step.state), place(step.grid, step.next_state)
+    action = f"took the action a ({step.action})" if step.action else "took a step"
+    arrival = "stayed there, so s' is s" if start == end else f"reached s' ({end})"
+    slipped = "slipped and " if step.grid and _slipped(step, step.grid) else ""
     sentences = [
-        f"In s = {place(step.grid, step.state)}, your agent took {action}, got reward "
-        f"r = {step.reward:.6g} and reached s' = {place(step.grid, step.next_state)}."
+        f"In s ({start}), your agent {action}. It {slipped}{arrival}, with the reward "
+        f"r = {step.reward:.6g}."
     ]
-    if step.grid and _slipped(step, step.grid):
-        sentences.append("The floor is slippery, so a move can go another way.")
     if step.next_action:
-        sentences.append(f"Its next action was a' = {step.next_action}.")
+        sentences.append(f"Its next action a' was {step.next_action}.")
     if step.terminated:
         sentences.append("`terminated` was true, so s' is worth 0.")
     elif step.truncated:
         sentences.append("`truncated` was true but `terminated` was not, so s' keeps its value.")
-    return " ".join(sentences)
+    meanings = (meaning for symbol, meaning in _SYMBOLS.items() if symbol in step.formula)
+    return " ".join(filter(None, (*sentences, *meanings, step.note)))
 
 
 def results(step: WorkedStep) -> tuple[str, str]:
@@ -44,7 +53,11 @@ def results(step: WorkedStep) -> tuple[str, str]:
 
 
 def _slipped(step: WorkedStep, grid: Grid) -> bool:
-    (row, column), (next_row, next_column) = grid.cells[step.state], grid.cells[step.next_state]
-    went = dict(zip(((-1, 0), (0, 1), (1, 0), (0, -1)), DIRECTIONS, strict=True))
-    moved = went.get((next_row - row, next_column - column), step.action)
-    return step.action in DIRECTIONS and moved != step.action
+    """Whether it went to another neighbour than it meant to, or stayed though the way was free."""
+    if step.action not in _MOVES:
+        return False
+    (row, column), (down, right) = grid.cells[step.state], _MOVES[step.action]
+    meant, reached = (row + down, column + right), grid.cells[step.next_state]
+    if reached == (row, column):
+        return meant in grid.cells and grid.layout[meant[0]][meant[1]] not in "#C"
+    return reached != meant and abs(reached[0] - row) + abs(reached[1] - column) == 1

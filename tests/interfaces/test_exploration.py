@@ -114,7 +114,7 @@ def test_the_worked_choice_shows_what_was_missed():
     rows = dict(check(*WRONG["no-exploration"]).result.findings[0].evidence)
     assert rows["Arrivals at the best goal"] == "0 in 300 steps"
     assert rows["Your agent takes"].startswith(("up", "left"))
-    assert rows["Better is"].endswith("worth 16")
+    assert rows["The best is"].endswith("Its true value is 16.")
 
 
 def test_a_few_arrivals_are_too_few():

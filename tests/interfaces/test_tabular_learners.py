@@ -190,7 +190,7 @@ def test_a_table_that_is_not_finite_earns_nothing_and_can_be_drawn(interface, va
 def test_no_table_is_a_failure(change, status):
     result = on_classic("q-learning", edited(Q, *change))
     assert result.status == status
-    assert ("probe" in result.reason) == (status == "error")
+    assert ("small test maze" in result.reason) == (status == "error")
 
 
 def test_on_the_cliff_sarsa_keeps_off_the_edge_and_q_learning_does_not():

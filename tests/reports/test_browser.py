@@ -65,7 +65,7 @@ def wrong_update(classroom, steps=20, wrong=2, theirs=0.3451, run=STEP.run, **op
         right = ((0, 1, index + 0.5),)
         own = ((0, 1, theirs),) if index >= wrong else right
         moved = {"state": 0, "action": 1, "reward": -1, "next_state": 1}
-        return TrainingStep(episode=1, right=right, theirs=own, **moved)
+        return TrainingStep(episode=1, step=index + 1, right=right, theirs=own, **moved)
 
     training = Training(
         run=run,
@@ -102,10 +102,12 @@ def test_the_slider_works_by_keyboard(classroom, visit):
 
     with visit(wrong_update(classroom), color_scheme="dark") as page:
         told, wrong = press("Tab", "Tab", "Enter", "Tab", "Tab", "ArrowRight")
-        assert told.startswith("Step 2,") and told.endswith("1.5, which is right.") and not wrong
+        assert told.startswith("Step 2 of") and told.endswith("1.5, which is right.") and not wrong
         told, wrong = press("End", "Tab", "Tab", "Enter")
         assert (
-            told.startswith("Step 3,") and told.endswith("0.3451, but it should be 2.5.") and wrong
+            told.startswith("Step 3 of")
+            and told.endswith("0.3451, but it should be 2.5.")
+            and wrong
         )
 
 

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from grader.cases.quality import MISSING, Yardstick
-from grader.core.records import Finding, Grid, WorkedStep
+from grader.core.records import Finding, WorkedStep
 from grader.core.rounding import stored
 from grader.diagnosis.kui.policy import SWAPPED, missing_states
 from grader.diagnosis.kui.training import GAMMA_TOO_SMALL, Training, goals_reached
 from grader.diagnosis.kui.updates import MISTAKES, Q_LEARNING, SARSA, UpdateRule, Watched
 from grader.findings import common
 from grader.findings.naming import Mistake
-from grader.replay.worked_steps import term
+from grader.replay.worked_steps import change_in_numbers, grid_of
 from grader.sandbox.experience import Experience
 from reference.formulas import td_update
 from reference.learners import QLearning
@@ -146,11 +146,11 @@ class Learner:
         at, steps, world = wrong[0], self.experience, self.yardstick.world
         index = int(seen.steps[at])
         episode = int(steps.episode_starts.searchsorted(index, "right"))
-        q, r, v, a, g = map(term, (*(column[at] for column in terms), alpha, gamma))
+        old, reward, best = (column[at] for column in terms)
         return WorkedStep(
             public=False,
             run=f"this maze, with your alpha {alpha:g} and gamma {gamma:g}",
-            grid=Grid(layout=world.layout, cells=world.cells),
+            grid=grid_of(world),
             episode=episode,
             step=index - int(steps.episode_starts[episode - 1]) + 1,
             state=int(steps.states[index]),
@@ -158,7 +158,7 @@ class Learner:
             reward=float(steps.rewards[index]),
             next_state=int(steps.next_states[index]),
             formula=QLearning.formula,
-            working=f"{q} + {a} * ({r} + {g} * {v} - {q})",
+            working=f"{old:.6g} + {change_in_numbers(old, alpha, reward, gamma, best)}",
             expected=float(expected[at]),
             theirs=float(seen.new[at]),
         )

@@ -85,8 +85,8 @@ class ApproximateQ(WeightLearning):
         qualities = record.data["qualities"]
         worst = worlds.unseen[int(np.argmin(qualities))]
         caption = (
-            "The hardest for your weights of the worlds that they were not trained on. "
-            f"Their quality in each: {', '.join(f'{quality:.2f}' for quality in qualities)}."
+            f"Your weights were tried in {len(qualities)} worlds that they were not trained in. "
+            "This is the one that was hardest for them."
         )
         draw = _maze_figures if worst.profile is None else _robot_figures
         return [*draw(worst, weights, caption), _weights_figure(worlds, weights)]
@@ -148,7 +148,7 @@ def _weights_figure(worlds: Family, weights: Floats) -> Figure:
         rows.setdefault(name, {})[pose or "Any action"] = f"{weight:.3g}"
     columns = sorted({column for row in rows.values() for column in row})
     cells = [(name, *(rows[name].get(column, "") for column in columns)) for name in sorted(rows)]
-    return TableFigure("Your weights", "", ("Feature", *columns), cells)
+    return TableFigure("Your weights", "Each row is a feature.", ("Feature", *columns), cells)
 
 
 INTERFACE = ApproximateQ()

@@ -15,6 +15,7 @@
   };
   const rounded = (value, digits) => String(Number(value.toPrecision(digits)));
   const brief = (value) => (Math.abs(value) < 10 ? String(Number(value.toFixed(2))) : rounded(value, 3));
+  const margin = (run) => Math.max(3, 0.55 * run.layout[0].length);
   const place = (run, state) => `row ${run.cells[state][0]}, column ${run.cells[state][1]}`;
 
   // The right table and the student's, after so many of the steps.
@@ -35,6 +36,9 @@
 
   function drawMaze(svg, run) {
     svg.replaceChildren();
+    const tick = (x, y, n) => add(svg, "text", { class: "ticks", x, y, "font-size": margin(run) / 1.6 }, n);
+    [...run.layout[0]].forEach((_, column) => tick(10 * column + 5, -margin(run) / 2, column));
+    run.layout.forEach((_, row) => tick(-margin(run) / 2, 10 * row + 5, row));
     run.layout.forEach((line, row) =>
       [...line].forEach((symbol, column) => {
         const [x, y] = [10 * column + 5, 10 * row + 5];
@@ -60,15 +64,15 @@
         add(svg, "path", { class: wrong ? "wrong" : "heat", d, opacity });
         add(svg, "path", { class: "lines", d });
         const [right, down] = bySide ? SIDES[run.actions[a]] : [0, 0];
-        if (legible) add(svg, "text", { x: x + right, y: y + down, "font-size": bySide ? 1.6 : 2.8 }, brief(value));
+        if (legible) add(svg, "text", { x: x + right, y: y + down, "font-size": bySide ? 1.45 : 2.8 }, brief(value));
       });
     });
   }
 
   function describe(run, number, step) {
-    if (!step) return number ? `After step ${number}.` : "Before the first step.";
-    const [episode, state, action, reward, next] = step;
-    return `Step ${number}, in episode ${episode}: ${run.actions[action]} from ${place(run, state)}, with reward ${reward}, to ${place(run, next)}.`;
+    if (!step) return number ? `After the first ${number} updates.` : "Before the first step.";
+    const [[episode, nth, planned], state, action, reward, next] = step;
+    return `${planned ? "A planned update after step" : "Step"} ${nth} of episode ${episode}: ${run.actions[action]} from ${place(run, state)}, with reward ${reward}, to ${place(run, next)}.`;
   }
 
   // The entry that the step updates, or else one that went wrong in it.
@@ -93,16 +97,16 @@
     const jump = run.wrong === null ? null : add(controls, "button", {}, "Go to the first wrong step");
     const told = add(box, "p", { class: "told", "aria-live": "polite" });
     const panels = add(box, "div", { class: "panels" });
-    const [width, height] = [run.layout[0].length, run.layout.length];
+    const [width, height, edge] = [run.layout[0].length, run.layout.length, margin(run)];
     const [yours, rights] = ["Your values", "The right values"].map((title) => {
       const panel = add(panels, "div");
       add(panel, "h4", {}, title);
-      const size = { viewBox: `-.5 -.5 ${10 * width + 1} ${10 * height + 1}`, style: `max-width:${5.5 * width}rem` };
+      const size = { viewBox: `${-edge} ${-edge} ${10 * width + edge + 1} ${10 * height + edge + 1}`, style: `max-width:${7.5 * width}rem` };
       return add(panel, "svg", { class: "grid", role: "img", "aria-label": title, ...size });
     });
-    const sides = run.columns > 1 ? "Each cell has a value for each action, on the side that the action moves to. " : "";
+    const sides = run.columns > 1 ? "Each cell has a triangle for each action, on the side that the action moves to. " : "";
     const wrong = jump ? " Your values that are wrong are orange." : "";
-    add(box, "p", { class: "small" }, `${sides}The outlined cell is where the step began. A stronger blue is further from 0.${wrong} Rows and columns count from 0.`);
+    add(box, "p", { class: "small" }, `${sides}The outlined cell is where the step began. A stronger blue is further from 0.${wrong}`);
     const largest = Math.max(1e-9, ...tablesAfter(run, run.steps.length).right.flat().map(Math.abs));
 
     function show(wanted) {
