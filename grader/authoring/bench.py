@@ -25,7 +25,9 @@ class Bench:
         """Score each case under its numbered seed. Its maze stays the same."""
         cases = [_reseeded(case, number) for case, number in wanted]
         # The code is the instructor's own, so it runs even where it cannot be confined.
-        scheduler = Scheduler(self.assignment, cases, self.executor, must_confine=False)
+        scheduler = Scheduler(
+            self.assignment, cases, self.executor, must_confine=False, finds_fixes=False
+        )
         (examined,) = scheduler.examine([InMemory(files)])
         for scored in examined.cases:
             if scored.failure and scored.failure.status == "grader_error":

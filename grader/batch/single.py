@@ -50,15 +50,15 @@ class Session:
         self.assignment, self._memory = assignment, KeptInMemory()
         self._submission = OnDisk(submission, materials.expected(assignment))
 
-    def examine(self, cases: Sequence[Case]) -> Examined:
-        executor = Inline(self.assignment)
-        scheduler = Scheduler(self.assignment, cases, executor, self._memory, must_confine=False)
+    def examine(self, cases: Sequence[Case], *, finds_fixes: bool = False) -> Examined:
+        given = self.assignment, cases, Inline(self.assignment), self._memory
+        scheduler = Scheduler(*given, must_confine=False, finds_fixes=finds_fixes)
         (examined,) = scheduler.examine([self._submission])
         return examined
 
     def view(self, cases: Sequence[Case]) -> View:
         """The student's."""
-        examined = self.examine(cases)
+        examined = self.examine(cases, finds_fixes=True)
         return disclosure.for_student(
             self.assignment, examined.result, examined.cases, examined.files
         )

@@ -55,8 +55,9 @@ def _examine(assignment: Assignment, cases: Sequence[Case], folder: Path) -> Ite
     submission, memory = OnDisk(folder, materials.expected(assignment)), KeptInMemory()
     most = scoring.to_cents(math.fsum(case.points for case in cases))
     with Inline(assignment) as executor:
-        for count in range(1, len(order) + 1):
-            scheduler = Scheduler(assignment, order[:count], executor, memory)
+        for count in range(1, len(order) + 2):  # The search for a fix comes last of all.
+            is_last = count > len(order)
+            scheduler = Scheduler(assignment, order[:count], executor, memory, finds_fixes=is_last)
             (examined,) = scheduler.examine([submission])
             yield replace(examined, result=examined.result.model_copy(update={"max_score": most}))
 

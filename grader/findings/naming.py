@@ -16,6 +16,8 @@ RUN = "Run"
 
 SEVERAL = "several-possible-mistakes"
 UNKNOWN = "unknown-mistake"
+FAULTY_LINE = "faulty-line"
+"""A fault that has lines but no name, such as the cause of a crash."""
 
 _BY_KEY: dict[str, "Mistake"] = {}
 

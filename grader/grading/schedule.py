@@ -2,12 +2,14 @@
 
 In each part, a submission's first public case runs alone. If it cannot even be imported there, that
 one record stands for every case of the part. Otherwise its other cases run side by side.
+A part that falls short on a public case is then searched for a fix.
 """
 
 import queue
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Protocol
 
 from grader.assignment.loading import Assignment
@@ -17,8 +19,10 @@ from grader.core.errors import HostError, Refusal, UsageError
 from grader.core.records import Failure, Record
 from grader.core.results import SubmissionResult
 from grader.core.student import Student
-from grader.grading import scoring, task
+from grader.grading import scoring, searching, task
+from grader.grading.fixes import Mending, Pending
 from grader.grading.scoring import ScoredCase
+from grader.grading.searching import SearchTask
 from grader.grading.task import Task
 from grader.intake.files import Files
 
@@ -75,7 +79,20 @@ class _Progress:
     records: list[list[Record]]
     """For each case, its attempts so far."""
     files: Files | None = None
-    running: set[int] = field(default_factory=set)
+    running: set[int | str] = field(default_factory=set)
+    """The numbers of cases, and the keys of searches."""
+    searches: dict[str, Record] = field(default_factory=dict)
+    fixed: dict[str, "_Progress"] = field(default_factory=dict)
+    """The runs of its fixed files, by their digest."""
+    owner: "_Progress | None" = None
+    """For fixed files, the submission that they come from."""
+
+    def receive(self, awaited: int | str, record: Record) -> None:
+        self.running.remove(awaited)
+        if isinstance(awaited, str):
+            self.searches[awaited] = record
+        else:
+            self.records[awaited].append(record)
 
     def give(self, numbers: Iterable[int], record: Record) -> None:
         """Let one record stand for all these cases."""
@@ -87,8 +104,9 @@ class _Progress:
 class _Flight:
     """A task under way. Identical submissions wait for the same one."""
 
-    task: Task
-    waiting: list[tuple[_Progress, int]]
+    key: str
+    work: Callable[[], Record]
+    waiting: list[tuple[_Progress, int | str]]
     tries: int = 0
 
 
@@ -101,8 +119,10 @@ class Scheduler:
     window: int = 1
     """How many submissions are held at once, which bounds memory."""
     must_confine: bool = True
+    finds_fixes: bool = True
     ran: int = field(default=0, init=False)
     reused: int = field(default=0, init=False)
+    """Both count the runs of cases, and not the work on fixes."""
 
     def __post_init__(self) -> None:
         live = [number for number, case in enumerate(self.cases) if not case.void]
@@ -127,9 +147,9 @@ class Scheduler:
                 return
             for progress in touched:
                 self._advance(progress)
-                if not progress.running:
+                if not progress.running and (examined := self._score(progress)):
                     active.remove(progress)
-                    yield self._score(progress)
+                    yield examined
 
     def _admit(self, submission: Submission) -> _Progress:
         progress = _Progress(submission.student, [[] for _ in self.cases])
@@ -171,17 +191,22 @@ class Scheduler:
             )
             if self.memory and (kept := self.memory.record(wanted.key)):
                 records.append(kept)
-                self.reused += 1
+                self.reused += progress.owner is None
                 continue
-            progress.running.add(number)
-            if wanted.key not in self._flights:
-                self._flights[wanted.key] = _Flight(wanted, [])
-                self._launch(self._flights[wanted.key])
-            self._flights[wanted.key].waiting.append((progress, number))
+            self._await(progress, number, wanted.key, partial(task.run, wanted))
+
+    def _await(
+        self, progress: _Progress, awaited: int | str, key: str, work: Callable[[], Record]
+    ) -> None:
+        progress.running.add(awaited)
+        if key not in self._flights:
+            self._flights[key] = _Flight(key, work, [])
+            self._launch(self._flights[key])
+        self._flights[key].waiting.append((progress, awaited))
 
     def _launch(self, flight: _Flight) -> None:
         flight.tries += 1
-        future = self.executor.submit(task.run, flight.task)
+        future = self.executor.submit(flight.work)
         future.add_done_callback(lambda done: self._landed.put((flight, done)))
 
     def _land(self, flight: _Flight, future: Future[Record]) -> list[_Progress]:
@@ -194,24 +219,53 @@ class Scheduler:
                 self._launch(flight)
                 return []
             record = task.grader_error(f"a worker died: {error}")
-        del self._flights[flight.task.key]
-        self.ran += 1
+        del self._flights[flight.key]
+        self.ran += any(type(n) is int and not progress.owner for progress, n in flight.waiting)
         if self.memory and not (record.failure and record.failure.status == "grader_error"):
-            self.memory.keep_record(flight.task.key, record)
-        for progress, number in flight.waiting:
-            progress.running.remove(number)
-            progress.records[number].append(record)
-        return list(dict.fromkeys(progress for progress, _ in flight.waiting))
+            self.memory.keep_record(flight.key, record)
+        for progress, awaited in flight.waiting:
+            progress.receive(awaited, record)
+        return list(dict.fromkeys(progress.owner or progress for progress, _ in flight.waiting))
 
-    def _score(self, progress: _Progress) -> Examined:
+    def _score(self, progress: _Progress) -> Examined | None:
+        """None while work on its fix is under way."""
         try:
             cases = scoring.score_cases(self.assignment, self.cases, progress.records)
         except UsageError as error:  # From a check of the instructor's own.
             raise UsageError(f"While scoring {progress.student.id}: {error}") from error
         files = progress.files
         digest, notes = (files.digest, files.notes) if files else ("", ())
-        result = scoring.score_submission(progress.student, cases, digest, notes)
-        return Examined(result, cases, files)
+        try:
+            mending = self._mending(progress, files, cases) if files and self.finds_fixes else None
+            cases = mending.pointed_cases() if mending else cases
+            result = scoring.score_submission(progress.student, cases, digest, notes)
+            return Examined(mending.completed(result) if mending else result, cases, files)
+        except Pending:
+            return None
+
+    def _mending(self, progress: _Progress, files: Files, cases: Sequence[ScoredCase]) -> Mending:
+        searched, graded = partial(self._searched, progress), partial(self._graded, progress)
+        return Mending(self.assignment, files, cases, self.must_confine, searched, graded)
+
+    def _searched(self, progress: _Progress, search: SearchTask) -> Record:
+        key = search.key
+        if known := progress.searches.get(key) or (self.memory and self.memory.record(key)):
+            return known
+        self._await(progress, key, key, partial(searching.run, search))
+        raise Pending
+
+    def _graded(
+        self, progress: _Progress, files: Files, numbers: Sequence[int]
+    ) -> Sequence[ScoredCase]:
+        blank = _Progress(progress.student, [[] for _ in self.cases], files, owner=progress)
+        fixed = progress.fixed.setdefault(files.digest, blank)
+        for own in self._by_part.values():
+            if wanted := [number for number in own if number in numbers]:
+                self._advance_part(fixed, wanted)
+        if fixed.running:
+            raise Pending
+        cases = [self.cases[number] for number in numbers]
+        return scoring.score_cases(self.assignment, cases, [fixed.records[n] for n in numbers])
 
 
 def _not_handed_in(part: Part) -> Record:

@@ -50,9 +50,14 @@ def wants_another_attempt(assignment: Assignment, case: Case, records: Sequence[
     last, part = records[-1], assignment.part_of(case)
     if len(records) == part.interface.attempts or not last.steps:
         return False
-    # The instructor's own checks count as met, so that changing one never causes a run.
+    return not meets_checks(assignment, case, last)
+
+
+def meets_checks(assignment: Assignment, case: Case, record: Record) -> bool:
+    """The instructor's own checks count as met, so that changing one never causes a run."""
+    part = assignment.part_of(case)
     met = {check.name: 1.0 for check in part.own_checks}
-    return _share(part, met | credits(assignment, case, last)) < 1
+    return _share(part, met | credits(assignment, case, record)) >= 1
 
 
 def score_cases(

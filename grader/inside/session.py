@@ -19,6 +19,7 @@ from grader.inside.imports import Library
 from grader.inside.returns import Returns
 from grader.inside.seeding import seed_everything
 from grader.inside.stepper import Stepper
+from grader.inside.tracing import Tracer
 
 _exit = os._exit
 _BALLAST_BYTES = 8 << 20
@@ -46,6 +47,7 @@ class _Session:
         self._channel, self._begin, self._folder = channel, begin, folder
         self._memory_bytes = begin["memory_mb"] << 20
         self._returns: Returns | None = None
+        self._tracer: Tracer | None = None
         self._stepper = Stepper(channel)
         self._stepper.end_run = lambda error: self.fail(error, crash.stack())
         self._output = _prepare(folder, begin)
@@ -57,6 +59,8 @@ class _Session:
             timers.install(self._clock)
 
     def answer(self, driver: Any) -> NoReturn:
+        if request := self._begin["tracing"]:
+            self._tracer = Tracer(request, self._folder, self._stepper.end_run)
         module = loading.load(self._folder, self._begin["entry"])
         form = _form(driver, module)
         setup = json.loads(self._channel.ask(wire.OPEN, form.encode()))
@@ -79,6 +83,8 @@ class _Session:
         body = json.dumps(report | {"returned": self._returns and self._returns.last})
         _flush(self._output)
         self._stepper.flush()
+        if self._tracer:
+            self._channel.send(wire.TRACE, self._tracer.report())
         self._channel.send(kind, body.encode())
         _exit(0)
 

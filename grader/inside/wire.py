@@ -8,6 +8,7 @@ A message is a kind, a length and a body. One run goes:
     child   DEAL   an action, then the log                            parent  REPLY  blocks
     child   START  the log; it wants random start states              parent  REPLY  the states
     child   LOG    the log
+    child   TRACE  if one was asked for, what its lines did
     child   DONE   an answer, as JSON, or CRASH, what went wrong
 
 The log holds all that the agent did since the last one: a byte for each action, `RESET`, or
@@ -18,7 +19,7 @@ Both ends take slots and start states from the back.
 import os
 import struct
 
-BEGIN, REPLY, READY, OPEN, DEAL, START, LOG, DONE, CRASH = range(9)
+BEGIN, REPLY, READY, OPEN, DEAL, START, LOG, DONE, CRASH, TRACE = range(10)
 
 HEADER = struct.Struct("<BI")
 STATE = struct.Struct("<I")

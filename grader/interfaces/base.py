@@ -11,6 +11,7 @@ from grader.core.records import Record
 from grader.core.settings import Generate, Scoring, Settings
 from grader.figures.kinds import Figure
 from grader.sandbox.failures import Expectations
+from grader.sandbox.hurdles import Hurdle
 from grader.sandbox.trial import Trial
 from reference.generate import generate_maze
 from reference.maze import Convention, Maze
@@ -51,11 +52,13 @@ class Interface(ABC):
     def measure(self, case: Case, trial: Trial) -> Record:
         """Run the submission and measure it. The record is kept, so it must not rest on scoring."""
 
-    def progress(self, case: Case, trial: Trial) -> float:
-        """How near to right a submission is, from 0 to 1, for the search for a fix. It is quick."""
-        record = self.measure(case, trial)
-        credit = [0.0] if record.failure else self.credit(case, record, Scoring()).values()
-        return sum(credit) / len(credit)
+    def hurdles(self, case: Case, trial: Trial) -> list[Hurdle]:
+        """The easiest first. Without any, no fix is searched for. `trial` chooses the probes."""
+        return []
+
+    @property
+    def finds_fixes(self) -> bool:
+        return type(self).hurdles is not Interface.hurdles
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         """From 0 to 1 for each check. Pure and quick; never called on a record with a failure."""

@@ -1,6 +1,7 @@
 """What every interface whose learner is replayed shares: its runs, its checks and its pictures."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -19,9 +20,11 @@ from grader.replay import given_policy
 from grader.replay.changes import Algorithm
 from grader.replay.examination import UPDATE, Examination, Outcome
 from grader.replay.exercise import Exercise, Setting
+from grader.replay.hurdles import hurdles
 from grader.replay.playback import replay
 from grader.replay.probes import Plan, Prober
 from grader.replay.runs import Run, Runner
+from grader.sandbox.hurdles import Hurdle
 from grader.sandbox.trial import Trial
 from reference.model import Floats
 
@@ -91,8 +94,9 @@ class Learning(Interface):
             more[name] = getattr(record, name) | more.get(name, {})
         return record.model_copy(update=more)
 
-    def progress(self, case: Case, trial: Trial) -> float:
-        return self._examination(case, trial).progress()
+    def hurdles(self, case: Case, trial: Trial) -> list[Hurdle]:
+        first = self._examination(case, trial)
+        return list(hurdles(lambda one: replace(first, runner=Runner(self.exercise, one)), trial))
 
     def assess(self, case: Case, outcome: Outcome, run: Run) -> dict[str, Any]:
         """The record's quality, and what to add to its measures and data."""

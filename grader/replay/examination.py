@@ -6,15 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from grader.core.records import Failure, Finding, Frozen, Record, Training
 from grader.findings import common, naming
 from grader.replay import episodes, exploration, given_policy, worked_steps
 from grader.replay.changes import Changes
 from grader.replay.choices import Choices
 from grader.replay.exercise import Setting
-from grader.replay.playback import replay, wrong_entries
+from grader.replay.playback import replay
 from grader.replay.probes import Plan
 from grader.replay.runs import Run, RunFailed, Runner
 from grader.replay.update_check import UpdateCheck
@@ -25,9 +23,6 @@ _IN_A_PROBE = " This was in an extra run that checks your code on {}."
 
 _LOSES_TRACK = {common.STATE_NOT_ADVANCED.code, common.RESET_STATE_IGNORED.code}
 """Code that has lost track of the state also chooses its actions wrongly."""
-
-_WRONG_EPISODES, _WRONG_UPDATE, _WRONG_EXPLORATION = 0.3, 0.4, 0.8
-"""Where each band of `progress` begins."""
 
 
 class Verdict(Frozen):
@@ -79,24 +74,6 @@ class Examination:
             verdict = verdict.model_copy(update={"training": worked_steps.training(run, form)})
         return Outcome(self._record(record, verdict), run, form)
 
-    def progress(self) -> float:
-        """0 for no table; then bands for wrong episodes, updates and exploration; 1 for right."""
-        settings = [*filter(None, [self.plan.quick]), *self.plan.updates]
-        runs: list[Run] = []
-        try:
-            for run in self._probes(settings):
-                runs.append(run)
-                if self._fault([run]):
-                    return _WRONG_EPISODES
-                if (check := UpdateCheck(self.plan, runs)).wrong:
-                    share = (len(runs) - 1 + _share_right(run, check.form)) / (len(settings) + 1)
-                    return _WRONG_UPDATE + (_WRONG_EXPLORATION - _WRONG_UPDATE) * share
-            verdict = self._choices(runs, check.form, name=False) if runs else Verdict()
-        except RunFailed:
-            return 0.0
-        is_idle = self.runner.exercise.free_epsilon and not verdict.explored
-        return _WRONG_EXPLORATION if verdict.exploration or is_idle else 1.0
-
     @cached_property
     def _probed(self) -> Verdict:
         settings = (*self.plan.updates, *self.plan.choices)
@@ -126,7 +103,7 @@ class Examination:
         if probed.update:
             return self._with_free_epsilon(probed, run, None)
         with_rows = bool(self.plan.choices)
-        if self._fault([run]) or (run.can_be_replayed and not replay(run, form, with_rows).fit):
+        if self.fault([run]) or (run.can_be_replayed and not replay(run, form, with_rows).fit):
             return self._with_free_epsilon(self._judged(run), run, None)
         choices = exploration.along_replay(run, form) if with_rows else None
         if run.exercise.free_epsilon:
@@ -147,12 +124,12 @@ class Examination:
     def _judged(self, own: Run | None) -> Verdict:
         found: list[Finding] = []
         try:
-            runs = [*self._probes(self.plan.updates), *filter(None, [own])]
+            runs = [*self.probes(self.plan.updates), *filter(None, [own])]
             if not runs:
                 return Verdict()
-            check, fault = UpdateCheck(self.plan, runs), self._fault(runs)
+            check, fault = UpdateCheck(self.plan, runs), self.fault(runs)
             found, training = check.explanation()
-            verdict = self._choices([] if check.wrong else runs, check.form)
+            verdict = self.choices([] if check.wrong else runs, check.form)
         except RunFailed as failed:
             return Verdict(failure=failed.failure, update=tuple(found))
         is_untrained = not any(len(run.steps) for run in runs)
@@ -165,7 +142,7 @@ class Examination:
         form = runs[0].exercise.forms.index(check.form)
         return verdict.model_copy(update={"form": form, "update": update, "training": training})
 
-    def _choices(self, replayed: Sequence[Run], form: Changes, name: bool = True) -> Verdict:
+    def choices(self, replayed: Sequence[Run], form: Changes, name: bool = True) -> Verdict:
         """By the replay if the tables are right, and otherwise by the learner's own final table."""
         if not self.plan.choices:
             return Verdict()
@@ -177,7 +154,7 @@ class Examination:
                 return Verdict(exploration=(common.WRONG_EPSILON.found(),))
             if number and is_exact and is_right:  # The others serve only to name a mistake.
                 break
-            for run in (one for one in self._probes([setting]) if one not in judged):
+            for run in (one for one in self.probes([setting]) if one not in judged):
                 fits = is_exact and replay(run, form, with_rows=True).fit
                 along = exploration.along_replay(run, form) if fits else None
                 judged[run] = along or self._by_final_table(run)
@@ -198,7 +175,7 @@ class Examination:
         choices = exploration.by_final_table(run)
         return choices if choices.is_right() else exploration.by_final_table(run, confirmed=True)
 
-    def _fault(self, runs: Sequence[Run]) -> Finding | None:
+    def fault(self, runs: Sequence[Run]) -> Finding | None:
         """What is wrong with the steps that were taken, whatever the tables say."""
         for run in runs:
             if fault := self.plan.fault(run) or _wrong_length(run):
@@ -211,7 +188,7 @@ class Examination:
         )
         return next(filter(None, map(given_policy.fault, given)), None)
 
-    def _probes(self, settings: Sequence[Setting]) -> Iterator[Run]:
+    def probes(self, settings: Sequence[Setting]) -> Iterator[Run]:
         """Raises `RunFailed`, unless the plan is lenient."""
         for setting in settings:
             try:
@@ -287,11 +264,3 @@ def _wrong_length(run: Run) -> Finding | None:
     ):
         max_steps = None  # Homework that does not teach truncation may play on past it.
     return episodes.episode_fault(seen, setting.asked, max_steps, seen.terminated, exercise.own_cap)
-
-
-def _share_right(run: Run, form: Changes) -> float:
-    """Of the entries that either table has changed."""
-    if (bounds := replay(run, form).bounds) is None:
-        return 0.0
-    changed = run.compared & ((run.table != run.start) | (bounds[0] != run.start))
-    return 1 - np.count_nonzero(wrong_entries(run.table, *bounds, changed)) / max(1, changed.sum())

@@ -51,7 +51,7 @@ class UpdateCheck:
     def explanation(self) -> Explanation:
         """No findings if the tables are right. Only a wrong one costs further runs."""
         if self.wrong is None:
-            return self._named(found[0]) if (found := self._impostors()) else ([], None)
+            return self._named(found[0]) if (found := self.impostors()) else ([], None)
         needed = self.runs[: max(_SHORT_RUNS, self.runs.index(self.wrong) + 1)]
         wrong = [run for run in needed if not self._fits(run, self.form)]
         found = matching.matches(self._forms, needed, wrong, self._further(needed))
@@ -73,7 +73,7 @@ class UpdateCheck:
         misfits = (n for n, run in enumerate(self.runs) if not self._fits(run, form))
         return next(misfits, len(self.runs))
 
-    def _impostors(self) -> list[Match]:
+    def impostors(self) -> list[Match]:
         exercise, run = self.runs[0].exercise, self.runs[0]
         if not (exercise.free_epsilon or exercise.algorithm.tosses_coins):
             return []

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from grader.core.records import Failure, Finding, Line
 from grader.core.rounding import apportioned
-from grader.findings.naming import RUN, SEVERAL, UNKNOWN
+from grader.findings.naming import FAULTY_LINE, RUN, SEVERAL, UNKNOWN
 from grader.grading.disclosure import CaseView, PartView, View
 from grader.reports import words
 
 UNEXPLAINED = "unexplained"
-VAGUE = (UNKNOWN, SEVERAL, UNEXPLAINED)
+VAGUE = (UNKNOWN, SEVERAL, FAULTY_LINE, UNEXPLAINED)
 
 
 @dataclass(eq=False)

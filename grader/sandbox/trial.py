@@ -61,6 +61,8 @@ class Run(Generic[Answer]):
     experience: Experience | None = None
     clock: ClockReport = field(default_factory=ClockReport)
     find_return: Callable[[], Returned | None] = field(default=lambda: None, repr=False)
+    trace: bytes = field(default=b"", repr=False)
+    """The report of `grader.inside.tracing`, unchecked."""
 
     def measured(self, **fields: Any) -> Record:
         """The run's record, with what the interface made of it."""
@@ -88,6 +90,8 @@ class Trial:
     """The pace of the step clock, if it is not the usual one of the attempt."""
     finds_returns: bool = True
     """Whether a run with a wrong kind of answer is repeated, to find the line that returned it."""
+    tracing: Mapping[str, Any] | None = None
+    """A request for `grader.inside.tracing`."""
 
     def run(
         self, stages: Stage | Mapping[str, Stage], answer: type[Answer], label: str = ""
@@ -110,7 +114,7 @@ class Trial:
             output=outcome.ended.printed.text,
         )
         form, experience = outcome.ended.form or "", outcome.ended.experience
-        return Run(record, outcome.answer, form, experience, clock, find_return)
+        return Run(record, outcome.answer, form, experience, clock, find_return, talk.trace)
 
     def bad_answer(self, run: Run[Any], text: str) -> Record:
         """The record of a run whose answer has the right type but makes no sense."""
@@ -133,7 +137,7 @@ class _Conversation:
 
     def held(self, *, find_return: bool = False) -> Ended:
         """Start a child, serve it, and end it."""
-        self._ready = False
+        self._ready, self.trace = False, b""
         self._form: str | None = None
         self._dealer: Dealer | None = None
         sandbox = self._trial.sandbox
@@ -167,6 +171,8 @@ class _Conversation:
                 child.send(wire.REPLY, self._dealer.start(body))
             elif kind == wire.LOG and self._dealer and body:
                 self._dealer.replay(body)
+            elif kind == wire.TRACE and self._trial.tracing and not self.trace:
+                self.trace = body
             elif kind == wire.OPEN and self._form is None:
                 child.send(wire.REPLY, self._open(body.decode(errors="replace")))
             elif kind == wire.CRASH or (kind == wire.DONE and self._form is not None):
@@ -182,6 +188,7 @@ class _Conversation:
             "entry": trial.files.entry,
             "driver": trial.driver,
             "find_return": find_return,
+            "tracing": None if find_return else trial.tracing,
             "seed": int.from_bytes(derive(self._seed, "agent")[:16]),
             "cpu_seconds": limits.seconds + GRACE_SECONDS,
             "memory_mb": limits.memory_mb,

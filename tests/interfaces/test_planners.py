@@ -177,17 +177,17 @@ def test_a_class_is_graded_through_the_command(tmp_path):
     assert scores == {"right": 1, "wrong": 0}
 
 
-def test_progress_rises_towards_the_right_program(tmp_path):
+def test_a_hurdle_scores_higher_towards_the_right_program(tmp_path):
     assignment, case = part(tmp_path / "course", "planning")
 
-    def progress(*changes):
+    def score(*changes):
         files = read_submission(write(tmp_path / "s", {"hw.py": edited(TABLE, *changes)}), "hw.py")
         trial = replace(task.trial_for(task.Task(assignment, case, files, 0, False)), fresh=3)
-        return assignment.parts[0].interface.progress(case, trial)
+        return assignment.parts[0].interface.hurdles(case, trial)[0].attempt(trial)
 
     bugs = [("V[after]", "V[later]"), ("total +=", "total ="), ("np.argmax", "np.argmin")]
-    scores = [progress(*bugs[first:]) for first in range(4)]
-    assert scores[0] < 0.2 < scores[1] < 0.8 <= scores[2] < scores[3] == 1
+    aspects = [score(*bugs[first:]).aspect.name for first in range(4)]
+    assert aspects == ["ANSWER", "UPDATE", "CHOICE", "NOTHING"]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from statistics import fmean
 from typing import Any
 
@@ -18,6 +19,7 @@ from grader.interfaces.adapter import Homework
 from grader.interfaces.planners import questions
 from grader.interfaces.planners.answers import POLICY, VALUES, Answer, Reading, Readings, findings
 from grader.interfaces.planners.questions import Question, Task
+from grader.sandbox.hurdles import CLEARED, NO_ANSWER, Aspect, Hurdle, Score
 from grader.sandbox.trial import Stage, Trial
 
 _BOTH = "values and a policy: a number and an action for each state"
@@ -35,6 +37,8 @@ _BLIND_BELOW = 0.6
 _MOST_ARRAY_ENTRIES = 10_000_000
 _PROBE_SECONDS, _PROBE_TIMES_CASE = 1.0, 30
 """A probe settles within twenty sweeps, so code that takes this much longer will never end."""
+_LINES_AN_OUTCOME = {False: 500, True: 1500}
+"""What a probe may take of the student's lines, without and with the improvement of policies."""
 
 
 class Planner(Adapted):
@@ -77,16 +81,11 @@ class Planner(Adapted):
         with np.errstate(all="ignore"):
             return own.record.model_copy(update=self._judged(answers))
 
-    def progress(self, case: Case, trial: Trial) -> float:
-        """A half that is never returned does not count: the part may give it no weight."""
+    def hurdles(self, case: Case, trial: Trial) -> list[Hurdle]:
         own, *others = self._questions(case, trial.fresh)
-        scores, answers = [], []
-        for question in (*others, own):
-            answers.append(self._ask(case, trial, question))
-            scores.append(self._nearness(answers[-1]))
-            if scores[-1] < 1:
-                return scores[-1] + 0.02 * (len(scores) - 1)
-        return 0.95 if self._is_value_iteration(answers[:-1]) else 1.0
+        model = (others or [own])[0].problem.model
+        lines = _LINES_AN_OUTCOME[self.improves] * int(np.count_nonzero(model.probability))
+        return [Hurdle(partial(self._nearness, case, one), lines) for one in others or [own]]
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         return {check: record.measures.get(check, 0.0) for check in self.checks}
@@ -196,18 +195,22 @@ class Planner(Adapted):
                 update = {"failure": failure, "findings": (endless.TIES.found(),)}
         return record.model_copy(update=update)
 
-    def _nearness(self, answer: Answer) -> float:
+    def _nearness(self, case: Case, question: Question, trial: Trial) -> Score:
+        """A half that is never returned does not count: the part may give it no weight."""
+        answer = self._ask(case, trial, question)
         given = [check for check in self.checks if answer.gives(check)]
-        problem, plan, failure = answer.problem, answer.plan, answer.record.failure
+        problem, plan = answer.problem, answer.plan
         if not given:
-            return 0.1 * (failure is None or failure.status == "invalid")
-        if VALUES in given and plan.values is not None and not answer.is_right(VALUES):
-            with np.errstate(all="ignore"):
+            return NO_ANSWER
+        with np.errstate(all="ignore"):
+            if VALUES in given and plan.values is not None and not answer.is_right(VALUES):
                 errors = np.abs(problem.cleaned(plan.values) - problem.values) / problem.scale
-            return 0.4 + 0.35 * fmean(1 / (1 + 10 * np.nan_to_num(errors, nan=1e9, posinf=1e9)))
+                nearness = 1 / (1 + 10 * np.nan_to_num(errors, nan=1e9, posinf=1e9))
+                return Score(Aspect.UPDATE, fmean(nearness))
         if POLICY in given and plan.chosen is not None and not answer.is_right(POLICY):
-            return 0.8 + 0.14 * problem.share(plan.chosen)
-        return 1.0
+            aspect = Aspect.CHOICE if VALUES in given else Aspect.UPDATE
+            return Score(aspect, problem.share(plan.chosen))
+        return CLEARED
 
 
 def _chosen_sweeps(homework: Homework) -> tuple[bool, ...]:

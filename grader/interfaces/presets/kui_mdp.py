@@ -21,6 +21,7 @@ from grader.figures.kinds import Figure, GridFigure, Panel
 from grader.findings.naming import Mistake
 from grader.interfaces.base import Interface
 from grader.sandbox.failures import Expectations
+from grader.sandbox.hurdles import CLEARED, NO_ANSWER, Aspect, Hurdle, Score
 from grader.sandbox.trial import Run, Stage, Trial
 from reference.maze import ACTION_NAMES
 from reference.model import Bools
@@ -47,6 +48,7 @@ _LEAST_PASSES = 8
 """Over the whole model. Fewer may be the same preparation for two different algorithms."""
 
 _PROBE_SECONDS = 3.0
+_PROBE_LINES = 700_000
 _MOST_REMEMBERED = 64
 
 _SAME_ALGORITHM = Mistake(
@@ -119,10 +121,13 @@ class KuiMdp(Interface):
             measured["may_vary"] = first.record.may_vary
         return record.model_copy(update=measured)
 
-    def progress(self, case: Case, trial: Trial) -> float:
-        """The mean over both algorithms, so that a fix to either counts."""
+    def hurdles(self, case: Case, trial: Trial) -> list[Hurdle]:
         problems = (*maze_probes.general(trial.fresh), maze_probes.WAITING)
-        return fmean(_nearness(trial, name, problems) for name in _TITLES)
+        return [
+            Hurdle(partial(_nearness, name, problem), _PROBE_LINES, is_measured=False)
+            for problem in problems
+            for name in _TITLES
+        ]
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         return {name: _credit(record.measures.get(name), scoring) for name in self.weights}
@@ -214,13 +219,10 @@ def _probed(trial: Trial, algorithm: str, problem: Problem) -> Bools | None:
     return _PROBED.get(key)
 
 
-def _nearness(trial: Trial, algorithm: str, problems: Sequence[Problem]) -> float:
-    for passed, problem in enumerate(problems):
-        if (chosen := _choices(trial, algorithm, _PROBE_SECONDS, problem)) is None:
-            return 0.1 * passed
-        if (share := problem.share(chosen)) < 1:
-            return 0.4 + 0.6 * (passed + share) / len(problems)
-    return 1.0
+def _nearness(algorithm: str, problem: Problem, trial: Trial) -> Score:
+    if (chosen := _choices(trial, algorithm, trial.limits.seconds, problem)) is None:
+        return NO_ANSWER
+    return CLEARED if (share := problem.share(chosen)) == 1 else Score(Aspect.UPDATE, share)
 
 
 def _joined(runs: Mapping[str, Run[Answer]]) -> Record:

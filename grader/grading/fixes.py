@@ -1,0 +1,159 @@
+"""What follows the scoring of a submission's cases: lines, a fix, and follow-through marks."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from grader.assignment import materials
+from grader.assignment.loading import Assignment
+from grader.assignment.parts import Part
+from grader.core.records import Record
+from grader.core.results import FollowThrough, SubmissionResult
+from grader.grading import scoring
+from grader.grading.scoring import ScoredCase
+from grader.grading.searching import SearchTask
+from grader.grading.task import Task
+from grader.intake.files import Files
+from grader.repair.outcome import Change, Outcome
+
+
+class Pending(Exception):
+    """Work that is needed has been started, and has not finished."""
+
+
+@dataclass(frozen=True)
+class Mending:
+    """Both functions give what is known already, or else start the work and raise `Pending`."""
+
+    assignment: Assignment
+    files: Files
+    cases: Sequence[ScoredCase]
+    must_confine: bool
+    searched: Callable[[SearchTask], Record]
+    graded: Callable[[Files, Sequence[int]], Sequence[ScoredCase]]
+    """Scores other files on the cases with these numbers."""
+
+    def pointed_cases(self) -> tuple[ScoredCase, ...]:
+        return tuple(map(self._pointed, self.cases))
+
+    def completed(self, result: SubmissionResult) -> SubmissionResult:
+        """With its fix, and with the follow-through marks in its score."""
+        if not self._outcomes:
+            return result
+        from grader.repair.patches import diff
+
+        fixed = self._fixed(list(self._outcomes))
+        marks = (
+            () if result.earned is None else tuple(filter(None, map(self._marks, self._outcomes)))
+        )
+        is_proved = fixed is not None and self._passes_public_cases(fixed)
+        earned = scoring.to_cents(math.fsum([result.earned or 0, *(one.points for one in marks)]))
+        changes: dict[str, object] = {"earned": earned, "score": earned} if marks else {}
+        if fixed and is_proved:
+            changes["fix"] = diff(self.files, fixed)
+            changes["one_edit_from_full_marks"] = self._is_one_edit_away(fixed, result)
+        return result.model_copy(update=changes | {"follow_through": marks})
+
+    @cached_property
+    def _outcomes(self) -> dict[Part, Outcome]:
+        """For each part that falls short on a public case."""
+        searches = {part: self._search(part) for part in self.assignment.parts}
+        records = {part: self.searched(search) for part, search in searches.items() if search}
+        return {part: Outcome.of(record) for part, record in records.items()}
+
+    def _search(self, part: Part) -> SearchTask | None:
+        public = [one for one in self._of(part) if not one.case.hidden and one.record]
+        is_spoilt = any(one.result.points is None for one in self._of(part))
+        if is_spoilt or part.file not in self.files.contents or not part.interface.finds_fixes:
+            return None
+        names = {table.name for table in part.mazes}  # Without the practice cases of `check`.
+        listed = [one.case for one in public if one.case.name in names]
+        for one in public:
+            if one.record and not scoring.meets_checks(self.assignment, one.case, one.record):
+                task = Task(self.assignment, one.case, self.files, 0, self.must_confine)
+                return SearchTask(task, tuple(case for case in listed if case is not one.case))
+        return None
+
+    def _of(self, part: Part) -> list[ScoredCase]:
+        return [one for one in self.cases if one.case.part == part.name]
+
+    def _pointed(self, scored: ScoredCase) -> ScoredCase:
+        outcome = self._outcomes.get(self.assignment.part_of(scored.case))
+        if not outcome or not scored.result.falls_short:
+            return scored
+        from grader.repair.pointing import pointed
+
+        if scored.failure and scored.failure.frames and not outcome.changes:
+            return scored  # The line at which it stopped is shown already.
+        findings = pointed(scored.result.findings, outcome, self.files)
+        return replace(scored, result=scored.result.model_copy(update={"findings": findings}))
+
+    def _fixed(self, parts: Sequence[Part]) -> Files | None:
+        """The files with the fixes of all these parts, if each has one."""
+        outcomes = [self._outcomes[part] for part in parts]
+        if not outcomes or not all(one.changes for one in outcomes):
+            return None
+        from grader.repair.patches import patched
+
+        return patched(self.files, (hunk for one in outcomes for hunk in one.hunks))
+
+    def _passes_public_cases(self, fixed: Files) -> bool:
+        """The search proved each part's fix alone, and without the instructor's own checks."""
+        if len(self.assignment.parts) == 1 and not self.assignment.config.check:
+            return True
+        public = [number for number, one in enumerate(self.cases) if not one.case.hidden]
+        return not any(one.result.falls_short for one in self.graded(fixed, public))
+
+    def _is_one_edit_away(self, fixed: Files, result: SubmissionResult) -> bool:
+        changes = {_identity(one): one for own in self._outcomes.values() for one in own.changes}
+        if len(changes) > 1 or not self._are_slips(list(changes.values())):
+            return False
+        if result.earned is None or result.earned >= result.max_score:
+            return False
+        return not any(one.result.falls_short for one in self._with_points(fixed, self.cases))
+
+    def _with_points(self, fixed: Files, cases: Sequence[ScoredCase]) -> Sequence[ScoredCase]:
+        numbers = [n for n, one in enumerate(self.cases) if one in cases and one.case.points]
+        return self.graded(fixed, numbers)
+
+    def _marks(self, part: Part) -> FollowThrough | None:
+        setting, changes = self.assignment.config.follow_through, self._outcomes[part].changes
+        if not setting or len(changes) > setting.max_edits or not self._are_slips(changes):
+            return None
+        fixed = self._fixed([part])
+        scored = self._with_points(fixed, self._of(part)) if fixed else ()
+        earned, unfixed = (_points(cases) for cases in (scored, self._of(part)))
+        gain = scoring.to_cents(earned * max(0.0, 1 - setting.deduction * len(changes)) - unfixed)
+        if gain <= 0:
+            return None
+        return FollowThrough(part=part.name, edits=len(changes), fixed=earned, points=gain)
+
+    def _are_slips(self, changes: Sequence[Change]) -> bool:
+        """Whether each is small, and is to a line that the student wrote and the starter lacks."""
+        if not changes or not all(one.is_small for one in changes):
+            return False
+        starter = _starter_lines(self.assignment)
+        lines = {one.file: self.files.contents[one.file].splitlines() for one in changes}
+        return all(
+            any(_bare(lines[one.file][number - 1]) not in starter for number in one.lines)
+            for one in changes
+        )
+
+
+def _identity(change: Change) -> object:
+    """Two parts may need the same edit, to a function that they share."""
+    return change.file, change.lines, change.kind, change.facts.get("old")
+
+
+def _points(cases: Sequence[ScoredCase]) -> float:
+    return scoring.to_cents(math.fsum(one.result.points or 0.0 for one in cases))
+
+
+def _bare(line: bytes) -> bytes:
+    return b"".join(line.partition(b"#")[0].split())
+
+
+def _starter_lines(assignment: Assignment) -> set[bytes]:
+    files = materials.expected(assignment).given
+    return {_bare(line) for data in files.values() for line in data.splitlines()}

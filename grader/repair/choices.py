@@ -1,0 +1,215 @@
+"""Rewrites the choice of an action in the student's own names."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from grader.repair import names, roles, statements
+from grader.repair.calls import numpy_name
+from grader.repair.edits import Edit, Splice, splice, spliced
+from grader.repair.sites import Site, Survey, is_random
+from grader.repair.source import OR, called, dotted, variables
+from grader.repair.tables import Table
+
+
+class Choice(NamedTuple):
+    """An expression whose value is an action, and the name that it is assigned to."""
+
+    site: Site
+    value: ast.expr
+    name: str | None
+
+
+def find(survey: Survey) -> list[Choice]:
+    found = [choice for site in survey.sites for choice in _assigned(site)]
+    for choice in found:  # The list grows by what the functions that are called return.
+        function = survey.functions.get(called(choice.value))
+        for site in survey.inside(function) if function else ():
+            value = site.node.value if isinstance(site.node, ast.Return) else None
+            if value and all(value is not one.value for one in found):
+                found.append(Choice(site, value, None))
+    found += (one for one in _returned(survey) if all(one.value is not two.value for two in found))
+    return [one for one in found if not dotted(one.value)]
+
+
+def _assigned(site: Site) -> Iterator[Choice]:
+    for node in site.nodes:
+        if isinstance(node, ast.Call) and called(node) == "step" and len(node.args) == 1:
+            yield Choice(site, node.args[0], None)
+    if not isinstance(site.node, ast.Assign) or site.target is None:
+        return
+    value = site.node.value
+    targets, values = (getattr(one, "elts", [one]) for one in (site.target, value))
+    for target, one in zip(targets, values, strict=True) if len(targets) == len(values) else ():
+        name = dotted(target)
+        draws = is_random(one) or any(called(node) == "argmax" for node in ast.walk(one))
+        draws |= called(one) in site.survey.functions
+        if name and (site.family(name) == "action" or (draws and statements.is_action(site, name))):
+            yield Choice(site, one, name)
+
+
+def _returned(survey: Survey) -> Iterator[Choice]:
+    """The course's own loop may call the function that chooses."""
+    for site in survey.sites:
+        value = site.node.value if isinstance(site.node, ast.Return) else None
+        if value and (is_random(value) or site.calls & {"argmax", "argmin"}):
+            yield Choice(site, value, None)
+
+
+def rewrites(choice: Choice, others: list[Choice], table: Table | None) -> Iterator[Edit]:
+    """Epsilon-greedy: as the student chooses elsewhere, around their expression, or anew."""
+    site, value, _ = choice
+    state = site.named(roles.CURRENT)
+    for other in others if state else ():
+        text = other.site.function is site.function and _for_state(other, str(state))
+        if text and text != site.source.of(value) and _explores(other):
+            yield site.change(value, text, "not-epsilon-greedy", 1.5)
+    greedy = table.greedy(site, state) if table and state else _greedy_in_row(site)
+    borrowed, n_actions = names.borrow(site, "epsilon"), _n_actions(site)
+    if not borrowed or not n_actions:
+        return
+    numpy, (epsilon, needs) = numpy_name(site), borrowed
+    if numpy not in site.scope.kinds:
+        needs = [*needs, names.importing(site, "import numpy as np")]
+    explore, test = f"{numpy}.random.randint({n_actions})", f"{numpy}.random.random() < {epsilon}"
+    own, run = site.source.of(value, OR), _run_of(choice, others)
+    is_plain = len(run) == 1 and run[0] is site.node and not _explores(choice)
+    offers = []
+    if is_plain and not is_random(value):
+        offers.append(site.change(value, f"{explore} if {test} else {own}", "always-greedy", 1.6))
+    if is_plain and is_random(value) and greedy:
+        offers.append(site.change(value, f"{own} if {test} else {greedy}", "always-random", 1.6))
+    if greedy:
+        offers.append(_anew(choice, run, f"{explore} if {test} else {greedy}"))
+    for edit in offers:
+        yield names.together(replace(edit, is_written=True), needs)
+
+
+def _anew(choice: Choice, run: list[ast.stmt], text: str) -> Edit:
+    site, value, name = choice
+    if run == [site.node]:
+        return site.change(value, text, "not-epsilon-greedy", 2.9)
+    source = site.source
+    text = f"{name} = {text}" if name else f"return {text}"
+    whole = splice(source, source.span(run[0])[0], source.span(run[-1])[1], text)
+    inside = [one.start for statement in run for one in site.survey.within(statement)]
+    edit = site.edit([whole], "not-epsilon-greedy", 2.9)
+    return replace(edit, blamed=tuple(inside[:4]))
+
+
+def _run_of(choice: Choice, others: list[Choice]) -> list[ast.stmt]:
+    """The neighbouring statements that make one choice between them, such as an `if` and `else`."""
+    site, node = choice.site, choice.site.node
+    kin = {one.site.node for one in others if one.name == choice.name}
+
+    def belongs(statement: ast.stmt) -> bool:
+        if isinstance(statement, ast.If):
+            return any(map(belongs, statement.body + statement.orelse)) and not any(
+                called(one) in ("step", "reset") for one in ast.walk(statement)
+            )
+        is_lone = isinstance(statement, ast.Return) or dotted(
+            getattr(statement, "targets", [node])[0]
+        )
+        return statement in kin and bool(is_lone)
+
+    if not belongs(node):
+        return [node]
+    while isinstance(parent := site.source.parents[node], ast.If) and belongs(parent):
+        node = parent
+    block = site.source.block(node)
+    first = last = block.index(node)
+    while first and belongs(block[first - 1]):
+        first -= 1
+    while last + 1 < len(block) and belongs(block[last + 1]):
+        last += 1
+    return block[first : last + 1]
+
+
+def _explores(choice: Choice) -> bool:
+    survey = choice.site.survey
+    function = survey.functions.get(called(choice.value))
+    sites = [choice.site, *(survey.inside(function) if function else ())]
+    return any("epsilon" in one.roles_read for one in sites)
+
+
+def _for_state(choice: Choice, state: str, node: ast.AST | None = None) -> str:
+    """The text of a choice, or of the statement `node` around it, for another state."""
+    site, node = choice.site, node or choice.value
+    states = (one for one in variables(node) if site.family(dotted(one)) == "state")
+    splices = sorted(Splice(*site.source.span(one), state) for one in states)
+    return spliced(site.source.of(node), splices, site.source.span(node)[0])
+
+
+def _greedy_in_row(site: Site) -> str | None:
+    """A helper may be given one row of the table and no state."""
+    rows = (f"array {site.survey.parameters.get(roles.N_ACTIONS)}", "list of float")
+    given = (one.arg for one in site.function.args.args) if site.function else ()
+    row = next((name for name in given if site.scope.kinds.get(name) in rows), None)
+    return row and f"{numpy_name(site)}.argmax({row})"
+
+
+def _n_actions(site: Site) -> str | None:
+    if name := site.named(roles.N_ACTIONS):
+        return name
+    last = f" {site.survey.parameters.get(roles.N_ACTIONS)}"
+    kinds = site.scope.kinds.items()
+    arrays = (name for name, kind in kinds if kind.startswith("array") and kind.endswith(last))
+    return next((f"{name}.shape[-1]" for name in arrays), None)
+
+
+def carried(choices: list[Choice], needs_next_action: bool) -> Iterator[Edit]:
+    """The action is chosen before the loop, and then the one that the update used is taken."""
+    for choice in choices:
+        site, _, name = choice
+        loop, run = site.loop, _run_of(choice, choices)
+        steps = [one for one in site.survey.inside(site.function) if "step" in one.calls]
+        step = next((one for one in steps if one.loop is loop and name in one.reads), None)
+        if not (loop and step and name and run[0] in loop.body and step.start > site.start):
+            continue
+        later = [one for one in choices if one.site.loop is loop and one.site.start > step.start]
+        following = next((one.name for one in later if one.name not in (None, name)), None)
+        if (following or needs_next_action) and all(map(site.source.stands_alone, loop.body)):
+            yield _carrying(choice, run, step, following)
+
+
+def _carrying(choice: Choice, run: list[ast.stmt], step: Site, following: str | None) -> Edit:
+    site, _, name = choice
+    source, loop = site.source, site.loop
+    assert loop and name
+    taken = [statements.lifted(source, one) for one in run]
+    splices, text = [Splice(taken[0][0].start, taken[-1][0].end, "")], "".join(t for _, t in taken)
+    block = source.block(loop)
+    earlier = (site.survey.within(one) for one in block[: block.index(loop)])
+    if not any(name in one.writes for sites in earlier for one in sites):
+        splices.append(statements.before(source, loop, text))
+    new = following or "next_action"
+    if following is None and step.node in loop.body:
+        splices.append(statements.after(source, step.node, _renamed(choice, run, step, new)))
+    inside = site.survey.within(loop)
+    if not any(name in one.writes and new in one.reads for one in inside):
+        copies = [one for one in inside if one.node in loop.body and _advances(one)]
+        last = copies[-1].node if copies else loop.body[-1]
+        splices.append(statements.after(source, last, f"{name} = {new}\n"))
+    kind = "chosen-twice" if following else "no-next-action"
+    edit = site.edit(splices, kind, 0.5, old=name, other=new)
+    return replace(edit, has_evidence=True, is_written=following is None)
+
+
+def _advances(site: Site) -> bool:
+    return "step" not in site.calls and any(site.family(name) == "state" for name in site.writes)
+
+
+def _renamed(choice: Choice, run: list[ast.stmt], step: Site, new: str) -> str:
+    """The statements that choose an action, made to choose the next one."""
+    site, source = choice.site, choice.site.source
+    next_state = source.of(getattr(step.target, "elts", [step.node])[0])
+    start, end = source.lines_span(run[0])[0], source.lines_span(run[-1])[1]
+    splices = [
+        Splice(*source.span(one), new if dotted(one) == choice.name else next_state)
+        for statement in run
+        for one in variables(statement)
+        if dotted(one) == choice.name or site.family(dotted(one)) == "state"
+    ]
+    lines = spliced(source.text[start:end], sorted(splices), start).splitlines()
+    return "".join(line.removeprefix(source.indent(run[0])) + "\n" for line in lines)

@@ -1,0 +1,191 @@
+"""Tells how near to right each edited program is, from public cases and probes only."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from grader.cases.case import Case
+from grader.core.records import Record
+from grader.intake.files import Files
+from grader.interfaces.base import Interface
+from grader.repair import runs, syntax
+from grader.repair.edits import Edit, Program
+from grader.repair.formulas import Formula, Watch
+from grader.repair.patches import with_texts
+from grader.repair.proposals import Proposals
+from grader.repair.roles import Trace
+from grader.repair.runs import Result
+from grader.repair.sites import Survey
+from grader.sandbox.hurdles import CLEARED, NO_ANSWER, Aspect, Hurdle, Score
+from grader.sandbox.trial import Trial
+
+MAX_CANDIDATES = 300
+MAX_EFFORT = 16_000_000
+"""In executed lines, of all candidates together."""
+MAX_PROOFS = 5
+_FIRST_LINES, _MORE_LINES = 8, 6
+"""What the submission itself may execute, as a multiple of a hurdle's usual; and an edited
+program, as a multiple of what any program has needed there."""
+_CASE_LINES = 3_000_000
+
+
+class Standing(NamedTuple):
+    """Where a program falls. A later standing is a better one."""
+
+    level: int
+    """How many hurdles it clears before that."""
+    score: Score
+    hurdle: int
+
+    @property
+    def is_right(self) -> bool:
+        return self.score == CLEARED
+
+
+@dataclass
+class Judge:
+    interface: Interface
+    cases: Sequence[Case]
+    """The part's public cases, beginning with one that the submission fails."""
+    trial_for: Callable[[Case, Files, Record | None], Trial]
+    passes: Callable[[Case, Record], bool]
+    files: Files
+
+    def __post_init__(self) -> None:
+        self.effort = 0
+        self._results: dict[tuple[str, ...], dict[int, Result]] = {}
+        self._proposals: dict[tuple[str, ...], Proposals] = {}
+        self._proved: dict[tuple[str, ...], bool] = {}
+        self._needed: dict[int, int] = {}
+
+    @property
+    def candidates(self) -> int:
+        return len(self._results)
+
+    @property
+    def is_spent(self) -> bool:
+        is_long = self.candidates >= MAX_CANDIDATES or self.effort >= MAX_EFFORT
+        return is_long or len(self._proved) >= MAX_PROOFS
+
+    def begin(self, start: Program) -> Standing:
+        """A fault that no hurdle shows must be searched for on the case itself."""
+        if self.standing(start).is_right:
+            self._hurdles.append(Hurdle(self._on_the_case, _CASE_LINES))
+        return self.standing(start)
+
+    def standing(self, program: Program, like: Standing | None = None) -> Standing:
+        """Most edits do not help, so each is first tried where the program `like` it fell."""
+        if like and (score := self._result(program, like.hurdle).score) != CLEARED:
+            is_simplified = self._hurdles[like.hurdle].is_simplified
+            if is_simplified or like.level or score.aspect is not Aspect.UPDATE:
+                return like._replace(score=score)
+        for number, hurdle in enumerate(self._hurdles):
+            if not hurdle.is_simplified and self._result(program, number).score != CLEARED:
+                return self._fallen(program, number)
+        return Standing(len(self._hurdles), CLEARED, self._first)
+
+    def is_right(self, program: Program, like: Standing) -> bool:
+        clears = self._result(program, like.hurdle).score == CLEARED
+        return clears and self.standing(program).is_right
+
+    def proposals(self, program: Program, standing: Standing) -> Iterable[Edit]:
+        crash = self._result(program, standing.hurdle).crash
+        sources = program.sources.values() if standing.score.aspect is Aspect.CRASH else ()
+        mended = [edit for source in sources for edit in syntax.edits(source, crash)]
+        return sorted(mended, key=lambda edit: edit.cost) or self.survey(program, standing)
+
+    def survey(self, program: Program, standing: Standing) -> Proposals:
+        if program.key not in self._proposals:
+            aspect, result = standing.score.aspect, self._result(program, standing.hurdle)
+            is_telling = not self._hurdles[standing.hurdle].is_simplified
+            is_telling &= aspect is not Aspect.CHOICE
+            trace = partial(self._traced, program, standing.hurdle if is_telling else self._first)
+            survey = Survey(program, *trace(), aspect, result.crash, result.error)
+            formula = Formula(self.interface.formula)
+            self._proposals[program.key] = Proposals(survey, formula, lambda w: trace(w)[0])
+        return self._proposals[program.key]
+
+    def proves(self, program: Program) -> bool:
+        """Whether it passes every public case, with probes that the search has not met."""
+        if program.key not in self._proved:
+            trial = replace(self._trial(program), fresh=1)
+            fresh = self.interface.hurdles(self.cases[0], trial)
+            self._proved[program.key] = all(
+                one.attempt(trial) == CLEARED for one in fresh if not one.is_measured
+            ) and self._passes_cases(edited(self.files, program))
+        return self._proved[program.key]
+
+    def measure(self, program: Program) -> Record:
+        return self.interface.measure(self.cases[0], self._trial(program))
+
+    @cached_property
+    def _hurdles(self) -> list[Hurdle]:
+        case = self.cases[0]
+        return self.interface.hurdles(case, self.trial_for(case, self.files, None))
+
+    @cached_property
+    def _first(self) -> int:
+        """The number of the first hurdle that tests the whole algorithm."""
+        return sum(one.is_simplified for one in self._hurdles)
+
+    def _fallen(self, program: Program, number: int) -> Standing:
+        score = self._result(program, number).score
+        if number > self._first:
+            return Standing(number, score, number)
+        if score.aspect is not Aspect.UPDATE:
+            return Standing(0, score, number)
+        for easier in range(number + 1):  # Right code may crash on a simplified hurdle.
+            if (score := self._result(program, easier).score).aspect is Aspect.UPDATE:
+                break
+        return Standing(easier, score, easier)
+
+    def _passes_cases(self, files: Files) -> bool:
+        earlier = None
+        for case in self.cases:
+            trial = replace(self.trial_for(case, files, earlier), fresh=1)
+            if not self.passes(case, record := self.interface.measure(case, trial)):
+                return False
+            earlier = earlier or record
+        return True
+
+    def _on_the_case(self, trial: Trial) -> Score:
+        record = self.interface.measure(self.cases[0], trial)
+        if record.failure:
+            return NO_ANSWER
+        checks = {one.check for one in record.findings}
+        aspect = Aspect.CHOICE if checks & {"exploration", "policy"} else Aspect.UPDATE
+        return CLEARED if self.passes(self.cases[0], record) else Score(aspect)
+
+    def _trial(self, program: Program) -> Trial:
+        return self.trial_for(self.cases[0], edited(self.files, program), None)
+
+    def _lines(self, program: Program, number: int) -> int:
+        usual = self._hurdles[number].lines
+        if not program.edits:
+            return min(_FIRST_LINES * usual, max(usual, _CASE_LINES))
+        needed = self._needed.get(number, self._needed.get(self._first, 0))
+        return max(usual, _MORE_LINES * needed)
+
+    def _result(self, program: Program, number: int) -> Result:
+        known = self._results.setdefault(program.key, {})
+        if number not in known:
+            hurdle, lines = self._hurdles[number], self._lines(program, number)
+            known[number] = runs.attempt(hurdle, self._trial(program), [*program.texts], lines)
+            self.effort += known[number].effort
+            if known[number].score.aspect > Aspect.ENDLESS:
+                self._needed.setdefault(number, known[number].lines)
+        return known[number]
+
+    def _traced(
+        self, program: Program, number: int, watches: Sequence[Watch] = ()
+    ) -> tuple[Trace, dict[str, float]]:
+        result = self._result(program, number)
+        lines = self._hurdles[number].lines if result.lines == 0 else result.lines + 1
+        request = {"files": [*program.texts], "lines": lines, "watches": watches}
+        self.effort += 4 * result.effort
+        return runs.traced(self._hurdles[number], self._trial(program), result.steps, request)
+
+
+def edited(files: Files, program: Program) -> Files:
+    return with_texts(files, {edit.file: program.texts[edit.file] for edit in program.edits})

@@ -1,0 +1,73 @@
+"""Puts the outcome of a search into the findings of a case."""
+
+from collections.abc import Sequence
+
+from grader.core.records import Finding, Line
+from grader.findings.naming import FAULTY_LINE, SEVERAL, UNKNOWN, Mistake, worded
+from grader.intake.files import Files
+from grader.repair import wording
+from grader.repair.outcome import Change, Outcome
+
+MAX_LINES = 5
+_VAGUE = (UNKNOWN, SEVERAL)
+
+_UNNAMED = Mistake(
+    FAULTY_LINE,
+    "A line of your code has a mistake.",
+    "Read your code beside the algorithm in the task, one line at a time.",
+)
+
+
+def pointed(findings: Sequence[Finding], outcome: Outcome, files: Files) -> tuple[Finding, ...]:
+    """The findings with their lines, and with those that another bug had hidden."""
+    own = [one for one in findings if not one.staff_only]
+    flags = [one for one in findings if one.staff_only]
+    if outcome.changes:
+        own = _with_changes(own, outcome.changes, files)
+    elif outcome.suspects:
+        lines = tuple(files.locate(*place) for place in outcome.suspects)
+        about = wording.likeliest(lines, _has_several(files))
+        own = [_at(one, lines, about) for one in own or [_UNNAMED.found()]]
+    return (*own, *flags)
+
+
+def _with_changes(
+    findings: list[Finding], changes: Sequence[Change], files: Files
+) -> list[Finding]:
+    by_code = {one.code: one for one in findings}
+    explained: dict[str, list[Change]] = {}
+    for change in changes:
+        alone = findings if change.findings is None else map(worded, change.findings)
+        for finding in [one for one in alone if not one.staff_only] or [_UNNAMED.found()]:
+            by_code.setdefault(finding.code, finding)
+            explained.setdefault(finding.code, []).append(change)
+    # The faults together may look like one that neither is alone. The fix removes it all the same.
+    left = (code for code in by_code if code not in explained and code not in _VAGUE)
+    return [
+        *(_explained(by_code[code], own, files) for code, own in explained.items()),
+        *(_at(by_code[code], _lines(changes, files), "") for code in left),
+    ]
+
+
+def _explained(finding: Finding, changes: Sequence[Change], files: Files) -> Finding:
+    several = _has_several(files)
+    sentences = (
+        wording.sentence(one.kind, one.facts, files.locate(one.file, one.lines[0]), several)
+        for one in changes
+    )
+    return _at(finding, _lines(changes, files), " ".join(dict.fromkeys(sentences)))
+
+
+def _lines(changes: Sequence[Change], files: Files) -> tuple[Line, ...]:
+    """Each change's first line comes before any change's second."""
+    ranked = sorted((rank, one.file, n) for one in changes for rank, n in enumerate(one.lines))
+    kept = list(dict.fromkeys(place[1:] for place in ranked))[:MAX_LINES]
+    return tuple(files.locate(*place) for place in sorted(kept))
+
+
+def _at(finding: Finding, lines: tuple[Line, ...], about: str) -> Finding:
+    return finding.model_copy(update={"lines": lines, "about_lines": about})
+
+
+def _has_several(files: Files) -> bool:
+    return sum(name.endswith(".py") for name in files.contents) > 1

@@ -1,0 +1,150 @@
+"""A best-first search for edits that make a program right, and then for fewer and smaller ones.
+
+It is bounded by counts and never by time, so its result is the same on any machine.
+"""
+
+import heapq
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from grader.repair.edits import Edit, Program
+from grader.repair.judge import Judge, Standing
+from grader.sandbox.hurdles import Aspect
+
+MAX_EDITS = 6
+_MAX_EXPANSIONS = 12
+_PATIENCE = 40
+"""So many failed edits of one program add 1 to the cost of its next."""
+_SMALLER_TRIES = 15
+_SMALL_WORDS = 4
+_LOOKED_THROUGH = 150
+
+
+@dataclass(eq=False)
+class _Branch:
+    program: Program
+    standing: Standing
+    offset: float
+    """Added to the cost of each of its edits."""
+    edits: Iterator[Edit] | None = None
+    tried: int = 0
+
+
+class Search:
+    def __init__(self, judge: Judge, start: Program) -> None:
+        self._judge = judge
+        self.first = self.furthest = _Branch(start, judge.begin(start), 0.0)
+        """`furthest` is for when no fix is proved."""
+        self._seen = {start.key}
+        self._reached: dict[tuple[int, Aspect], int] = {}
+        self._order = itertools.count()
+        self._heap: list[tuple[float, int, _Branch, Edit | None]] = []
+        self._expansions = 0
+
+    def fix(self) -> Program | None:
+        if not self.first.standing.is_right:
+            self._push(0.0, self.first, None)
+        while self._heap and not self._judge.is_spent:
+            _, _, branch, edit = heapq.heappop(self._heap)
+            if edit and (fixed := self._try(branch, edit)):
+                return fixed
+            self._offer_next(branch)
+        return None
+
+    def _push(self, priority: float, branch: _Branch, edit: Edit | None) -> None:
+        heapq.heappush(self._heap, (priority, next(self._order), branch, edit))
+
+    def _offer_next(self, branch: _Branch) -> None:
+        if branch.edits is None:
+            if self._expansions == _MAX_EXPANSIONS:
+                return
+            self._expansions += 1
+            branch.edits = iter(self._judge.proposals(branch.program, branch.standing))
+        if edit := next(branch.edits, None):
+            self._push(branch.offset + edit.cost + branch.tried / _PATIENCE, branch, edit)
+
+    def _try(self, branch: _Branch, edit: Edit) -> Program | None:
+        program = branch.program.then(edit)
+        if program.key in self._seen:
+            return None
+        self._seen.add(program.key)
+        branch.tried += 1
+        standing = self._judge.standing(program, branch.standing)
+        if standing.is_right:
+            return self._finished(program)
+        step = self._step(branch.standing, standing, edit)
+        if step is not None and len(program.edits) < MAX_EDITS:
+            child = _Branch(program, standing, branch.offset + step)
+            self._push(child.offset + 1.0, child, None)
+            if _stage(standing) > _stage(self.furthest.standing):
+                self.furthest = child
+        return None
+
+    def _step(self, before: Standing, after: Standing, edit: Edit) -> float | None:
+        """What going on from an edit adds to the cost of later ones; None if it led nowhere.
+
+        Many wrong edits stop a crash, so each further one that gets equally far counts for less.
+        """
+        gain = after.score.progress - before.score.progress
+        if _stage(after) > _stage(before):
+            is_ran = before.score.aspect <= Aspect.ENDLESS and after.level == before.level
+            step = 0.5 * edit.cost - (1.0 if is_ran else 1.6) - 0.2 * (after.level - before.level)
+        elif _stage(after) < _stage(before):
+            return None
+        elif edit.has_evidence:
+            return 0.5 * edit.cost
+        elif after.score.aspect is Aspect.CRASH and gain > 0:
+            step = 0.5 * edit.cost - 0.5
+        elif gain > 0.08:
+            step = 0.5 * edit.cost + 0.8 - 3 * gain
+        else:
+            return None
+        earlier = self._reached[_stage(after)] = self._reached.get(_stage(after), -1) + 1
+        return step + 0.25 * earlier
+
+    def _finished(self, program: Program) -> Program | None:
+        """The least of the program's edits that is proved."""
+        fewest = self._merged(self._fewest(program))
+        attempts = {one.key: one for one in (program, fewest, self._smallest(fewest))}
+        return next(filter(self._judge.proves, reversed(attempts.values())), None)
+
+    def _passes(self, program: Program | None) -> bool:
+        is_edited = program is not None and bool(program.edits)
+        return bool(program and is_edited and self._judge.is_right(program, self.first.standing))
+
+    def _fewest(self, program: Program) -> Program:
+        for number in reversed(range(len(program.edits) - 1)):
+            if (shorter := program.without(number)) and self._passes(shorter):
+                program = shorter
+        return program
+
+    def _merged(self, program: Program) -> Program:
+        """Two edits may add up to one that had not been tried yet."""
+        if len(program.edits) < 2 or not (program.before and program.before.before):
+            return program
+        base = program.before.before
+        for edit in itertools.islice(self._proposals(base), _LOOKED_THROUGH):
+            if (merged := base.then(edit)).key == program.key:
+                return self._merged(merged)
+        return program
+
+    def _smallest(self, program: Program) -> Program:
+        """Where we wrote a piece of the algorithm, a small edit may do as well."""
+        for number in reversed(range(len(program.edits))):
+            edit, rest = program.edits[number], program.without(number)
+            if not (rest and edit.is_written) or program.history[number].new_words() < _SMALL_WORDS:
+                continue
+            small = (rest.then(one) for one in self._proposals(rest) if not one.is_written)
+            unseen = (one for one in small if one.key not in self._seen)
+            tries = itertools.islice(unseen, _SMALLER_TRIES)
+            like = self._judge.standing(rest)
+            program = next((one for one in tries if self._judge.is_right(one, like)), program)
+        return program
+
+    def _proposals(self, program: Program) -> Iterator[Edit]:
+        return iter(self._judge.proposals(program, self._judge.standing(program)))
+
+
+def _stage(standing: Standing) -> tuple[int, Aspect]:
+    return standing.level, standing.score.aspect

@@ -1,0 +1,109 @@
+"""How the student spells an entry of their table, so that we can spell any other the same way."""
+
+import ast
+from dataclasses import dataclass
+from typing import Self
+
+from grader.repair import roles
+from grader.repair.calls import numpy_name
+from grader.repair.edits import Splice, spliced
+from grader.repair.sites import Site, Survey, base_of
+from grader.repair.source import dotted, variables
+from grader.repair.suspicion import updates
+
+
+def indices(entry: ast.expr) -> list[ast.expr]:
+    """Both `q[s][a]` and `q[s, a]` give `s` and `a`."""
+    if not isinstance(entry, ast.Subscript):
+        return []
+    return [*indices(entry.value), *getattr(entry.slice, "elts", [entry.slice])]
+
+
+def writes_entry(site: Site) -> bool:
+    target = site.target
+    return isinstance(target, ast.Subscript) and bool(dotted(base_of(target))) and updates(site)
+
+
+@dataclass(frozen=True)
+class Table:
+    site: Site
+    entry: ast.expr
+    has_actions: bool
+
+    @classmethod
+    def find(cls, survey: Survey, has_actions: bool) -> Self | None:
+        """From the statement that looks most like an update."""
+
+        def likeness(site: Site) -> int:
+            assert site.target and isinstance(site.node, ast.Assign | ast.AugAssign)
+            has_state = any(site.family(name) == "state" for name in site.reads)
+            is_number = not isinstance(site.node.value, ast.Tuple | ast.List | ast.Constant)
+            return 2 * is_number + 2 * ("alpha" in site.roles_read) + has_state
+
+        site = max(filter(writes_entry, survey.sites), key=likeness, default=None)
+        return cls(site, site.target, has_actions) if site and site.target else None
+
+    def name_at(self, site: Site) -> str | None:
+        """The table may go by another name in another function."""
+        own = dotted(base_of(self.entry)) or ""
+        identity = self.site.scope.values.get(own, [None])[-1]
+        aliases = [name for name, seen in site.scope.values.items() if seen[-1] == identity]
+        return own if own in aliases else min(aliases, key=len, default=None)
+
+    def at(self, site: Site, state: str, action: str | None = None) -> str | None:
+        """An entry, or without `action` a row. None if it cannot be spelt at this site."""
+        places, source = indices(self.entry), self.site.source
+        is_row = self.has_actions and action is None
+        if not (name := self.name_at(site)) or (is_row and not self._has_rows):
+            return None
+        of_state = places[:-1] if self.has_actions and len(places) > 1 else places
+        named = [one for place in of_state for one in variables(place)]
+        states = [one for one in named if self.site.family(dotted(one)) == "state"] or places[:1]
+        actions = [one for one in named if self.site.family(dotted(one)) == "action"]
+        splices = [Splice(*source.span(one), state) for one in states]
+        if is_row:
+            texts = (_within(self.site, place, splices) for place in of_state)
+            is_nested = isinstance(getattr(self.entry, "value", None), ast.Subscript)
+            return f"{name}[{('][' if is_nested else ', ').join(texts)}]"
+        for one in (actions if of_state == places else places[-1:]) if action else ():
+            splices += [] if one in states else [Splice(*source.span(one), str(action))]
+        splices.append(Splice(*source.span(base_of(self.entry)), name))
+        return _within(self.site, self.entry, splices)
+
+    def values(self, site: Site, state: str) -> str | None:
+        """A state's action values as a list or an array."""
+        if row := self.at(site, state):
+            return row
+        entry, n_actions = self.at(site, state, "choice"), site.named(roles.N_ACTIONS)
+        return entry and n_actions and f"[{entry} for choice in range({n_actions})]"
+
+    def best(self, site: Site, state: str) -> str | None:
+        has_numpy = numpy_name(site) in site.scope.kinds and "array" in self._kind
+        row = self.values(site, state)
+        return row and f"{numpy_name(site) + '.' if has_numpy else ''}max({row})"
+
+    def mean(self, site: Site, state: str) -> str | None:
+        row = self.values(site, state)
+        if numpy_name(site) in site.scope.kinds:
+            return row and f"{numpy_name(site)}.mean({row})"
+        return row and f"sum({row}) / len({row})"
+
+    def greedy(self, site: Site, state: str) -> str | None:
+        row = self.values(site, state) if self.has_actions else None
+        return row and f"{numpy_name(site)}.argmax({row})"
+
+    @property
+    def _kind(self) -> str:
+        return self.site.kind(base_of(self.entry))
+
+    @property
+    def _has_rows(self) -> bool:
+        is_nested = isinstance(getattr(self.entry, "value", None), ast.Subscript)
+        has_axes = self._kind.startswith("array") and len(indices(self.entry)) > 1
+        return has_axes or (is_nested and " of dict" not in self._kind)
+
+
+def _within(site: Site, node: ast.AST, splices: list[Splice]) -> str:
+    start, end = site.source.span(node)
+    inside = sorted(one for one in splices if start <= one.start and one.end <= end)
+    return spliced(site.source.of(node), inside, start)

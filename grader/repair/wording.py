@@ -1,0 +1,175 @@
+"""What a student is told about a line: in their own names, and without the code that fixes it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from grader.core.records import Line
+
+_ROLES = {
+    "state": "the state in which the action was taken",
+    "next_state": "the next state",
+    "current_state": "the state that the agent is in",
+    "first_state": "the episode's first state",
+    "action": "the action that was taken",
+    "next_action": "the next action",
+    "reward": "the reward",
+    "terminated": "the flag `terminated`",
+    "truncated": "the flag `truncated`",
+    "done": "a flag that is true however the episode ends",
+    "n_states": "the number of states",
+    "n_actions": "the number of actions",
+}
+_PIECES = {
+    "update": "the entry's new value",
+    "change": "alpha times the TD error",
+    "error": "the TD error, which is the target minus the old value",
+    "target": "the target, which is the reward plus the discounted value of the next state",
+    "discounted": "gamma times the value of the next state",
+    "future": "the value of the next state, as this algorithm defines it",
+    "old": "the old value of the entry that is updated",
+}
+_RESULTS = {
+    "argmax": "the position of the largest value",
+    "argmin": "the position of the smallest value",
+    **dict.fromkeys(["max", "amax", "maximum"], "the largest value"),
+    **dict.fromkeys(["min", "amin", "minimum"], "the smallest value"),
+    **dict.fromkeys(["mean", "average"], "the mean"),
+    "sum": "the sum",
+    **dict.fromkeys(["ones", "ones_like"], "an array of ones"),
+    **dict.fromkeys(["zeros", "zeros_like"], "an array of zeros"),
+    "empty": "an array of arbitrary numbers",
+    **dict.fromkeys(["randn", "normal"], "a number from a normal distribution"),
+    **dict.fromkeys(["rand", "uniform"], "a uniform number between 0 and 1"),
+}
+
+SENTENCES = {
+    # Names
+    "name": "{Line} uses `{old}`{holds}. It should use {wanted}.",
+    "discount": "{Line} multiplies the next value by `{old}`{number}. It should use {wanted}.",
+    "unknown-name": "{Line} uses `{old}`, which does not exist there. Check its spelling.",
+    "not-imported": "{Line} uses `{old}`, which your file does not import.",
+    "wrong-target": "{Line} assigns to `{old}`, which is not the variable that your code reads.",
+    "wrong-call": "{Line} calls `{old}`, which is the wrong function for this step.",
+    # Calculations
+    "overwrites": "{Line} overwrites `{old}`. It should add to the value that is there.",
+    "accumulates": "{Line} adds to `{old}`, but its right-hand side is already the new value.",
+    "assignment": "{Line} changes `{old}` with `{symbol}`, which is the wrong operator.",
+    "keeps-last": "{Line} keeps only the latest value in `{old}`. It should keep the largest.",
+    "operator": "In {line}, the `{symbol}` in `{old}` is the wrong operator.",
+    "comparison": "In {line}, `{old}` is true at the wrong times. Check the `{symbol}`.",
+    "extra": "In {line}, `{old}` does not belong in the expression.",
+    "order": "In {line}, the two sides of `{old}` are the wrong way round.",
+    "brackets": "In {line}, the brackets of `{old}` group the wrong terms.",
+    "misplaced-factor": "In {line}, `{old}` multiplies the wrong term.",
+    "negated": "In {line}, `{old}` is the opposite of what is needed.",
+    "sign": "In {line}, `{old}` has the wrong sign.",
+    "extra-condition": "What {line} does should not depend on `{old}`.",
+    "missing-flag": "{Line} looks only at `{old}`. It should also look at {wanted}.",
+    "off-by-one": "In {line}, `{old}` is off by one.",
+    "number": "In {line}, `{old}` is the wrong number.",
+    "complement": "In {line}, `{old}` is used where its complement is needed.",
+    "factor": "{Line} does not multiply `{old}` by {wanted}.",
+    "divisor": "{Line} does not divide `{old}` by {wanted}.",
+    "past-the-end": "{Line} counts `{old}` even after the episode has terminated.",
+    "power": "In {line}, `{old}` is not discounted once for each step that lies before it.",
+    "old-value": "{Line} does not subtract the old value, `{entry}`, from `{old}`.",
+    "term": "{Line} does not add {wanted} to `{old}`.",
+    "greedy-share": "In {line}, `{old}` leaves out that a random action can be the greedy one.",
+    "absolute": "In {line}, `{old}` can be negative, but only its size should count.",
+    # Calls and indices
+    "function": "{Line} calls `{old}`{gives}. It needs {needed}.",
+    "extra-call": "In {line}, the call of `{old}` changes a value that should be used as it is.",
+    "whole-table": "{Line} looks at all of `{old}`. It should look at one state's row.",
+    "whole-row": "{Line} uses the whole row `{old}` where one number is needed.",
+    "single-entry": "{Line} looks only at `{old}`. It should look at every action of that state.",
+    "indexing": "In {line}, `{old}` is indexed like a numpy array, but it is not one.",
+    "missing-argument": "{Line} calls `{old}` without passing `{parameter}`.",
+    "swapped": "{Line} has `{old}` and `{other}` the wrong way round.",
+    "shape": "In {line}, `{old}` does not give the table a row for each state and a column for "
+    "each action.",
+    "start-values": "In {line}, `{old}` does not start the table at zero.",
+    "shared-rows": "In {line}, `{old}` repeats one row, so that all states share it.",
+    "no-copy": "{Line} gives `{old}` a second name. It does not make a copy.",
+    "direction": "{Line} goes through `{old}` in the wrong direction.",
+    "reset-result": "{Line} does not unpack what `{old}` returns in the way that the task says.",
+    "step-result": "{Line} does not unpack as many values as the environment's `step` returns.",
+    # Statements
+    "repeated": "{Line} repeats what an earlier line has already done.",
+    "changes-rate": "{Line} changes {role}, which should stay as the task gives it.",
+    "unneeded": "{Line} should not be there: `{old}` is no part of the algorithm.",
+    "too-early": "{Line} runs too early. Other lines still need to run before it.",
+    "too-late": "{Line} runs too late. It needs to run before some of the lines above it.",
+    "outside-loop": "{Line} is outside a loop that it belongs in, so it runs too seldom.",
+    "inside-loop": "{Line} is inside a loop that it does not belong in. Check its indent.",
+    "inside-condition": "{Line} runs only under a condition, but should always run.",
+    "misplaced": "{Line} always runs, but should run only under the condition above it.",
+    "backwards": "The assignment in {line} copies in the wrong direction.",
+    "no-reset": "At {line}, `{old}` does not come from resetting the environment.",
+    "no-return": "`{old}` ends at {line} without returning its result.",
+    "not-cleared": "At {line}, `{old}` still holds what the episode before left in it.",
+    "never-stops": "The loop at {line} does not stop when the episode ends.",
+    "flag-not-set": "{Line} tests `{old}`, but nothing inside the loop changes it.",
+    "state-not-advanced": "{Line} uses `{old}`, which is not moved on to the next state after a "
+    "step.",
+    "action-not-advanced": "{Line} uses `{old}`, which is not moved on to the next action after "
+    "a step.",
+    # Choices and updates
+    "always-greedy": "In {line}, `{old}` never explores. With the chance epsilon, the action "
+    "should be random.",
+    "always-random": "In {line}, `{old}` is always random. It should be so only with the chance "
+    "epsilon, and otherwise be the best action.",
+    "not-epsilon-greedy": "The action that is chosen at {line} is not epsilon-greedy for the "
+    "state that the agent is in.",
+    "chosen-twice": "{Line} chooses `{old}` afresh, so the agent does not take `{other}`, the "
+    "action that the update used.",
+    "no-next-action": "{Line} chooses the next action only after the update, which needs it.",
+    "piece": "In {line}, `{old}` should be {piece}.",
+    "update": "{Line} does not update the entry of the step's state and action as the algorithm "
+    "does.",
+    "towards-target": "{Line} should move `{old}` towards the target, by alpha times the gap "
+    "between them.",
+    # Syntax
+    "colon": "{Line} lacks a colon at its end.",
+    "unclosed": "{Line} opens a bracket that it does not close.",
+    "unopened": "{Line} closes a bracket that it did not open.",
+    "indent": "{Line} is indented by the wrong amount.",
+    "syntax": "{Line} has an operator or a separator that is missing, or is not Python's.",
+}
+
+
+def sentence(kind: str, facts: Mapping[str, str], line: Line, names_file: bool) -> str:
+    """`names_file` is for a submission with several files."""
+    words: dict[str, str] = defaultdict(str, facts)
+    place = _place(line, names_file)
+    holds = _role(words["role"], words["value"])
+    meant = words["meant"].rpartition(".")[2]
+    words.update(
+        line=place,
+        Line=place[0].upper() + place[1:],
+        role=holds or "a parameter",
+        holds=f", which is {holds}" if holds else "",
+        number=f" ({words['value']})" if words["value"] else "",
+        wanted=_role(words["wanted_role"], words["wanted_value"]) or "another of your variables",
+        piece=_PIECES.get(words["piece"], ""),
+        gives=f", which gives {_RESULTS[words['old']]}" if words["old"] in _RESULTS else "",
+        needed=_RESULTS.get(meant, "another function"),
+    )
+    by_symbols = {("=", "+="): "overwrites", ("+=", "="): "accumulates"}
+    kind = words["use"] or by_symbols.get((words["symbol"], meant), kind)
+    return SENTENCES.get(kind, "The mistake is in {line}.").format_map(words)
+
+
+def likeliest(lines: Sequence[Line], names_file: bool) -> str:
+    return f"The mistake is most likely in {_place(lines[0], names_file)}" + (
+        ", or else in one of the other marked lines." if len(lines) > 1 else "."
+    )
+
+
+def _role(role: str, value: str) -> str:
+    return _ROLES.get(role) or (f"{role} ({value})" if role and value not in ("", "nan") else role)
+
+
+def _place(line: Line, names_file: bool) -> str:
+    cell = "" if line.cell is None else f" of cell {line.cell}"
+    file = f" {'in' if cell else 'of'} {line.file}" if names_file else ""
+    return f"line {line.line}{cell}{file}"

@@ -1,0 +1,71 @@
+"""A learner's probes as hurdles, with simpler ones that tell its bugs apart."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from grader.replay.changes import Changes
+from grader.replay.examination import Examination
+from grader.replay.exercise import Setting
+from grader.replay.playback import replay, wrong_entries
+from grader.replay.runs import Run, RunFailed
+from grader.replay.update_check import UpdateCheck
+from grader.sandbox.hurdles import CLEARED, NO_ANSWER, Aspect, Hurdle, Score
+from grader.sandbox.trial import Trial
+
+_LINES_AN_EPISODE, _LINES_BESIDES = 1500, 20_000
+_LINES_A_PLANNED_STEP = 500
+_ONE_STEP = {"n": 1, "lam": 0.0}
+_NOT_CUT_OFF, _FEW_EPISODES = 200, 6
+
+
+def hurdles(examine: Callable[[Trial], Examination], trial: Trial) -> Iterator[Hurdle]:
+    """`trial` only chooses the probes."""
+    examination = examine(trial)
+    plan, passed = examination.plan, examination.runner.exercise.passed
+
+    def hurdle(setting: Setting, **traits: bool) -> Hurdle:
+        each = _LINES_AN_EPISODE + _LINES_A_PLANNED_STEP * setting.given.get("planning_steps", 0)
+        lines = _LINES_BESIDES + each * setting.asked
+        return Hurdle(partial(_attempt, examine, setting), lines, **traits)
+
+    if quick := plan.quick:
+        plain = quick.but(**{name: one for name, one in _ONE_STEP.items() if name in passed})
+        if "gamma" in passed:
+            yield hurdle(plain.but(gamma=0.0), is_simplified=True)
+        if quick.counts_episodes and "episodes" in passed and not quick.searched:
+            whole = plain.asking(_FEW_EPISODES).but(max_steps=_NOT_CUT_OFF)
+            yield hurdle(whole, is_simplified=True)
+        yield hurdle(quick, is_measured=False)
+    yield from map(hurdle, dict.fromkeys((*plan.updates, *plan.choices)))
+
+
+def _attempt(examine: Callable[[Trial], Examination], setting: Setting, trial: Trial) -> Score:
+    examination = examine(trial)
+    plan = examination.plan
+    try:
+        runs = list(examination.probes([setting]))
+        if not runs:
+            return CLEARED
+        if examination.fault(runs):
+            is_planning = bool(setting.given.get("planning_steps"))
+            return Score(Aspect.UPDATE if is_planning else Aspect.EPISODES)
+        check = UpdateCheck(plan, runs)
+        if check.wrong or check.impostors():
+            return Score(Aspect.UPDATE, _share_right(runs[0], check.form))
+        if setting not in plan.choices:
+            return CLEARED
+        verdict = examination.choices(runs, check.form, name=False)
+    except RunFailed:
+        return NO_ANSWER
+    is_idle = examination.runner.exercise.free_epsilon and not verdict.explored
+    return Score(Aspect.CHOICE) if verdict.exploration or is_idle else CLEARED
+
+
+def _share_right(run: Run, form: Changes) -> float:
+    """Of the entries that either table has changed."""
+    if (bounds := replay(run, form).bounds) is None:
+        return 0.0
+    changed = run.compared & ((run.table != run.start) | (bounds[0] != run.start))
+    return 1 - np.count_nonzero(wrong_entries(run.table, *bounds, changed)) / max(1, changed.sum())
