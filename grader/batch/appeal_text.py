@@ -8,7 +8,7 @@ from grader.batch.appeal import Appeal, Attempt
 from grader.cases.case import Case
 from grader.core.changes import Change
 from grader.core.records import Record
-from grader.core.results import CaseResult, SubmissionResult
+from grader.core.results import Adjustment, CaseResult, SubmissionResult
 from grader.core.versions import versions
 from grader.reports.words import ADJUSTMENTS
 from reference.maze import Maze
@@ -24,14 +24,14 @@ def lines(appeal: Appeal) -> Iterator[str]:
     for one in result.follow_through:
         yield f"Follow-through marks: {one.points:+g} {one.part or ''}".rstrip()
     for change in result.adjustments:
-        yield f"{ADJUSTMENTS[change.kind]}: {change.points:+g} points"
+        yield _adjustment(change, result)
         yield from _quoted(change.comment)
     yield from _history(appeal.changes)
     yield f"Graded with {_listed(appeal.results.versions)}; {appeal.results.sandbox}"
     if versions() != appeal.results.versions:
         yield f"This machine has {_listed(versions())}"
     if result.digest:
-        yield f"\nFiles, each with its SHA-256. That of them all is {result.digest}"
+        yield f"\nFiles (SHA-256 of all: {result.digest})"
     else:
         yield "\nNo file could be graded."
     for name, content in sorted(appeal.files.contents.items()):
@@ -43,6 +43,17 @@ def lines(appeal: Appeal) -> Iterator[str]:
         for case in cases:
             yield from _result(case)
             yield from _runs(appeal, case)
+
+
+def _adjustment(change: Adjustment, result: SubmissionResult) -> str:
+    title = ADJUSTMENTS[change.kind]
+    if change.kind == "override":
+        return f"{title}. The cases earned {_points(result.earned, _most(result.cases))}"
+    return f"{title}: {change.points:+g}" if change.points else title
+
+
+def _most(cases: Sequence[CaseResult]) -> float:
+    return sum(case.max_points for case in cases)
 
 
 def _history(changes: Sequence[Change]) -> Iterator[str]:
@@ -59,7 +70,7 @@ def _part(name: str, result: SubmissionResult) -> str:
     cases = [case for case in result.cases if case.part == name]
     points = [case.points for case in cases]
     total = None if None in points else sum(filter(None, points))
-    return f"\nPart {name}: {_points(total, sum(case.max_points for case in cases))}"
+    return f"\nPart {name}: {_points(total, _most(cases))}"
 
 
 def _result(case: CaseResult) -> Iterator[str]:

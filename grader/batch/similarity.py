@@ -35,7 +35,7 @@ _STRETCH = 25
 _FEWEST_SHARED = 150
 """About ten lines. Two people write less than that alike by chance."""
 _MOST_BYTES = 100_000
-_LEARNERS = ("learning.py", "model_based.py", "planning.py")
+_LEARNERS = ("learners.py", "learning.py", "model_based.py", "planning.py")
 
 _PAGE = """\
 <!doctype html>

@@ -233,7 +233,7 @@ def test_explain_writes_nothing(course):
 
     before = state()
     shown = command("explain", course.out, "Two, Bob", "--no-rerun")
-    assert "0.75 of 1" in shown
+    assert "0.75 of 1 Score set by staff. The cases earned 0 of 1" in shown
     assert "Attempt 1 (counts): quality 0" in shown
     assert state() == before
 
