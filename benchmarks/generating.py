@@ -17,9 +17,19 @@ from grader.core.errors import UsageError
 
 INTERFACES = """
     kui-rl kui-mdp q-learning sarsa td-evaluation model-based dyna-q exploration
+    approximate-q value-iteration monte-carlo
 """.split()
-SIDES = (5, 15, 21, 35, 100)
+SIDES = (5, 21, 35, 100)
 SLIP = "slip = { forward = 0.8, left = 0.1, right = 0.1 }"
+PART = "[[part]]\nname = 'part'\nfile = 'agent.py'\nalgorithm = '{}'\nparameters = {{ {} }}"
+PARTS = {
+    "value-iteration": PART.format("value-iteration", "gamma = 0.9"),
+    "monte-carlo": PART.format("monte-carlo", "episodes = 500, gamma = 0.9, epsilon = 0.2"),
+}
+ADAPTERS = {
+    "value-iteration": "def part(student, P, gamma): ...",
+    "monte-carlo": "def part(student, env, episodes, gamma, epsilon): ...",
+}
 KINDS = {
     "slippery": ("dangers = 2", SLIP),
     "safe": ("dangers = 0", "rewards = { step = -0.01, goal = 10 }"),
@@ -28,11 +38,13 @@ KINDS = {
 
 def outcome(interface: str, side: int, shape: str, settings: str) -> str:
     text = (
-        f'title = "t"\ninterface = "{interface}"\n[[maze]]\nname = "m"\nhidden = true\n'
+        f'title = "t"\n{PARTS.get(interface, f"interface = {interface!r}")}\n[[maze]]\nname = "m"\nhidden = true\n'
         f"generate = {{ height = {side}, width = {side}, {shape} }}\n{settings}"
     )
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "assignment.toml").write_text(text, encoding="utf-8")
+        if interface in ADAPTERS:
+            Path(folder, "adapter.py").write_text(ADAPTERS[interface], encoding="utf-8")
         cases, started = Cases(load(folder), b"benchmark"), time.process_time()
         try:
             cases.all()

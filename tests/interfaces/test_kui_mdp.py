@@ -326,7 +326,7 @@ def test_a_maze_that_tells_little_can_be_used_with_a_warning(tmp_path, text, war
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (f"parameters.gamma = 1\n{CLASSIC}", r"parameters\.gamma: at 1, correct planners fail"),
+        (f"parameters.gamma = 1\n{CLASSIC}", r"parameters\.gamma: with gamma 1, correct"),
         (f"{CLASSIC}discount = 0.5", r"set parameters\.gamma"),
         (f'scoring.rule = "eighty-percent"\n{CLASSIC}', r"scoring\.rule: .* matching-actions"),
     ],

@@ -30,6 +30,9 @@ class Space:
         """The numbers of each state's actions, unless every state offers them all."""
 
     def actions_in(self, state: Any) -> list[Any]:
+        """An adapter may make up a state of its own for the end of an episode. That has none."""
+        if state not in self.state_numbers:
+            return []
         if self.offered is None:
             return list(self.actions)
         return [self.actions[number] for number in self.offered[self.state_numbers[state]]]
