@@ -37,8 +37,9 @@ KINDS = {
 
 
 def outcome(interface: str, side: int, shape: str, settings: str) -> str:
+    head = PARTS.get(interface, f"interface = {interface!r}")
     text = (
-        f'title = "t"\n{PARTS.get(interface, f"interface = {interface!r}")}\n[[maze]]\nname = "m"\nhidden = true\n'
+        f'title = "t"\n{head}\n[[maze]]\nname = "m"\nhidden = true\n'
         f"generate = {{ height = {side}, width = {side}, {shape} }}\n{settings}"
     )
     with tempfile.TemporaryDirectory() as folder:

@@ -122,31 +122,7 @@ BUGS = [
     ),
 ]
 
-PLANNER = """
-from kuimaze2 import Action
-
-class RLAgent:
-    def __init__(self, env, gamma, alpha):
-        self.env = env
-
-    def reward(self, state):
-        self.env.reset(state=state)
-        return self.env.step(Action.UP)[1]
-
-    def learn_policy(self):
-        rewards = {state: self.reward(state) for state in self.env.get_states()}
-        values = dict(rewards)
-
-        def q(state, action):
-            cells = (state + Action((action + turn) % 4).to_vec() for turn in (0, 1, 3))
-            return sum(p * values.get(c, values[state]) for p, c in zip((0.8, 0.1, 0.1), cells))
-
-        for _ in range(40):
-            for state in values:
-                if abs(rewards[state]) < 1:
-                    values[state] = rewards[state] + max(q(state, a) for a in Action)
-        return {state: max(Action, key=lambda a: q(state, a)) for state in values}
-"""
+PLANNER = (FIXTURES.with_name("kui_shortcut") / "rl_agent.py").read_text(encoding="utf-8")
 HARD_CODED = """
 def learn_policy(env):
     return {s: "URDL".index(["RRRU", "UUUU", "ULLL"][s.y][s.x]) for s in env.get_all_states()}
@@ -246,6 +222,14 @@ def test_a_run_that_is_stopped_before_its_deadline_is_not_called_an_endless_loop
 def test_counting_episodes_while_reading_the_clock_is_no_deadline():
     source = edited(EPISODIC, ("episodes < 250", "time.time() >= began and episodes < 9000"))
     assert codes(on("classic", source)) == []
+
+
+@pytest.mark.parametrize(
+    ("returned", "advice"), [("q", "You return your Q-table"), (f"{READ_OFF}, q", "several values")]
+)
+def test_returning_something_else_than_a_policy_gets_its_own_advice(returned, advice):
+    failure = on("classic", edited(NEW, (READ_OFF, returned), ("25_000", "50"))).failure
+    assert failure.status == "invalid" and advice in failure.hint
 
 
 def test_a_wrong_update_shows_a_worked_step_that_adds_up():
@@ -418,7 +402,7 @@ def test_practising_only_its_route_does_not_hide_a_planner():
         return policy
     """
     known = "{(10, 0): 1, (4, 5): -1, (5, 3): -1, (6, 1): -1}.get(tuple(state), -0.04)"
-    source = edited(PLANNER, ("self.reward(state) for", f"{known} for"), ("(40)", "(80)"))
+    source = edited(PLANNER, ("self.reward(state) for", f"{known} for"), ("(60)", "(80)"))
     source = source[: source.index("        return {state: max(Action")] + rehearse
     assignment, case = built("kui-rl", "long-way")
     (finding,) = run(assignment, unshuffled(case), source).findings

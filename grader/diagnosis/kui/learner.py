@@ -149,7 +149,7 @@ class Learner:
         old, reward, best = (column[at] for column in terms)
         return WorkedStep(
             public=False,
-            run=f"this maze, with your alpha {alpha:g} and gamma {gamma:g}",
+            run="this maze",
             grid=grid_of(world),
             episode=episode,
             step=index - int(steps.episode_starts[episode - 1]) + 1,

@@ -22,7 +22,7 @@ def read_policy(policy: Any, keys: Sequence[Any]) -> dict[str, Any]:
     """
     if not hasattr(policy, "__getitem__") or isinstance(policy, str | bytes | list | tuple):
         kind = "None" if policy is None else f"a value of type {type(policy).__name__}"
-        raise BadAnswer(f"Your code returned {kind}.")
+        raise BadAnswer(f"Expected a dict, but it is {kind}.")
     by_cell = _by_cell(policy) if isinstance(policy, Mapping) else {}
     values = [_look_up(policy, by_cell, key) for key in keys]
     if by_cell == {} and isinstance(policy, Mapping) and policy:
@@ -32,7 +32,7 @@ def read_policy(policy: Any, keys: Sequence[Any]) -> dict[str, Any]:
     actions = [_action(value) for value in values]
     pairs = zip(keys, values, actions, strict=True)
     odd = (
-        f"Your policy maps {key} to {brief(value)}, which is not an action."
+        f"Expected an action for {key}, but your policy has {brief(value)}"
         for key, value, one in pairs
         if one == NOT_AN_ACTION
     )

@@ -55,7 +55,7 @@ def _kind(policy: Any) -> str:
     elif isinstance(policy, Mapping) and policy:
         key, value = next(iter(policy.items()))
     else:
-        return "several" if isinstance(policy, tuple) else "list" * isinstance(policy, list)
+        return "list" if isinstance(policy, list) else ""
     has_action = isinstance(key, tuple) and key and (len(key) > 2 or isinstance(key[0], tuple))
     if isinstance(value, float | np.floating):
         return "action values" if has_action else "values"

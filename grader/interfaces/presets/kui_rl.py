@@ -41,7 +41,6 @@ _HINTS = {
     "values": "You return a value for each state. Return the action that has the best value "
     "instead: use `argmax` in place of `max`, or pass `key=` to `max`.",
     "names": "You return actions as text. Return the `Action` itself, or its number from 0 to 3.",
-    "several": "You return several things at once. Return only the policy.",
     "list": "You return a list. Return a dict that maps each state to its action.",
 }
 """By the kind of thing that was returned in place of a policy."""
