@@ -184,21 +184,26 @@ class SarsaLambda(Sarsa):
     formula = "Q(s, a) + alpha * (r + gamma * Q(s', a') - Q(s, a)) * e(s, a)"
     kind = "accumulating"
     """Or "replacing", "dutch", or "clearing", which also clears the state's other actions."""
+    own_alphas = False
+    """Whether each pair learns with the alpha of its own last visit, as when that counts visits."""
 
     def start(self) -> None:
         self.traces: dict[tuple[int, int], float] = {}
+        self.alphas: dict[tuple[int, int], float] = {}
 
     def learn(self, step: Step, reward: float, next_value: float, gamma: float) -> None:
         old = self.row(step.state)[step.action]
         change = self.new_value(old, reward, next_value, step.alpha, gamma) - old
         self.mark(step)
         for (state, action), trace in self.traces.items():
-            self.row(state)[action] += change * trace
+            share = self.alphas[state, action] / step.alpha if self.own_alphas else 1.0
+            self.row(state)[action] += change * trace * share
         decay = self.decay(step)
         self.traces = {pair: e * decay for pair, e in self.traces.items() if e * decay > 1e-12}
 
     def mark(self, step: Step) -> None:
         pair = step.state, step.action
+        self.alphas[pair] = step.alpha
         kept = {"accumulating": 1.0, "dutch": 1 - step.alpha}.get(self.kind, 0.0)
         if self.kind == "clearing":
             self.traces = {other: e for other, e in self.traces.items() if other[0] != step.state}

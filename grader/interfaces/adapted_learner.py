@@ -33,12 +33,13 @@ from grader.sandbox.trial import Trial
 from reference.planning import DivergenceError
 
 _POLICY_EPSILON = 0.2
+_MAX_STEPS = 200
 
 
 class Parameters(OpenParameters):
     episodes: int | None = Field(None, ge=1, le=1_000_000, description="How long training is.")
     steps: int | None = Field(None, ge=1, le=10_000_000, description="In place of episodes.")
-    max_steps: int = Field(200, ge=1, le=1_000_000, description="Where an episode is cut off.")
+    max_steps: int | None = Field(None, ge=1, le=1_000_000, description="Cuts an episode off.")
     alpha: float | None = Field(None, gt=0, le=1)
     gamma: float | None = Field(None, ge=0, le=1)
     epsilon: float | None = Field(None, ge=0, le=1)
@@ -93,7 +94,7 @@ class AdaptedLearner(Adapted, Learning):
         return [*super().parameter_names, *scheduled, *read]
 
     def check_parameters(self, given: Mapping[str, Any]) -> None:
-        super().check_parameters(given)
+        super().check_parameters({"max_steps": _MAX_STEPS, **given})
         if ("episodes" in given) == ("steps" in given):
             raise ValueError("episodes: give either that or `steps`, to say how long training is")
         for name in self.algorithm.needs:
@@ -121,7 +122,11 @@ class AdaptedLearner(Adapted, Learning):
         policy = {"epsilon": _POLICY_EPSILON} if self.algorithm.by_state else {}
         length = "steps" if case.parameters.steps else "episodes"
         return replace(
-            setting, given=policy | dict(setting.given), length=length, space=space_of(case.world)
+            setting,
+            given={"max_steps": _MAX_STEPS} | policy | dict(setting.given),
+            length=length,
+            space=space_of(case.world),
+            may_play_on=self.exercise.truncation == "either" or not case.parameters.max_steps,
         )
 
     def setup(self, setting: Setting) -> dict[str, Any]:

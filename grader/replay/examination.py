@@ -257,10 +257,6 @@ def _wrong_length(run: Run) -> Finding | None:
     if not setting.counts_episodes:  # A budget need not be used up.
         return None
     max_steps = setting.given.get("max_steps")
-    if (
-        exercise.truncation == "either"
-        and max_steps
-        and seen.episode_lengths.max(initial=0) > max_steps
-    ):
-        max_steps = None  # Homework that does not teach truncation may play on past it.
+    if setting.may_play_on and seen.episode_lengths.max(initial=0) > (max_steps or 0):
+        max_steps = None
     return episodes.episode_fault(seen, setting.asked, max_steps, seen.terminated, exercise.own_cap)

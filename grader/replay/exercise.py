@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, Literal
 
-from grader.replay.changes import Algorithm, Change, Changes, columns
+from grader.replay.changes import Algorithm, Change, Changes, columns, pieces
 from grader.replay.schedules import Schedule
 from grader.replay.steps import Steps
 from reference.model import Floats, World
@@ -20,6 +20,13 @@ TRUNCATION = {
 }
 TRUNCATION["either"] = TRUNCATION["bootstrap"] + TRUNCATION["terminal"]
 """The right targets for a step at which an episode is cut off."""
+
+_LEFT_UNFINISHED = columns(
+    last=lambda steps: (
+        steps.last & (steps.terminated | steps.truncated | (steps.episode < steps.episode[-1:]))
+    )
+)
+"""When the steps run out within an episode, the updates that wait for its end need not be made."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +52,8 @@ class Setting:
     """A state that nothing leads to, and whose steps end the episode and teach nothing."""
     park_after: int | None = None
     """After so many resets every episode starts there, so the table stays as it was."""
+    may_play_on: bool = False
+    """Whether an episode may go on past `max_steps`, because the task never speaks of a cut-off."""
     searched: bool = False
     """Whether it is small enough to try every choice that the learner may have made unseen."""
 
@@ -96,14 +105,15 @@ class Exercise:
             for question, answers in self.algorithm.variants.items()
         ]
         choices.append(list(TRUNCATION[self.truncation]))
+        if "steps" in self.passed and not self.algorithm.one_step:
+            choices.append([Change(), _LEFT_UNFINISHED])
+        learner = self.algorithm.learner
         for name, schedule in self.schedules.items():
-            if (
-                name == "alpha"
-                or name in self.algorithm.learner.formula
-                or not self.algorithm.learner.formula
-            ):
+            if name == "alpha" or name in learner.formula or not learner.formula:
                 shifted = (partial(schedule.along, shift=shift) for shift in schedule.shifts[1:])
                 choices.append([Change(), *(Change({name: rates}) for rates in shifted)])
+            if name == "alpha" and "visits" in schedule.names and hasattr(learner, "own_alphas"):
+                choices.append([pieces(own_alphas=True), Change()])
         return list(itertools.product(*choices))
 
     def shape(self, setting: Setting) -> tuple[int, int]:

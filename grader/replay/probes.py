@@ -134,6 +134,7 @@ class Prober:
             public=own.public or self.like is None,
             seed=derive(PUBLIC, "probe", self.fresh),
             space=space,
+            may_play_on=own.may_play_on,
             parking=world.model.n_states - 1,
             park_after=None if own.length in passed else episodes,
         )

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from dataclasses import replace
 
 import edits
 import harness
@@ -187,6 +188,32 @@ def test_a_variant_is_right_unless_the_part_chooses_another(part):
     assert edits.credits(result_of(chosen, replacing))["update"] == 0
     first_visit = part("monte-carlo", 'variants = { visits = "first" }')
     assert_named(first_visit, RIGHT["monte-carlo"], "every-visit")
+
+
+@pytest.mark.parametrize("alphas", ["other[state, action]", "np.maximum(other, 1)"])
+def test_traces_take_either_alpha_when_it_follows_the_visits(part, alphas):
+    counted = ("traces[state, action] +=", "other[state, action] += 1; traces[state, action] +=")
+    source = edits.edited(RIGHT["sarsa-lambda"], counted, ("alpha * ", f"1 / {alphas} * "))
+    assert_right(part("sarsa-lambda", 'schedules = { alpha = "1 / visits" }'), source)
+
+
+@pytest.mark.parametrize("algorithm", ["n-step-sarsa", "monte-carlo"])
+def test_the_steps_may_run_out_within_an_episode(tmp_path, algorithm):
+    files = homework.assignment_files(algorithm)
+    files = {name: text.replace("episodes", "steps") for name, text in files.items()}
+    assignment = load(str(harness.write(tmp_path, files)))
+    counts = "            state, action = next_state, next_action\n"
+    stops = "            if not (episodes := episodes - 1):\n                return q, []\n"
+    source = edits.edited(RIGHT[algorithm], (counts, counts + stops))
+    assert_right((assignment, Cases(assignment, b"secret").all()[0]), source)
+
+
+def test_a_cut_off_must_be_heeded_only_if_the_part_sets_one(part):
+    source = edits.edited(RIGHT["q-learning"], ("terminated or truncated", "terminated"))
+    assignment, case = part("q-learning")
+    assert_right((assignment, case), source)
+    limited = replace(case, parameters=case.parameters.model_copy(update={"max_steps": 200}))
+    assert_named((assignment, limited), source, "steps-past-the-end")
 
 
 RULES = """
