@@ -8,6 +8,7 @@ import textwrap
 from pathlib import Path
 
 from grader.assignment.loading import SHIPPED
+from grader.core.results import case_label
 
 SECRET = "a secret for tests"
 COMMAND = [sys.executable, "-m", "grader"]
@@ -71,10 +72,11 @@ def write_class(folder, sources, entry="rl_agent.py"):
 
 
 def results(out):
-    """The submissions of `results.json` by id, each with its cases by name."""
+    """The submissions of `results.json` by id, each with its cases by name, or by `part/name`."""
     loaded = json.loads(Path(out, "results.json").read_text(encoding="utf-8"))
     return {
-        one["id"]: one | {"cases": {case["name"]: case for case in one["cases"]}}
+        one["id"]: one
+        | {"cases": {case_label(case["part"], case["name"]): case for case in one["cases"]}}
         for one in loaded["submissions"]
     }
 

@@ -15,7 +15,7 @@ _FIGURE = re.compile(r"<figure.*?</figure>", re.DOTALL)
 def assert_honest(page, result):
     """`result` is the submission as `harness.results` gives it."""
     body = re.sub(r"<(style|script)>.*?</\1>|<pre.*?</pre>", "", page, flags=re.DOTALL)
-    cases = {"/".join(filter(None, (c["part"], c["name"]))): c for c in result["cases"].values()}
+    cases = result["cases"]
     for found in _CASE.finditer(body):
         passed = cases[found[1]]["status"] == "passed"
         for figure in _FIGURE.findall(found[0]):
