@@ -14,7 +14,7 @@ import numpy as np
 from grader.core.records import Finding
 from grader.findings import common
 from grader.findings.naming import Mistake
-from grader.replay.chance import is_beyond_luck
+from grader.replay.chance import any_beyond_luck, is_beyond_luck
 from reference.model import Bools, Floats, Ints
 
 _SLACK = 0.02
@@ -106,15 +106,18 @@ class Choices:
 
     def follows(self, epsilon: Callable[["Choices"], Floats | float]) -> bool:
         """Overall, early and late, and whatever the sign of the best value."""
-        signs = (self[np.sign(self.best) == sign] for sign in (-1, 0, 1))
-        parts = (self, *self.halves(), self[: len(self) // 8], *signs)
-        return all(part.fit(epsilon(part)) for part in parts if len(part))
+        place, count = np.arange(len(self)), len(self)
+        times = place >= 0, place < count // 2, place >= count // 2, place < count // 8
+        return self.fit(epsilon(self), (*times, self.best < 0, self.best == 0, self.best > 0))
 
-    def fit(self, epsilon: Floats | float) -> bool:
-        chances = self.chances(epsilon)
-        if is_beyond_luck(self.explored, np.minimum(1, chances.sum(axis=1))):
-            return False
-        return not any(map(is_beyond_luck, self.strayed.T, chances.T))
+    def fit(self, epsilon: Floats | float, groups: Sequence[Bools] = ()) -> bool:
+        """For each action and for all together, within each group of steps or else overall."""
+        members = np.array(groups or [np.ones(len(self), bool)], float)
+        chances, across = self.chances(epsilon), np.ones((self.worse.shape[1], 1))
+        together = self.strayed @ across > 0, np.minimum(1, chances @ across)
+        return not (
+            any_beyond_luck(*together, members) or any_beyond_luck(self.strayed, chances, members)
+        )
 
     def halves(self) -> tuple["Choices", "Choices"]:
         return self[: len(self) // 2], self[len(self) // 2 :]

@@ -48,7 +48,7 @@ def along_replay(run: Run, form: Changes) -> Choices | None:
     rows, steps = replay(run, form, with_rows=True).rows, run.steps
     if rows is None or len(rows[0]) != len(steps) or not len(steps):
         return None
-    lower, upper = rows
+    lower, upper = map(np.asfortranarray, rows)  # Reducing along short rows is slow otherwise.
     best = lower.max(axis=1, keepdims=True)
     margin = TOLERANCE * np.maximum(np.abs(best), np.abs(steps.reward).max(initial=1.0))
     # An action may be chosen before the last updates are made, or after. Steps where that could

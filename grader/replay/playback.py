@@ -143,8 +143,8 @@ class Player:
             if with_rows:
                 rows += row(step.state)
             update(step)
-        seen = np.array(rows).reshape(len(self.steps), -1) if rows else np.zeros((0, 1))
-        return table_of(learner), seen
+        seen = np.fromiter(rows, float, len(rows))
+        return table_of(learner), seen.reshape(len(self.steps), -1) if rows else np.zeros((0, 1))
 
     def _searched(self, with_rows: bool) -> Replay:
         if self.run.setting.searched:

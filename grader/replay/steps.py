@@ -1,7 +1,8 @@
 """The steps of a run as columns of numbers, which a mistake can change before they are replayed."""
 
+import itertools
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
@@ -13,6 +14,7 @@ from reference.model import Bools, Floats, Ints
 
 UNTAKEN = -1
 """The next action of an episode's last step: it may have been chosen, but nobody saw it."""
+_LONG = 600
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,9 +97,7 @@ class Steps:
         columns = {name: getattr(self, name) for name in Step._fields}
         if skips := self.skipped.any():  # Its episode then ends with the step before.
             columns["last"] = self.last | np.roll(self.skipped & self.last, -1)
-        steps: list[Any] = list(
-            map(Step._make, zip(*map(np.ndarray.tolist, columns.values()), strict=True))
-        )
+        steps = _listed(columns)
         for index in np.flatnonzero(self.skipped) if skips else ():
             steps[index] = None
         return steps
@@ -105,6 +105,29 @@ class Steps:
 
 Column = Callable[[Steps], Any]
 _COLUMNS = [field.name for field in fields(Steps)][1:]
+
+
+def _listed(columns: Mapping[str, Any]) -> list[Any]:
+    """A long run repeats a few steps, so each is made once, unless its rates change."""
+    whole = [columns[name] for name in Step._fields]
+    if len(whole[0]) > _LONG:
+        keys = np.zeros(len(whole[0]), np.int64)
+        for name in ("state", "action", "next_state", "next_action", "last"):
+            keys = keys * (int(columns[name].max()) + 2) + columns[name]
+        distinct, kinds = np.unique(keys, return_inverse=True)
+        examples = np.empty(len(distinct), int)
+        examples[kinds] = np.arange(len(kinds))
+        alike = examples[kinds]
+        if all(column[alike].tobytes() == column.tobytes() for column in whole):
+            made = np.fromiter(_made([column[examples] for column in whole]), object)
+            return list(made[kinds].tolist())
+    return list(_made(whole))
+
+
+def _made(columns: list[Any]) -> Iterator[Step]:
+    """As `Step._make` would, at half the cost."""
+    rows = zip(*map(np.ndarray.tolist, columns), strict=True)
+    return map(tuple.__new__, itertools.repeat(Step), rows)
 
 
 def occurrences(keys: Ints) -> Ints:
