@@ -10,6 +10,7 @@ from reference.maze import Maze, Slip
 
 MODEL = Maze.from_text("...G\n.#.D\nS...", slip=Slip(0.8, 0.1, 0.1)).model("arrive")
 SETUP = {"episodes": 10, "alpha": 0.1, "gamma": 0.9, "epsilon": 0.1, "max_steps": 50}
+SETUP["arguments"] = ["episodes", "alpha", "gamma", "epsilon"]
 EXPECTED = Expectations("a function `learn(env, episodes, alpha, gamma, epsilon)`", "a table")
 
 

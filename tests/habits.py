@@ -161,6 +161,8 @@ GYM = {
         from gym.spaces import Box, Discrete
         from gym.spaces.utils import flatdim
         gym.logger.set_level(40)
+        assert gym.__version__ >= "0.26" and isinstance(env, gym.Env)
+        assert not isinstance(env, discrete.DiscreteEnv)
         assert isinstance(env.action_space, Discrete) and flatdim(env.action_space) == 4
         assert not isinstance(env.action_space, gym.spaces.Tuple)
         register("Firm-v0", "gym.envs.toy_text:FrozenLakeEnv", kwargs={"is_slippery": False})

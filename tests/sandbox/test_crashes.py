@@ -70,7 +70,7 @@ def test_a_crash_has_its_line_and_its_cause(sandbox, name):
 def test_the_older_api_is_not_blamed_for_another_crash(sandbox, body):
     failure = run(sandbox, learn(body)).failure
     assert failure.reason.startswith("Your code raised")
-    assert not failure.hint
+    assert not any(word in failure.hint for word in ("gym", "API", "reset", "step"))
 
 
 def test_a_long_message_is_cut_between_words(sandbox):

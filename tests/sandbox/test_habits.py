@@ -62,8 +62,10 @@ def test_a_listed_library_is_the_real_one_and_can_save():
 def test_kui_submissions_have_the_same_libraries():
     source = "import gym, tqdm\nfrom PIL import Image\ndef learn_policy(env):\n"
     source += "    Image.new('RGB', (2, 3)).save('a.bmp')\n"
-    source += "    raise KeyError(gym.make('Taxi-v3').nS, Image.open('a.bmp').size)"
+    source += (
+        "    raise KeyError(gym.make('Taxi-v3').nS, Image.open('a.bmp').size, gym.__version__)"
+    )
     cells = {"cells": [(0, n) for n in range(11)], "width": 11, "height": 1}
     with Sandbox() as kui:
         failure = run(kui.prepare(["kui_rl"]), source, setup=cells).failure
-    assert failure.text == "KeyError: (500, (2, 3))"
+    assert failure.text == "KeyError: (500, (2, 3), '0.25.2')"

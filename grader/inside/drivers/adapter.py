@@ -1,6 +1,7 @@
 """Calls the student's code through the instructor's adapter, which gets what it names."""
 
 import functools
+import importlib
 import inspect
 import sys
 from collections.abc import Callable
@@ -58,6 +59,8 @@ def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) 
     call, given = Call(module, setup, stepper), setup["parameters"]
     function = getattr(_loaded(setup["adapter"]), setup["function"])
     names = inspect.signature(function).parameters
+    if "old_env" in names:
+        importlib.import_module("gym").claim_older_api()
     makers = FIXTURES | (planner.FIXTURES if setup["answer"] == "plan" else {})
     fixtures = {name: makers[name](call) for name in names if name in makers.keys() - given}
     try:

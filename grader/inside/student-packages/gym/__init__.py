@@ -18,5 +18,12 @@ __all__ = [
     "utils",
     "wrappers",
 ]
-__version__ = "0.25.2"
+__version__ = "0.26.2"
+"""The release that has Gymnasium's API. Code may look at it to decide how to call `env`."""
 __getattr__ = _successor.members(__name__)
+
+
+def claim_older_api() -> None:
+    """For an assignment whose environment returns four values from `step`."""
+    global __version__
+    __version__ = "0.25.2"

@@ -10,6 +10,8 @@ from kuimaze2._unsupported import Unsupported
 from kuimaze.maze import Maze, PathOrArray
 from kuimaze.types import ACTION, State, WeightedState
 
+gym.claim_older_api()
+
 state = State
 
 Observation = tuple[int, int, float]

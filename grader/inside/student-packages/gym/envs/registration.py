@@ -36,7 +36,7 @@ def make(id: str, new_step_api: bool = False, **options: Any) -> Any:
     if id in _registered:
         entry, given = _registered[id]
         env = (entry if callable(entry) else pkgutil.resolve_name(entry))(**given | options)
-        if isinstance(env, Env):
+        if issubclass(type(env), Env):
             return env
     else:
         env = gymnasium.make(current_id(id), **options)
