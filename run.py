@@ -38,6 +38,8 @@ def main(arguments: list[str]) -> int:
         sys.exit(__doc__)
     if arguments[0] == "test":
         install("[dev]")
+        # Where Python is told to keep no bytecode, each of the tests' commands would compile anew.
+        subprocess.call([PYTHON, "-m", "compileall", "-q", "grader", "reference"], cwd=ROOT)
         pytest = [PYTHON, "-m", "pytest", "--numprocesses", "auto", "--dist", "loadfile"]
         return subprocess.call([*pytest, *arguments[1:]], cwd=ROOT)
     install("")
