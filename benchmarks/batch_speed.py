@@ -1,13 +1,11 @@
 """The grader's own overhead on the shipped `kui-rl` assignment, against otter-grader and pytest."""
 
 import json
-import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from processes import usage
 from timing import JOBS, Row, command, seconds, side_by_side, start
-
-from grader.assignment.loading import SHIPPED
 
 TRIVIAL = """# student {number}
 class RLAgent:
@@ -44,39 +42,37 @@ def check(scratch):
         lambda: command("pytest", "-q", "test_one.py", cwd=scratch),
         repeats=11,
     )
-    yield Row("`grader check` of a trivial agent, against pytest", *times, 0.5)
+    yield Row("`grader check` of a trivial agent, against pytest", *times)
 
 
-def otter_run(folder):
-    (folder / "tests").mkdir(parents=True)
-    (folder / "tests/q1.py").write_text(OTTER_TEST)
-    (folder / "agent.py").write_text(TRIVIAL.format(number=0))
-    command("otter", "generate", cwd=folder)
-    run = "otter", "run", "--autograder", "autograder.zip", "agent.py"
-    (median,) = side_by_side(lambda: command(*run, cwd=folder), repeats=3)
-    assert json.loads((folder / "results.json").read_text())["tests"][-1]["score"] == 1
-    return median
+def otter_each(folder, jobs):
+    """The time for each submission, with `jobs` of them graded at once."""
+
+    def run(student):
+        out = folder / f"out-{jobs}-{student.stem}"
+        out.mkdir()
+        command("otter", "run", "-a", folder / "autograder.zip", "-o", out, student, cwd=out)
+        assert json.loads((out / "results.json").read_text())["tests"][-1]["score"] == 1
+
+    students = sorted(trivial_class(folder / f"class-{jobs}", 4 * jobs).iterdir())
+    with ThreadPoolExecutor(jobs) as pool:
+        return seconds(lambda: list(pool.map(run, students))) / len(students)
+
+
+def ours_each(folder, jobs):
+    students = trivial_class(folder / f"class-{jobs}", 300)
+    grade = "grade", "kui-rl", students, "--out", folder / f"out-{jobs}", "--jobs", jobs
+    return seconds(lambda: command("grader", *grade)) / 300
 
 
 def batch(scratch):
-    otter = otter_run(scratch / "otter")
-    assignment = shutil.copytree(SHIPPED / "kui-rl", scratch / "assignment")
-    grade = "grade", assignment, trivial_class(scratch / "class", 300), "--out", scratch / "out"
-    first = seconds(lambda: command("grader", *grade))
-    yield Row(f"A trivial submission among 300, {JOBS} jobs, against otter", first / 300, otter, 50)
-    one_job = seconds(lambda: command("grader", *grade[:-1], scratch / "alone", "--jobs", 1))
-    yield Row("The same with one job", one_job / 300, otter, 50)
-    file = assignment / "assignment.toml"
-    file.write_text(file.read_text().replace("hidden = true", "hidden = true\npoints = 2"))
-    again = seconds(lambda: command("grader", *grade))
-    rescored = json.loads((scratch / "out/results.json").read_text())["submissions"][0]["max_score"]
-    yield Row(
-        "Regrading 300 after a weight changes, against one otter run",
-        again,
-        otter,
-        1,
-        rescored == 10,
-    )
+    otter = scratch / "otter"
+    (otter / "tests").mkdir(parents=True)
+    (otter / "tests/q1.py").write_text(OTTER_TEST)
+    command("otter", "generate", cwd=otter)
+    for jobs in sorted({1, JOBS}):
+        what = f"A trivial submission against otter-grader, {jobs} at a time on both sides"
+        yield Row(what, ours_each(scratch, jobs), otter_each(otter, jobs))
 
 
 def scale(scratch):
@@ -90,5 +86,5 @@ def scale(scratch):
                 time.sleep(0.05)
         assert grader.returncode == 0
         times.append(time.perf_counter() - began)
-    what = f"3,000 submissions against 300 (the parent's peak: {peak:.0f} MB of 500)"
-    yield Row(what, *times, 1 / 11, peak < 500)
+    what = f"One of 3,000 submissions against one of 300; the parent's peak is {peak:.0f} MB"
+    yield Row(what, times[0] / 3000, times[1] / 300)

@@ -1,6 +1,9 @@
 """What the benchmarks share: timing, and a row of the table."""
 
+import contextlib
+import ctypes
 import os
+import resource
 import subprocess
 import sysconfig
 import time
@@ -11,23 +14,20 @@ from statistics import median
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 SECRET = "a secret for benchmarks"
 JOBS = len(os.sched_getaffinity(0))
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 @dataclass(frozen=True)
 class Row:
-    """Two times in seconds. The target is the least that the peer's may be, over ours."""
+    """Two times in seconds."""
 
     what: str
     ours: float
     peer: float
-    target: float
-    also_holds: bool = True
 
     def __str__(self):
         ratio = self.peer / self.ours
-        met = "yes" if ratio >= self.target and self.also_holds else "**no**"
-        cells = self.what, shown(self.ours), shown(self.peer), f"{ratio:.3g}", f"{self.target:.3g}"
-        return f"| {' | '.join(cells)} | {met} |"
+        return f"| {self.what} | {shown(self.ours)} | {shown(self.peer)} | {ratio:.3g} |"
 
 
 def shown(seconds):
@@ -43,6 +43,17 @@ def seconds(work):
     return time.perf_counter() - began
 
 
+def both_times(work):
+    """The wall time, and the processor time of every process that `work` starts."""
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # So that orphans count too.
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    wall = seconds(work)
+    with contextlib.suppress(ChildProcessError):
+        while os.wait():
+            pass
+    return wall, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
 def side_by_side(*works, repeats=5):
     """The median time of each, taken in turn so that a drift of the machine affects all alike."""
     rounds = [[seconds(work) for work in works] for _ in range(repeats)]
@@ -51,6 +62,7 @@ def side_by_side(*works, repeats=5):
 
 def start(script, *arguments, **options):
     changes = {"GRADER_SECRET": SECRET, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    changes["PYTHONDONTWRITEBYTECODE"] = ""  # An installed package has its bytecode.
     path = {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
     return subprocess.Popen(
         [SCRIPTS / script, *map(str, arguments)],

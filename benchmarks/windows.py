@@ -162,6 +162,9 @@ def compare_submissions(comparison):
     comparison.compare("a notebook", "check", "q-learning", path, *one_case, must_pass=True)
     path = comparison.write("buggy/agent.py", solution.replace("gamma * ", ""))
     comparison.compare("a wrong update", "check", "q-learning", path, *one_case)
+    for example in ("saved-from-colab.ipynb", "three-slips.ipynb"):
+        path = os.path.relpath(SHIPPED / "lake-and-cliff/examples" / example, comparison.scratch)
+        comparison.compare(f"parts of {example}", "check", "lake-and-cliff", path, "--no-practice")
     comparison.write("small/assignment.toml", ASSIGNMENT.format(seconds=1))
     for name, body in ACCIDENTS.items():
         path = comparison.write("rl_agent.py", f"def learn_policy(env):\n{indented(body)}")
