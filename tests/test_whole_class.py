@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import zipfile
 from xml.etree import ElementTree
 
@@ -9,6 +10,7 @@ import downloads
 import pytest
 from downloads import Upload
 from harness import CLASSIC, grader, write
+from markupsafe import Markup
 from notebooks import notebook
 
 from grader.assignment.loading import SHIPPED
@@ -108,3 +110,23 @@ def test_each_part_keeps_its_own_cases(two_parts):
     grader("export", "junit", "out", cwd=two_parts)
     suite = ElementTree.parse(two_parts / "out/exports/junit.xml").find("testsuite")
     assert [case.get("name") for case in suite] == ["off-policy/classic", "on-policy/classic"]
+
+
+def test_staff_see_a_real_fix_in_place_and_can_list_the_near_misses(tmp_path):
+    public = MAZE.replace("classic", "public").replace("hidden = true", "")
+    files = {
+        "course/assignment.toml": f'title = "Maze"\ninterface = "q-learning"\n{public}\n{MAZE}',
+        "slip.ipynb": notebook("# Homework", Q_LEARNING.replace("] += alpha", "] = alpha")),
+    }
+    grader("grade", "course", "slip.ipynb", "--out", "out", "--jobs", 1, cwd=write(tmp_path, files))
+    page = (tmp_path / "out/staff/slip.html").read_text("utf-8")
+    code = page[page.index('<section id="code">') :]
+    old, new, remark = re.search(
+        r'<del>(.*?)</del>\s*<ins>(.*?)</ins>\s*<span class="remark(.*?)</b>', code, re.S
+    ).groups()
+    assert "q[state, action] = alpha" in Markup(old).striptags()
+    assert "q[state, action] += alpha" in Markup(new).striptags()
+    assert "replaces the old value" in remark
+    assert "show=near-miss" in (tmp_path / "out/staff/class.js").read_text("utf-8")
+    shown = grader("explain", "out", "slip", "--no-rerun", cwd=tmp_path).stdout
+    assert re.search(r"\| \+ +q\[state, action\] \+= alpha", shown)

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.assignment import secret
 from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment, load
-from grader.batch import accounts, graded_files, publishing, recovery
+from grader.batch import graded_files, publishing, recovery, submitters
 from grader.batch.identity import Identity
 from grader.batch.mazes import open_cases
 from grader.batch.store import Store
@@ -52,7 +52,7 @@ def review(
     """Nothing is written, so the folder may be read-only."""
     with publishing.reading(out), Store(out, read_only=True) as store:
         results, ledger = Results.read(out), recovery.open_ledger(store)
-        id = accounts.find((one.student for one in results.submissions), student).id
+        id = submitters.find((one.student for one in results.submissions), student).id
         result = next(one for one in results.submissions if one.id == id)
         shown = _chosen(result.cases, names)
         assignment = _assignment(ledger.assignment, moved_to, out)

@@ -43,6 +43,9 @@ def lines(appeal: Appeal) -> Iterator[str]:
         for case in cases:
             yield from _result(case)
             yield from _runs(appeal, case)
+    if result.fix:
+        yield "\nThe fix that was found"
+        yield from _quoted(result.fix)
 
 
 def _adjustment(change: Adjustment, result: SubmissionResult) -> str:
@@ -101,7 +104,7 @@ def _runs(appeal: Appeal, result: CaseResult) -> Iterator[str]:
 
 def _world(case: Case) -> Iterator[str]:
     yield f"  seed {case.seed.hex()}"
-    yield f"  parameters {case.parameters.model_dump_json()}"
+    yield f"  parameters {case.parameters.model_dump_json(exclude_none=True)}"
     if isinstance(maze := case.source, Maze):
         yield f"  {maze.slip}, {maze.rewards}, discount {maze.gamma:g}"
         yield from (f"    {row}" for row in maze.rows)

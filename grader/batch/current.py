@@ -6,11 +6,11 @@ from pathlib import Path
 
 from grader.batch import history, publishing
 from grader.batch import ledger as ledgers
-from grader.batch.accounts import Accounts
 from grader.batch.ledger import Ledger
 from grader.batch.options import Options
 from grader.batch.recovery import open_ledger
 from grader.batch.store import Store
+from grader.batch.submitters import Submitters
 from grader.core.errors import UsageError
 from grader.core.results import Applied, Results
 from grader.course.course import load_course
@@ -35,7 +35,7 @@ def _changed_sheets(out: Path, results: Results) -> list[Path]:
         with Store(out, read_only=True) as store:
             return _roster_if_changed(out, open_ledger(store), results)
     ledger = Ledger.read(out)
-    if not ledger.grounds.course:
+    if not ledger.inputs.course:
         return _roster_if_changed(out, ledger, results)
     edited = [(out / one.path).resolve() for one in ledger.applied.values() if _differs(one, out)]
     return edited if edited and not _mean_the_same(out, ledger) else []
@@ -49,9 +49,9 @@ def _differs(applied: Applied, out: Path) -> bool:
 
 def _mean_the_same(out: Path, ledger: Ledger) -> bool:
     """A gradebook that is downloaded again differs in its marks, but is the same roster."""
-    grounds, options = ledger.grounds, Options().recalled(ledger, out)
-    course = options.course(Accounts(out, ledger), grounds.deadline, grounds.manual_points)
-    return history.digest_of(course) == grounds.course
+    inputs, options = ledger.inputs, Options().recalled(ledger, out)
+    course = options.course(Submitters(out, ledger), inputs.deadline, inputs.manual_points)
+    return history.digest_of(course) == inputs.course
 
 
 def _roster_if_changed(out: Path, ledger: Ledger, results: Results) -> list[Path]:

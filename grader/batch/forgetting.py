@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.batch.history import decided
 from grader.batch.identity import relative
-from grader.batch.ledger import Ledger, Standing
+from grader.batch.ledger import Grade, Ledger
 from grader.batch.options import ADJUSTMENTS, Options
 from grader.core.errors import UsageError
 from grader.core.student import Student
@@ -42,7 +42,7 @@ def losses(
     """
     lost = defaultdict(list)
     for student in course.students:
-        if (old := ledger.standings.get(student.id)) and old.present:
+        if (old := ledger.grades.get(student.id)) and old.present:
             for loss in _losses_of(old, student, course, student.id in resubmitted):
                 lost[loss].append(student.id)
     for loss, ids in lost.items():
@@ -53,9 +53,9 @@ def losses(
     return lost
 
 
-def _losses_of(old: Standing, new: Student, course: Course, resubmitted: bool) -> list[str]:
-    standing = decided(course.decisions.get(new.id))
-    lost = [_TAKEN_BACK[name] for name in old.decisions if name not in standing]
+def _losses_of(old: Grade, new: Student, course: Course, resubmitted: bool) -> list[str]:
+    current = decided(course.decisions.get(new.id))
+    lost = [_TAKEN_BACK[name] for name in old.decisions if name not in current]
     if len(new.people) < len(old.student.people):
         lost.append(_SMALLER_TEAM)
     elif _addresses(new) < _addresses(old.student):

@@ -10,16 +10,16 @@ from grader.assignment import materials
 from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment, load
 from grader.batch import folder, history, publishing
-from grader.batch.accounts import Stored
 from grader.batch.history import History
 from grader.batch.identity import Identity
-from grader.batch.ledger import Grounds
+from grader.batch.ledger import GradingInputs
 from grader.batch.mazes import open_cases
 from grader.batch.options import Options
 from grader.batch.pages import Pages
 from grader.batch.preparation import Delivery, Plan, prepare
 from grader.batch.recovery import open_ledger
 from grader.batch.store import Store
+from grader.batch.submitters import Stored
 from grader.core.errors import HostError, UsageError
 from grader.core.results import Outcome, Results, SubmissionResult
 from grader.core.versions import versions
@@ -89,9 +89,9 @@ class _Batch:
 
     def grade(self, cases: Cases, on_progress: Progress) -> Outcome:
         plan, graded = self.plan, cases.all()
-        grounds = history.grounds_of(self.assignment, graded, plan.course)
-        past = History(plan.ledger, grounds)
-        folder.make_page_folders(self.into, self.store.folder, plan.ledger.standings)
+        inputs = history.inputs_of(self.assignment, graded, plan.course)
+        past = History(plan.ledger, inputs)
+        folder.make_page_folders(self.into, self.store.folder, plan.ledger.grades)
         with self._executor() as (executor, jobs):
             protection = self._protection(executor)
             window = _SUBMISSIONS_FOR_EACH_JOB * jobs if jobs > 1 else 1
@@ -111,12 +111,12 @@ class _Batch:
                 on_progress(len(self.results), len(plan.course.students))
         failures.require_working()
         summary = self._summary(protection)
-        removed = self._conclude(summary, grounds, past, pages)
+        removed = self._conclude(summary, inputs, past, pages)
         return Outcome(
             summary,
             scheduler.ran,
             scheduler.reused,
-            len(past.latest) if plan.ledger.standings else None,
+            len(past.latest) if plan.ledger.grades else None,
             tuple(self.faults),
             tuple(plan.options.sheets.values()),
             plan.news | {_DECIDED_EARLIER: past.decided_on_other_work(), _OUTDATED: removed},
@@ -125,7 +125,7 @@ class _Batch:
 
     def _handins(self) -> Iterator[Stored]:
         for student in self.plan.course.students:
-            versions = self.plan.accounts.all[student.id].versions
+            versions = self.plan.submitters.all[student.id].versions
             yield Stored(student, versions[-1], self.store.folder)
 
     @contextlib.contextmanager
@@ -176,22 +176,22 @@ class _Batch:
         )
 
     def _conclude(
-        self, summary: Results, grounds: Grounds, past: History, pages: Pages
+        self, summary: Results, inputs: GradingInputs, past: History, pages: Pages
     ) -> list[str]:
         """Write what concerns the whole class. Returns the exports that this outdates."""
         plan, out = self.plan, self.store.folder
-        for id in plan.ledger.standings.keys() - self.results.keys():
+        for id in plan.ledger.grades.keys() - self.results.keys():
             past.remove(id)
         ledger = plan.ledger.but(
             assignment=Identity.of(self.assignment, out),
             applied={name: one for name, one in plan.applied.items() if name != "adjustments"},
-            accounts=plan.accounts.all,
+            submitters=plan.submitters.all,
             left_out=plan.left_out,
-            grounds=grounds,
-            standings=past.standings,
+            inputs=inputs,
+            grades=past.grades,
             changes=past.changes,
         )
-        folder.write_summaries(self.into, summary, ledger, bool(plan.ledger.standings))
+        folder.write_summaries(self.into, summary, ledger, bool(plan.ledger.grades))
         pages.finish(summary)
         if ledger.but(applied={}) == plan.ledger.but(applied={}):
             return []

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 
 from grader.assignment.loading import Assignment
-from grader.batch.ledger import CaseGrounds, Grounds, Ledger, Standing
+from grader.batch.ledger import CaseInputs, Grade, GradingInputs, Ledger
 from grader.cases.case import Case
 from grader.core.changes import Change
 from grader.core.results import Adjustment, SubmissionResult
@@ -28,16 +28,16 @@ _ADJUSTED = {
 }
 
 
-def grounds_of(assignment: Assignment, cases: Sequence[Case], course: Course) -> Grounds:
+def inputs_of(assignment: Assignment, cases: Sequence[Case], course: Course) -> GradingInputs:
     config, support = assignment.config, assignment.support
     laid_over = {name: hashlib.sha256(content).hexdigest() for name, content in support.items()}
     own_checks = [(assignment.folder / one.file).read_bytes().hex() for one in config.check]
     weights = [part.weights for part in assignment.parts]
-    return Grounds(
+    return GradingInputs(
         versions=versions(),
         scoring=_digest(config.scoring.model_dump(), weights, own_checks),
         cases={
-            case.label: CaseGrounds(
+            case.label: CaseInputs(
                 run=_digest(assignment.part_of(case).rules, case.identity, laid_over),
                 points=case.points,
                 void=case.void,
@@ -59,8 +59,8 @@ def digest_of(course: Course) -> str:
 class History:
     """Takes the results of one grading as they come, and compares each with the ledger."""
 
-    def __init__(self, ledger: Ledger, grounds: Grounds) -> None:
-        self._before, self._old, self._new = ledger.standings, ledger.grounds, grounds
+    def __init__(self, ledger: Ledger, inputs: GradingInputs) -> None:
+        self._before, self._old, self._new = ledger.grades, ledger.inputs, inputs
         self._earlier = ledger.changes
         self._by_student: dict[str, list[Change]] = {}
         for change in ledger.changes:
@@ -68,7 +68,7 @@ class History:
         # The time names the regrade, so two in one second must still differ.
         last = [change.when + timedelta(seconds=1) for change in ledger.changes[-1:]]
         self._now = max([datetime.now(UTC).replace(microsecond=0), *last])
-        self.standings = dict(ledger.standings)
+        self.grades = dict(ledger.grades)
         self.latest: list[Change] = []
 
     @property
@@ -92,11 +92,11 @@ class History:
 
     def add(self, result: SubmissionResult, decision: Decision | None) -> None:
         old = self._before.get(result.id)
-        new = standing_of(result, old, self._new.manual_points, decided(decision))
+        new = grade_of(result, old, self._new.manual_points, decided(decision))
         verdict = (decision.override, decision.reviewed) if decision else new.verdict
         digest = old.verdict_digest if old and old.verdict == verdict else new.digest
         new = new.model_copy(update={"verdict": verdict, "verdict_digest": digest})
-        self.standings[result.id] = new
+        self.grades[result.id] = new
         if old is None or not old.present:
             if self._before:
                 cause = JOINED if old is None else "brought back into the class"
@@ -105,16 +105,16 @@ class History:
             self._note(new, old.score, new.score, "; ".join(dict.fromkeys(self._causes(old, new))))
 
     def decided_on_other_work(self) -> list[str]:
-        standings = self.standings.items()
-        return sorted(id for id, one in standings if one.present and one.verdict_is_outdated)
+        grades = self.grades.items()
+        return sorted(id for id, one in grades if one.present and one.verdict_is_outdated)
 
     def remove(self, id: str) -> None:
         if (old := self._before.get(id)) and old.present:
-            self.standings[id] = old.model_copy(update={"present": False})
+            self.grades[id] = old.model_copy(update={"present": False})
             self._note(old, old.score, None, "removed from the class")
 
     def _note(
-        self, who: Standing, old: float | None, new: float | None, cause: str, joined: bool = False
+        self, who: Grade, old: float | None, new: float | None, cause: str, joined: bool = False
     ) -> None:
         change = Change(
             when=self._now,
@@ -128,7 +128,7 @@ class History:
         self.latest.append(change)
         self._by_student.setdefault(change.id, []).append(change)
 
-    def _causes(self, old: Standing, new: Standing) -> Iterator[str]:
+    def _causes(self, old: Grade, new: Grade) -> Iterator[str]:
         if any(one.kind == "override" for one in (*old.adjustments, *new.adjustments)):
             yield _ADJUSTED["override"]  # It is the whole score, so nothing else can be the cause.
             return
@@ -168,14 +168,14 @@ def decided(decision: Decision | None) -> list[str]:
     return [name for name in columns if getattr(decision, name, None) is not None]
 
 
-def standing_of(
-    result: SubmissionResult, before: Standing | None, manual_points: float, made: Sequence[str]
-) -> Standing:
+def grade_of(
+    result: SubmissionResult, before: Grade | None, manual_points: float, made: Sequence[str]
+) -> Grade:
     earned = before.earned if before else None
     if result.earned is not None:
         kept = sum(change.points for change in result.adjustments if change.kind == "kept")
         earned = to_cents(result.earned + kept), to_cents(result.max_score - manual_points)
-    return Standing(
+    return Grade(
         student=result.student,
         score=result.score,
         earned=earned,
@@ -203,7 +203,7 @@ def _cells(change: Change) -> list[str]:
     return [as_text(change.id), old, new, as_text(change.cause), as_text(change.name)]
 
 
-def _adjusted_otherwise(old: Standing, new: Standing) -> Iterator[str]:
+def _adjusted_otherwise(old: Grade, new: Grade) -> Iterator[str]:
     """The kinds of adjustment that moved the score. An extension does so through the penalty."""
     was, now = ({change.kind: change for change in one.adjustments} for one in (old, new))
     for kind in was | now:

@@ -38,7 +38,7 @@ class Version(Frozen):
         return (self.digest, self.fault) == (other.digest, other.fault)
 
 
-class Account(Frozen):
+class Submitter(Frozen):
     """One student or group, as their hand-in names them: no sheet has been applied."""
 
     student: Student
@@ -47,13 +47,13 @@ class Account(Frozen):
     removed: bool = False
 
 
-class Standing(Frozen):
-    """One student's published score, with enough of its grounds to explain a later change."""
+class Grade(Frozen):
+    """One student's published score, with enough detail to explain a later change."""
 
     student: Student
     """With what the roster and the times sheet added."""
     present: bool = True
-    """False once they have been removed. The standing stays, in case they come back."""
+    """False once they have been removed. The grade is kept, in case they come back."""
     score: float | None
     earned: tuple[float, float] | None
     """The last points before staff's adjustments that were not null, and their maximum."""
@@ -74,20 +74,20 @@ class Standing(Frozen):
         return self.verdict != (None, "") and self.verdict_digest != self.digest
 
 
-class CaseGrounds(Frozen):
+class CaseInputs(Frozen):
     run: str
     """A digest of all that its runs rest on, apart from the submission."""
     points: float
     void: bool
 
 
-class Grounds(Frozen):
+class GradingInputs(Frozen):
     """What all the scores of one grading rest on."""
 
     versions: dict[str, str] = {}
     scoring: str = ""
     """A digest of the weights, the thresholds and the instructor's own checks."""
-    cases: dict[str, CaseGrounds] = {}
+    cases: dict[str, CaseInputs] = {}
     deadline: Deadline | None = None
     manual_points: float = 0
     course: str = ""
@@ -110,11 +110,11 @@ class Ledger(Frozen):
     adjusted: bool = False
     """Whether anything was filled in on the adjustments sheet."""
     never_lower: bool = False
-    accounts: dict[str, Account] = {}
+    submitters: dict[str, Submitter] = {}
     left_out: dict[str, tuple[LeftOut, ...]] = {}
     """By the folder or download that they were in."""
-    grounds: Grounds = Grounds()
-    standings: dict[str, Standing] = {}
+    inputs: GradingInputs = GradingInputs()
+    grades: dict[str, Grade] = {}
     changes: tuple[Change, ...] = ()
 
     def but(self, **changed: object) -> Self:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from grader.batch.accounts import Accounts
 from grader.batch.identity import relative
 from grader.batch.ledger import Ledger
+from grader.batch.submitters import Submitters
 from grader.core.errors import UsageError
 from grader.course.adjustments import is_blank
 from grader.course.course import Course, load_course
@@ -43,10 +43,12 @@ class Options:
     def sheets(self) -> dict[str, Path]:
         return {name: path for name in SHEETS if (path := getattr(self, name))}
 
-    def course(self, accounts: Accounts, deadline: Deadline | None, manual_points: float) -> Course:
+    def course(
+        self, submitters: Submitters, deadline: Deadline | None, manual_points: float
+    ) -> Course:
         return load_course(
-            [account.student for account in accounts.present],
-            removed=accounts.removed,
+            [submitter.student for submitter in submitters.present],
+            removed=submitters.removed,
             deadline=deadline,
             manual_points=manual_points,
             roster=self.roster,

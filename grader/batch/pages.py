@@ -47,7 +47,7 @@ class Pages:
             self._reviews,
             self._plan.course.absent,
             self._past.changes,
-            removed=[student.id for student in self._plan.accounts.removed],
+            removed=[student.id for student in self._plan.submitters.removed],
             parts=[(part.name, part.title) for part in parts if part.name],
         )
         save(self._into / "index.html", staff.index_page(everyone, self._examples, self._setting))
@@ -59,7 +59,7 @@ class Pages:
         return Review(
             result,
             course.decisions.get(result.id, Decision()),
-            self._past.standings[result.id].verdict_is_outdated,
+            self._past.grades[result.id].verdict_is_outdated,
             course.deadline,
             course.due(result.id),
             self._past.of(result.id),

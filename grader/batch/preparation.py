@@ -6,12 +6,12 @@ from pathlib import Path
 
 from grader.assignment import secret
 from grader.assignment.loading import Assignment
-from grader.batch import accounts, folder, forgetting, recovery
-from grader.batch.accounts import Accounts
+from grader.batch import folder, forgetting, recovery, submitters
 from grader.batch.identity import Identity, relative
 from grader.batch.ledger import Ledger
 from grader.batch.options import ADJUSTMENTS, Options
 from grader.batch.store import Store
+from grader.batch.submitters import Submitters
 from grader.core.errors import UsageError
 from grader.core.results import Applied
 from grader.core.student import LeftOut
@@ -36,7 +36,7 @@ class Plan:
     secret: bytes
     ledger: Ledger
     """As the last grading left it, but for the options of this one."""
-    accounts: Accounts
+    submitters: Submitters
     course: Course
     applied: dict[str, Applied]
     left_out: dict[str, tuple[LeftOut, ...]]
@@ -57,7 +57,7 @@ def prepare(
     everyone = _class(ledger, delivery, options, out)
     applied = {name: Applied.of(path, out) for name, path in options.sheets.items()}
     course = options.course(everyone, config.deadline, config.manual_points)
-    resubmitted = set(everyone.news.get(accounts.REPLACED, ()))
+    resubmitted = set(everyone.news.get(submitters.REPLACED, ()))
     losses = forgetting.losses(ledger, course, options, out, resubmitted)
     if not options.adjustments:
         write_blank_sheet(out / ADJUSTMENTS, course.students)
@@ -87,8 +87,8 @@ def _left_out(
     return earlier | {relative(delivery.path, out): delivery.collected.left_out}
 
 
-def _class(ledger: Ledger, delivery: Delivery | None, options: Options, out: Path) -> Accounts:
-    everyone = Accounts(out, ledger)
+def _class(ledger: Ledger, delivery: Delivery | None, options: Options, out: Path) -> Submitters:
+    everyone = Submitters(out, ledger)
     if delivery:
         source = relative(delivery.path, out)
         everyone.admit(delivery.collected.handins, source, take_older=options.replace)
@@ -99,9 +99,9 @@ def _class(ledger: Ledger, delivery: Delivery | None, options: Options, out: Pat
 
 
 def _ids(ledger: Ledger, names: Sequence[str]) -> Iterable[str]:
-    students = [ledger.standings[id].student for id in ledger.accounts]
+    students = [ledger.grades[id].student for id in ledger.submitters]
     for name in names:
-        student = accounts.find(students, name)
+        student = submitters.find(students, name)
         if len(student.people) > 1 and name != student.id:
             raise UsageError(
                 f"{quoted(name)} shares the submission {quoted(student.id)} with others. Give "

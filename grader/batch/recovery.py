@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader.batch import graded_files, history, ledger
 from grader.batch.identity import Identity
-from grader.batch.ledger import Account, CaseGrounds, Grounds, Ledger, Standing, Version
+from grader.batch.ledger import CaseInputs, Grade, GradingInputs, Ledger, Submitter, Version
 from grader.batch.options import ADJUSTMENTS, SHEETS
 from grader.batch.store import Store
 from grader.core.changes import Change
@@ -34,8 +34,8 @@ def open_ledger(store: Store) -> Ledger:
     if not (out / "results.json").exists():
         return found
     found = _with_results(found, Results.read(out), settings)
-    standings = dict(_departed(store)) | found.standings
-    return found.but(standings=standings, changes=tuple(_logged_changes(out)))
+    grades = dict(_departed(store)) | found.grades
+    return found.but(grades=grades, changes=tuple(_logged_changes(out)))
 
 
 def old_files(store: Store) -> Iterator[tuple[str, dict[str, bytes]]]:
@@ -53,7 +53,7 @@ def _with_results(found: Ledger, results: Results, settings: dict[str, str]) -> 
     submissions = results.submissions
     cases = submissions[0].cases if submissions else ()
     sheet = results.adjustments.path if results.adjustments else ADJUSTMENTS
-    standings = {one.id: _standing(one) for one in submissions}
+    grades = {one.id: _grade(one) for one in submissions}
     kinds = {change.kind for one in submissions for change in one.adjustments}
     return found.but(
         assignment=Identity(
@@ -68,43 +68,43 @@ def _with_results(found: Ledger, results: Results, settings: dict[str, str]) -> 
         had_roster=bool(results.missing or results.unmatched),
         adjusted=bool(kinds & _DECISIONS.keys()),
         never_lower=found.never_lower or (not settings and "kept" in kinds),
-        accounts={one.id: _account(one) for one in submissions},
+        submitters={one.id: _submitter(one) for one in submissions},
         left_out={"": results.left_out},
-        grounds=Grounds(
+        inputs=GradingInputs(
             versions=results.versions,
             cases={
-                case.label: CaseGrounds(
+                case.label: CaseInputs(
                     run="", points=case.max_points, void=case.status == "skipped"
                 )
                 for case in cases
             },
         ),
-        standings=standings,
+        grades=grades,
     )
 
 
-def _account(result: SubmissionResult) -> Account:
+def _submitter(result: SubmissionResult) -> Submitter:
     """Without a digest there were no files, and every case that was not void says why."""
     version = Version(digest=result.digest, notes=result.notes)
     if not result.digest:
         why = defaultdict(str, {case.status: case.reason for case in result.cases})
         refusal = why["invalid"] or "No file could be graded."
         version = Version(fault=why["grader_error"], refusal=refusal)
-    return Account(student=result.student, versions=(version,))
+    return Submitter(student=result.student, versions=(version,))
 
 
-def _standing(result: SubmissionResult) -> Standing:
+def _grade(result: SubmissionResult) -> Grade:
     manual = result.max_score - sum(case.max_points for case in result.cases)
     made = (one.kind for one in result.adjustments if one.points or one.kind != "manual")
     decisions = [_DECISIONS[kind] for kind in made if kind in _DECISIONS]
-    return history.standing_of(result, None, manual, decisions)
+    return history.grade_of(result, None, manual, decisions)
 
 
-def _departed(store: Store) -> Iterator[tuple[str, Standing]]:
+def _departed(store: Store) -> Iterator[tuple[str, Grade]]:
     """`--never-lower` holds for students who left the class, should they come back."""
     for id, text in store.old_rows("published"):
         entry = json.loads(text) | {"student": Student(id), "present": False, "points": {}}
-        yield id, Standing.model_validate(entry)
+        yield id, Grade.model_validate(entry)
 
 
 def _logged_changes(out: Path) -> Iterator[Change]:

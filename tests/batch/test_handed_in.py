@@ -56,7 +56,7 @@ def test_a_table_of_nan_earns_nothing(tmp_path):
     solution = (SHIPPED / "q-learning/solution/agent.py").read_text(encoding="utf-8")
     spoilt = "\nreal = learn\ndef learn(*a): return [[float('nan')] * len(r) for r in real(*a)]\n"
     student = write_class(tmp_path, {"one": solution + spoilt}, "agent.py") / "one"
-    grader("check", "q-learning", student, "--out", tmp_path / "out", expect=1)
+    grader("check", "q-learning", student, "--no-practice", "--out", tmp_path / "out", expect=1)
     assert {case["status"] for case in results(tmp_path / "out")["one"]["cases"].values()} == {
         "failed"
     }

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.batch import graded_files
-from grader.batch.ledger import Account, Ledger, Version
+from grader.batch.ledger import Ledger, Submitter, Version
 from grader.core.errors import HostError, Refusal, UsageError, suggest
 from grader.core.student import Student
 from grader.course.directory import Directory
@@ -40,21 +40,21 @@ class Stored:
         return Files(version.entry, contents, version.notes, version.origins)
 
 
-class Accounts:
+class Submitters:
     """The class as one command changes it. `news` lists students by what happened to them."""
 
     def __init__(self, out: Path, ledger: Ledger) -> None:
-        self.out, self.all, self._standings = out, dict(ledger.accounts), ledger.standings
+        self.out, self.all, self._grades = out, dict(ledger.submitters), ledger.grades
         self.news: defaultdict[str, list[str]] = defaultdict(list)
 
     @property
-    def present(self) -> list[Account]:
-        return [account for _, account in sorted(self.all.items()) if not account.removed]
+    def present(self) -> list[Submitter]:
+        return [submitter for _, submitter in sorted(self.all.items()) if not submitter.removed]
 
     @property
     def removed(self) -> list[Student]:
         """Those who were taken out, with the names and addresses that the roster gave them."""
-        return [self._standings[id].student for id, one in sorted(self.all.items()) if one.removed]
+        return [self._grades[id].student for id, one in sorted(self.all.items()) if one.removed]
 
     def admit(self, handins: Sequence[Handin], source: str, *, take_older: bool) -> None:
         """Keep the files of each hand-in, and make it its student's latest."""
@@ -65,14 +65,14 @@ class Accounts:
             raise UsageError(f"{listed(twice)} are hand-ins of one student. Keep only one of them.")
         # With a single late hand-in, nobody expects the rest of the class to be there.
         expected = (a for a in self.present if len(ids) > 1 or a.versions[-1].source == source)
-        self.news[KEPT] = sorted({account.student.id for account in expected}.difference(ids))
+        self.news[KEPT] = sorted({submitter.student.id for submitter in expected}.difference(ids))
         is_first = not self.all
         for id, handin in zip(ids, handins, strict=True):
             student, version = replace(handin.student, id=id), self._keep(handin, source)
             if id in self.all:
                 self._update(self.all[id], student, version, take_older)
             else:
-                self.all[id] = Account(student=student, versions=(version,))
+                self.all[id] = Submitter(student=student, versions=(version,))
                 self.news[ADDED] += [] if is_first else [id]
 
     def set_removed(self, ids: Iterable[str], removed: bool) -> None:
@@ -108,7 +108,7 @@ class Accounts:
             submitted_at=time,
         )
 
-    def _update(self, old: Account, student: Student, new: Version, take_older: bool) -> None:
+    def _update(self, old: Submitter, student: Student, new: Version, take_older: bool) -> None:
         *before, latest = old.versions
         same = latest.is_same_work(new)
         outdated = not (same or take_older) and _is_outdated(new, old, bool(student.system))
@@ -124,28 +124,28 @@ class Accounts:
         if old.student.system and not student.system:  # Added by hand, beside a download.
             student = old.student if same else replace(old.student, submitted_at=None)
         versions = (*before, new)
-        self.all[student.id] = Account(
+        self.all[student.id] = Submitter(
             student=student, versions=versions, removed=old.removed and same
         )
 
 
-def _is_outdated(new: Version, account: Account, from_download: bool) -> bool:
+def _is_outdated(new: Version, submitter: Submitter, from_download: bool) -> bool:
     """Grading the class's download again must not undo a resubmission that came by itself."""
-    latest = account.versions[-1]
+    latest = submitter.versions[-1]
     old_time, new_time = latest.submitted_at, new.submitted_at
     if old_time and new_time and bool(old_time.tzinfo) == bool(new_time.tzinfo):
         return new_time < old_time and not latest.fault
     if latest.fault or new.fault or new.source == latest.source:
         return False
-    earlier = (one for one in account.versions if from_download or one.source == new.source)
+    earlier = (one for one in submitter.versions if from_download or one.source == new.source)
     return any(map(new.is_same_work, earlier))
 
 
 class _Earlier:
     """Finds a student among those graded before."""
 
-    def __init__(self, accounts: Iterable[Account]) -> None:
-        students = [account.student for account in accounts]
+    def __init__(self, submitters: Iterable[Submitter]) -> None:
+        students = [submitter.student for submitter in submitters]
         self._by_id = {folded(one.id): one for one in students}
         self._by_number = {_number(one): one for one in students if _number(one)}
 
