@@ -43,8 +43,8 @@ class Pool(Executor):
         """Ends work under way too: whoever wanted a result has waited for it."""
         with contextlib.suppress(OSError):
             self._lifeline.send_bytes(b"")
+        self._lifeline.close()  # On Windows, the message reaches only one of the workers.
         self._pool.shutdown(cancel_futures=True)
-        self._lifeline.close()
 
     def _start(self, method: str) -> None:
         context = multiprocessing.get_context(method)
