@@ -162,9 +162,9 @@ def compare_submissions(comparison):
     comparison.compare("a notebook", "check", "q-learning", path, *one_case, must_pass=True)
     path = comparison.write("buggy/agent.py", solution.replace("gamma * ", ""))
     comparison.compare("a wrong update", "check", "q-learning", path, *one_case)
-    for example in ("saved-from-colab.ipynb", "three-slips.ipynb"):
-        path = os.path.relpath(SHIPPED / "lake-and-cliff/examples" / example, comparison.scratch)
-        comparison.compare(f"parts of {example}", "check", "lake-and-cliff", path, "--no-practice")
+    path = SHIPPED / "lake-and-cliff/examples/saved-from-colab.ipynb"
+    arguments = "check", "lake-and-cliff", os.path.relpath(path, comparison.scratch)
+    comparison.compare("parts with an adapter", *arguments, "--no-practice", must_pass=True)
     comparison.write("small/assignment.toml", ASSIGNMENT.format(seconds=1))
     for name, body in ACCIDENTS.items():
         path = comparison.write("rl_agent.py", f"def learn_policy(env):\n{indented(body)}")
@@ -177,15 +177,15 @@ def main(folder, *names):
         comparison = Comparison(folder, Path(scratch))
         comparison.succeeds("doctor", expect=3)
         compare_submissions(comparison)
-        for name in names or shipped_names():
-            solution = os.path.relpath(SHIPPED / name / "solution", scratch)
-            comparison.compare(f"the solution of {name}", "check", name, solution, must_pass=True)
+        source = (SHIPPED / "kui-rl/solution/rl_agent.py").read_text()
         for student in ("ann", "bob"):
-            source = (SHIPPED / "kui-rl/solution/rl_agent.py").read_text()
             comparison.write(f"class/{student}/rl_agent.py", f"{source}\n# {student}")
         comparison.compare("a class", "grade", "small", "class", "--unconfined")
         comparison.succeeds("init", "own", "--from", "q-learning")
         comparison.succeeds("handout", "own", "--out", "handed-out")
+        for name in names or shipped_names():
+            solution = os.path.relpath(SHIPPED / name / "solution", scratch)
+            comparison.compare(f"the solution of {name}", "check", name, solution, must_pass=True)
     return bool(comparison.differences)
 
 

@@ -13,6 +13,7 @@ from grader.inside import wire
 from grader.intake.files import Files
 from grader.sandbox import launch
 from grader.sandbox.child import Child
+from grader.sandbox.spawned import Interpreters, SpawnedChild
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Sandbox:
         self._warm = None if self._max_abi is None else launch.WarmProcess()
         self._scratch = self._warm.scratch if self._warm else launch.make_scratch()
         self._protection = None if self._warm else Protection()
-        self._settings = ""
+        self._interpreters: Interpreters | None = None
         self._digest = ""
         self.folder = self._scratch / wire.ROOT / wire.SUBMISSION
 
@@ -54,13 +55,15 @@ class Sandbox:
             from grader.sandbox.packages import top_level_entries
 
             entries = top_level_entries(imports)
-        self._settings = json.dumps(
+        settings = json.dumps(
             {"drivers": drivers, "extras": imports, "entries": entries, "max_abi": self._max_abi}
         )
         if self._warm:
-            self._warm.control.send(self._settings.encode())
+            self._warm.control.send(settings.encode())
         else:
             self.folder.mkdir(parents=True)
+            command = launch.command("portable", settings, str(self.folder))
+            self._interpreters = Interpreters(command, launch.environment(self._scratch))
         return self
 
     @property
@@ -90,14 +93,14 @@ class Sandbox:
             from grader.sandbox.forked import ForkedChild
 
             return ForkedChild(self._warm.control, cpu_seconds)
-        from grader.sandbox.spawned import SpawnedChild
-
-        command = launch.command("portable", self._settings, str(self.folder))
-        return SpawnedChild(command, launch.environment(self._scratch), cpu_seconds)
+        assert self._interpreters
+        return SpawnedChild(self._interpreters.take(), cpu_seconds)
 
     def close(self) -> None:
         if self._warm and self._warm.control.fileno() >= 0:
             self._warm.close()
+        if self._interpreters:
+            self._interpreters.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
     def __enter__(self) -> Self:

@@ -4,12 +4,14 @@ It needs no `fork`, `resource` or `poll`, so a student can run `check` on macOS 
 """
 
 import contextlib
+import os
 import queue
 import signal
 import subprocess
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from typing import IO
 
@@ -18,15 +20,37 @@ from grader.sandbox.child import Child, Exit, Stopped
 
 _START_UP_SECONDS = 60.0
 _EXIT_SECONDS = 1.0
+_STARTED_AHEAD = min(3, (os.cpu_count() or 1) - 1)
+
+
+class Interpreters:
+    """Starts each a few runs before it is needed, since starting takes longer than most runs."""
+
+    def __init__(self, command: list[str], environment: dict[str, str]) -> None:
+        self._command, self._environment = command, environment
+        self._waiting = deque([self._start()])
+
+    def take(self) -> subprocess.Popen[bytes]:
+        while len(self._waiting) <= _STARTED_AHEAD:
+            self._waiting.append(self._start())
+        return self._waiting.popleft()
+
+    def close(self) -> None:
+        while self._waiting:
+            with self._waiting.pop() as process:
+                process.kill()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        pipe = subprocess.PIPE
+        return subprocess.Popen(
+            self._command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, env=self._environment
+        )
 
 
 class SpawnedChild(Child):
-    def __init__(self, command: list[str], environment: dict[str, str], seconds: float) -> None:
+    def __init__(self, process: subprocess.Popen[bytes], seconds: float) -> None:
         super().__init__()
-        pipe = subprocess.PIPE
-        self._process = subprocess.Popen(
-            command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, env=environment
-        )
+        self._process = process
         self._seconds = seconds
         self._began: float | None = None
         self._incoming: queue.SimpleQueue[bytes] = queue.SimpleQueue()
