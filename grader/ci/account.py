@@ -31,14 +31,14 @@ def account(view: View, case: CaseView) -> str:
 
 def _explained(view: View, cause: causes.Cause) -> Iterator[str]:
     finding = cause.finding
-    yield ": ".join(filter(None, (finding.subject, finding.message)))
+    yield ": ".join(filter(None, (finding.subject, cause.headline)))
     for one in listing.of_cause(view, cause):
         yield f"  at {one.place}"
         yield from (f"  | {row.text}" for row in one.rows if row.marked)
     for frame in reversed(cause.failure.frames[:-1] if cause.failure else ()):
         yield f"  called from {frame.place}"
     yield from _quoted(cause.error)
-    yield from (f"  {text}" for text in (finding.about_lines, finding.detail) if text)
+    yield from (f"  {text}" for text in (cause.about_lines, finding.detail) if text)
     yield from _worked(finding.step) if finding.step else ()
     yield from (f"  {label}: {value}" for label, value in finding.evidence)
     if finding.hint:

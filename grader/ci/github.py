@@ -24,7 +24,7 @@ def annotations(view: View, submission: Path) -> Iterator[str]:
         finding, title = cause.finding, (causes.about(cause), causes.where(view, cause))
         properties = {"title": ": ".join(filter(None, title)), **_place(view, cause, submission)}
         listed = ",".join(f"{k}={_escaped(v, _IN_PROPERTIES)}" for k, v in properties.items())
-        texts = finding.message, finding.about_lines, finding.detail, cause.error, finding.hint
+        texts = cause.headline, cause.about_lines, finding.detail, cause.error, finding.hint
         message = "\n".join(filter(None, texts))
         kind = "notice" if cause.is_advice else "error"
         yield f"::{kind} {listed}::{_escaped(message, _IN_MESSAGES)}"

@@ -90,7 +90,10 @@ def _notes(entry: str, choice: Choice) -> Iterator[str]:
     """What the student should know about the choice of this file."""
     graded = f"Graded {quoted(choice.path)}"
     if choice.file.name not in (entry, entry.removesuffix(".py") + ".ipynb"):
-        yield f"Graded {quoted(choice.file.name)} as {entry}."
+        name = (
+            entry.removesuffix(".py") + ".ipynb" if choice.file.name.endswith(".ipynb") else entry
+        )
+        yield f"Graded {quoted(choice.file.name)} as {name}."
     if choice.starters:
         yield f"{graded}, because {listed(choice.starters)} is the starter, unchanged."
     if rivals := {*choice.namesakes, *choice.rivals} - set(choice.starters):

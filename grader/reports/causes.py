@@ -30,6 +30,17 @@ class Cause:
         return self.finding.message
 
     @property
+    def headline(self) -> str:
+        """Where the mistake has no name, what is said of its lines tells more than the message."""
+        is_vague = self.finding.code in VAGUE
+        return (is_vague and self.finding.about_lines) or self.message
+
+    @property
+    def about_lines(self) -> str:
+        """Empty if the headline says it."""
+        return "" if self.headline == self.finding.about_lines else self.finding.about_lines
+
+    @property
     def is_advice(self) -> bool:
         """Whether it is a flag for staff, or every case that showed it passed all the same."""
         return self.finding.staff_only or not any(case.falls_short for case in self.cases)
@@ -62,6 +73,7 @@ def causes(view: View) -> list[Cause]:
         found, apportioned([one.lost for one in found], _lost(view)), strict=True
     ):
         cause.lost = lost
+    _list_lines_once(found)
     return found
 
 
@@ -69,8 +81,8 @@ def where(view: View, cause: Cause) -> str:
     """A sentence on the cases that showed a cause."""
     parts = [part for part in view.parts if any(case in cause.cases for case in part.cases)]
     ran = [case for part in parts for case in part.cases if case.result.status != "skipped"]
-    if 1 < len(cause.cases) == len(ran):
-        return "This affects every case."
+    if 1 < len(cause.cases) == len(ran) and len(parts) in (1, len(view.parts)):
+        return f"This affects every case{' of this part' * (len(parts) == 1 < len(view.parts))}."
     names = list(dict.fromkeys(case.result.name for case in cause.cases))
     return f"This affects the {'case' if len(names) == 1 else 'cases'} {words.joined(names, 6)}."
 
@@ -89,6 +101,16 @@ def about(cause: Cause) -> str:
     subjects = {f.subject: 0 for c in cause.cases for f in c.result.findings if f.code == code}
     named = (words.joined([name for name in names if name]) for names in (parts, subjects))
     return ": ".join(filter(None, named))
+
+
+def _list_lines_once(found: list[Cause]) -> None:
+    """Where no fix was found, every finding of a part has the same likeliest lines."""
+    listed = set()
+    for cause in found:
+        told = cause.finding.lines, cause.finding.about_lines
+        if told in listed and not cause.failure:
+            cause.finding = cause.finding.model_copy(update={"lines": (), "about_lines": ""})
+        listed.add(told)
 
 
 def _lost(view: View) -> float | None:
@@ -137,7 +159,8 @@ def _without_repeats(found: dict[object, Cause]) -> dict[object, Cause]:
         if first := next((one for one in kept.values() if _is_same_bug(one, cause)), None):
             first.cases += [case for case in cause.cases if case not in first.cases]
             first.lost += cause.lost
-            first.symptoms += [] if cause.finding.code in VAGUE else [cause.finding]
+            is_news = cause.finding.code not in VAGUE and not _is_side_effect(first, cause)
+            first.symptoms += [cause.finding] if is_news else []
         else:
             kept[key] = cause
     return kept
@@ -147,6 +170,8 @@ def _is_same_bug(first: Cause, other: Cause) -> bool:
     """Whether no run showed both, and nothing else tells them apart."""
     if any(one.failure or one.is_advice for one in (first, other)):
         return False
+    if _is_side_effect(first, other):
+        return True
     if any(case.record and case in first.cases for case in other.cases):
         return False
     ours, theirs = first.finding, other.finding
@@ -154,6 +179,13 @@ def _is_same_bug(first: Cause, other: Cause) -> bool:
         return True
     is_located = bool(theirs.lines or theirs.step) and theirs.lines != ours.lines
     return (ours.check, ours.subject) == (theirs.check, theirs.subject) and not is_located
+
+
+def _is_side_effect(first: Cause, other: Cause) -> bool:
+    """Whether a fix removes both, and has an edit for the first but none for the other."""
+    ours, theirs = first.finding, other.finding
+    has_no_edit = bool(theirs.lines) and not theirs.about_lines
+    return has_no_edit and bool(ours.about_lines) and ours.check == theirs.check
 
 
 def _shares(case: CaseView) -> Iterator[tuple[Finding, float]]:

@@ -15,11 +15,17 @@ def figures(case: CaseView) -> list[Figure]:
 
 
 def figure_for(cause: Cause) -> Figure | None:
-    """The picture on a cause's card. A worked step or a failure needs none.
+    """The picture on a cause's card. A worked step or a failure needs none, and none shows how an
+    agent explores.
 
     A finding that has a subject takes only the picture with that title.
     """
-    if cause.finding.step or cause.failure or cause.is_advice:
+    if (
+        cause.finding.step
+        or cause.failure
+        or cause.is_advice
+        or cause.finding.check == "exploration"
+    ):
         return None
     *methods, _ = cause.cases[0].part.interface.weights
     wanted = ("fault",) if cause.finding.check in methods else ("fault", "poor result")

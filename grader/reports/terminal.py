@@ -71,17 +71,19 @@ def _print_cause(view: View, cause: Cause) -> None:
     finding, about = cause.finding, causes.about(cause)
     kind = "note" if cause.is_advice else "error"
     say()
-    paragraph(finding.message, "bold", lead=f"{kind}: ")
+    paragraph(cause.headline, "bold", lead=f"{kind}: ")
     paragraph(about, indent=_INDENT, lead="in: ")
     _print_code(listing.of_cause(view, cause))
     for frame in reversed(cause.failure.frames[:-1] if cause.failure else ()):
         paragraph(f"called from {frame.place}", "dim", _INDENT)
     _print_quoted(cause.error)
-    paragraph(finding.about_lines, indent=_INDENT)
+    paragraph(cause.about_lines, indent=_INDENT)
     paragraph(finding.detail, indent=_INDENT)
     if finding.step:
         _print_step(finding.step)
-    console.table([[(label, "dim"), value] for label, value in finding.evidence], _INDENT + 2)
+    room = max((len(label) + 2 for label, _ in finding.evidence), default=0)
+    for label, value in finding.evidence:
+        paragraph(value, indent=_INDENT + 2, lead=label.ljust(room))
     if isinstance(figure := evidence.figure_for(cause), GridFigure):
         text_maze.print_policies(figure, _INDENT)
     paragraph(finding.hint, indent=_INDENT, lead="help: ")

@@ -31,7 +31,7 @@ def what_happened(step: WorkedStep) -> str:
     slipped = "slipped and " if step.grid and _slipped(step, step.grid) else ""
     sentences = [
         f"In s ({start}), your agent {action}. It {slipped}{arrival}, with the reward "
-        f"r = {step.reward:.6g}."
+        f"r ({step.reward:.6g})."
     ]
     if step.next_action:
         sentences.append(f"Its next action a' was {step.next_action}.")

@@ -63,7 +63,7 @@ _BY_TYPE: dict[str, tuple[str, str]] = {
     "OverBudget": (
         "Your code took more steps than its budget allows{at}.",
         "Count your calls to `env.step` over all episodes, and stop when the budget is used up, "
-        "even in the middle of an episode.",
+        "even in the middle of an episode. Steps in a copy of `env` count too.",
     ),
     "OwnEnvironment": (
         "Your code trains in an environment that it makes{at}, and takes no step in the one that "
@@ -82,8 +82,8 @@ _NONE_HINT = (
     "function reaches a `return` in every case."
 )
 _USUAL_CAUSES = {
-    "KeyError: None": "This line looks up None, which can stand for the next state where there is "
-    "none. Treat a step that ends the episode, and a terminal state, without looking it up.",
+    "KeyError: None": "This line looks up the key `None`. You get `None` as the next state once "
+    "the episode has ended. Test for it first, and use 0 as that state's value.",
     "KeyError": "This line looks up a key that is not in the dict. Print the key, and check that "
     "you gave every state and action a starting value.",
     "IndexError": "An index on this line is out of range, or of the wrong kind. Print it beside "

@@ -84,6 +84,31 @@ def test_two_symptoms_on_different_cases_are_one_card_but_on_one_case_two(classr
     assert "On other cases." in text_of(view)
 
 
+def at_line(mistake, about=""):
+    lines = (Line(file="rl_agent.py", line=2),)
+    return mistake.found().model_copy(update={"lines": lines, "about_lines": about})
+
+
+def test_a_mistake_without_a_name_is_headed_by_what_is_wrong_with_its_line(classroom):
+    record = classroom.record(0.1, findings=(at_line(UNNAMED, "Line 2 adds best twice."),))
+    text = text_of(classroom.view(record, record))
+    assert "1 point lost Line 2 adds best twice." in text and text.count("Line 2 adds") == 1
+
+
+def test_a_finding_that_the_same_edit_removes_is_no_second_card(classroom):
+    findings = at_line(common.NO_EXPLORATION, "Never."), at_line(common.WRONG_EPSILON)
+    record = classroom.record(0.1, findings=findings)
+    (cause,) = causes(classroom.view(record, record))
+    assert (cause.finding.code, cause.symptoms, cause.lost) == ("no-exploration", [], 1)
+
+
+def test_lines_that_two_causes_share_are_listed_once(classroom):
+    findings = tuple(at_line(one, "Perhaps.") for one in (common.SIGN_ERROR, common.NO_DISCOUNT))
+    record = classroom.record(0.1, findings=findings)
+    view = classroom.view(record, record)
+    assert len(causes(view)) == 2 and text_of(view).count("reward + best") == 1
+
+
 def test_only_staff_see_what_a_hidden_run_left(classroom):
     findings = (
         common.NO_DISCOUNT.found(detail="MARK-1", evidence=(("State", "MARK-2"),)),

@@ -129,7 +129,10 @@ def _cause(answers: Sequence[Answer], check: str, improves: bool) -> Finding:
     shown = next(one for one in answers if not one.is_right(check))
     evidence, pairs = _evidence(shown, check), [(one.problem, one.plan) for one in answers]
     if shown is not own:
-        evidence = (("World", "this case's, with other rewards and probabilities"), *evidence)
+        evidence = (
+            ("World", "the same as in this case, but with other rewards and probabilities"),
+            *evidence,
+        )
     policies = [(p, plan.chosen) for p, plan in reversed(pairs) if plan.chosen is not None]
     if check == VALUES:
         unknown, found = by_values.UNKNOWN, by_values.matches(pairs, gamma, improves)
