@@ -41,6 +41,8 @@ class Learner:
     """The new value, as the textbook writes it."""
     on_policy = False
     """Whether it reads `step.next_action`."""
+    tosses_coins = False
+    """Whether it calls `choose`."""
 
     def __init__(
         self,
@@ -114,6 +116,7 @@ class DoubleQ(Learner):
     """A coin picks the table to update. That one finds the best action, and the other values it."""
 
     formula = "Q1(s, a) + alpha * (r + gamma * Q2(s', argmax Q1(s', a')) - Q1(s, a))"
+    tosses_coins = True
 
     def start(self) -> None:
         self.q = [self.q, [list(row) for row in self.q]]

@@ -140,7 +140,6 @@ _DOUBLE_Q = Algorithm(
     ),
     variants={"answer": {"sum": Change(), "mean": Change(pieces=returns.MEAN)}},
     monotone=False,
-    tosses_coins=True,
     impostors=known(
         Mistake(
             "one-table-never-updated",
@@ -226,9 +225,7 @@ MONTE_CARLO_EVALUATION = replace(
 )
 
 
-def of_own_class(learner: type[Learner], tosses_coins: bool) -> Algorithm:
+def of_own_class(learner: type[Learner]) -> Algorithm:
     """An instructor's algorithm. Nothing is assumed of it, and it has the general mistakes."""
     mistakes = (*ANY_TD_LEARNER, *catalogue.CURRENT_STATE, *_control())
-    return Algorithm(
-        learner, mistakes, (), monotone=False, tosses_coins=tosses_coins, one_step=False
-    )
+    return Algorithm(learner, mistakes, (), monotone=False, one_step=False)

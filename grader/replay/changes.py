@@ -67,13 +67,16 @@ class Algorithm:
     """Whether it learns the state values of a policy that it is given."""
     monotone: bool = True
     """Whether higher values never lead to lower ones. An unseen action then leaves bounds."""
-    tosses_coins: bool = False
     one_step: bool = True
     """Whether each update changes only the row of the step that was just taken."""
     last_resort: Known = ()
     """Mistakes with unseen choices of their own. They fit many tables, and so are tried last."""
     impostors: Known = ()
     """Mistakes that the freedom left to the student would otherwise cover."""
+
+    @property
+    def tosses_coins(self) -> bool:
+        return self.learner.tosses_coins
 
     @property
     def needs_search(self) -> bool:

@@ -19,6 +19,7 @@ def load(path: Path, text: str, name: str) -> Algorithm:
         raise UsageError(f"{path}: `{name}` must define `next_value` or `update`.")
     traits = {
         "on_policy": learner.on_policy or "next_action" in text,
+        "tosses_coins": learner.tosses_coins or ".choose(" in text,
         "formula": vars(learner).get("formula", ""),  # One that it inherits is another algorithm's.
     }
-    return of_own_class(type(name, (learner,), traits), ".choose(" in text)
+    return of_own_class(type(name, (learner,), traits))

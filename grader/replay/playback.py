@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from grader.replay.changes import Changes
-from grader.replay.runs import Run
+from grader.replay.runs import OutOfWork, Run
 from grader.replay.steps import UNTAKEN, Steps
 from reference.formulas import FORBIDDEN
 from reference.learners import Learner, Row, Step
@@ -30,11 +30,14 @@ TOLERANCE = 1e-4
 _DIVERGED = 1e12
 _MOST_BRANCHES = 32
 """Of a whole run that is not made for searching."""
-_WIDE, _WIDEST = 8, 2000
-"""With more possible tables than the first, the real one is looked at. The second ends a search."""
+_WIDE = 8
+"""With more possible tables than this, the real one is looked at."""
+_COPYING, _RUNNING = 30, 5000
+"""What it costs to copy a learner and to run the student's code, counted in updates."""
 
 Tape = tuple[int, ...]
 """Which option was taken at each unseen choice."""
+Possible = list[tuple[Learner, Tape]]
 
 
 class Fit(enum.IntEnum):
@@ -118,7 +121,7 @@ class Player:
             for one in self._changes
         )
         with np.errstate(all="ignore"):
-            if prove or algorithm.tosses_coins or not algorithm.monotone or unbounded:
+            if prove or self.kind.tosses_coins or not algorithm.monotone or unbounded:
                 return self._searched(with_rows)
             return self._bounded(with_rows)
 
@@ -159,36 +162,55 @@ class Player:
         return self._search([0, len(self.listed)])
 
     def _search(self, cuts: list[int]) -> Replay:
-        possible = [(self.learner(), Tape())]
-        for begin, end in itertools.pairwise(cuts):
-            grown = {
-                pickle.dumps(learner.q): (learner, tape + more)
-                for before, tape in possible
-                for learner, more in self._branches(before, self.listed[begin:end])
-            }
-            possible = list(grown.values())
-            is_last = end == cuts[-1]
-            if is_last or len(possible) > _WIDE or self.run.has_prefix(end):
-                seen = self.run if is_last else self.run.prefix(end)
-                tables = ((table_of(one[0]), one) for one in possible)
-                possible = [one for table, one in tables if seen and _fit(seen, table, table)]
-            if not possible:
-                return Replay(Fit.NO)
-            if len(possible) > _WIDEST:
-                return Replay(Fit.MAYBE)
+        """Keeps every table that the choices so far can give, and that the real ones allow."""
+        possible, run = [(self.learner(), Tape())], self.run
+        try:
+            for begin, end in itertools.pairwise(cuts):
+                is_last = end == cuts[-1]
+                if run.setting.searched and self.kind.tosses_coins:
+                    possible = self._step_by_step(possible, begin, end)
+                else:
+                    possible = self._grown(possible, self.listed[begin:end])
+                if is_last or len(possible) > _WIDE or run.has_prefix(end):
+                    seen = run if is_last else self._table_after(end)
+                    tables = ((table_of(one[0]), one) for one in possible)
+                    possible = [one for table, one in tables if seen and _fit(seen, table, table)]
+                if not possible:
+                    return Replay(Fit.NO)
+        except OutOfWork:
+            return Replay(Fit.MAYBE)
         table = table_of(possible[0][0])
-        return Replay(_fit(self.run, table, table), (table, table), tape=possible[0][1])
+        return Replay(_fit(run, table, table), (table, table), tape=possible[0][1])
 
-    def _branches(
-        self, before: Learner, steps: list[Step | None]
-    ) -> Iterator[tuple[Learner, Tape]]:
-        tapes = [Tape()]
-        for tape in itertools.islice(tapes, _WIDEST):  # The list grows as choices are met.
-            learner = _copied(before)
-            learner.choose = chooser = _Chooser(tape)
-            self.feed(learner, steps)
-            tapes += chooser.others()
-            yield learner, chooser.taken
+    def _step_by_step(self, possible: Possible, begin: int, end: int) -> Possible:
+        """After its last update in the episode, an entry must have its real value already."""
+        steps, seen = self.listed[begin:end], self._table_after(end)
+        latest = {step[:2]: step for step in filter(None, steps)}
+        for step in filter(None, steps):
+            possible = self._grown(possible, [step])
+            if seen and self.run.exercise.algorithm.one_step and latest[step[:2]] is step:
+                entry = np.zeros_like(seen.compared)
+                entry[step[:2]] = seen.compared[step[:2]]
+                tables = ((np.where(entry, table_of(one[0]), seen.table), one) for one in possible)
+                possible = [one for table, one in tables if _fit(seen, table, table)]
+        return possible
+
+    def _grown(self, possible: Possible, steps: list[Step | None]) -> Possible:
+        grown = {}
+        for before, so_far in possible:
+            tapes = [Tape()]
+            for tape in tapes:  # The list grows as choices are met.
+                self.run.runner.spend(_COPYING + len(steps))
+                learner = _copied(before)
+                learner.choose = chooser = _Chooser(tape)
+                self.feed(learner, steps)
+                tapes += chooser.others()
+                grown[pickle.dumps(learner.q)] = learner, so_far + chooser.taken
+        return list(grown.values())
+
+    def _table_after(self, steps: int) -> Run | None:
+        self.run.runner.spend(0 if self.run.has_prefix(steps) else _RUNNING)
+        return self.run.prefix(steps)
 
 
 def replay(run: Run, changes: Changes, with_rows: bool = False) -> Replay:

@@ -40,9 +40,10 @@ _RANGES = {
     "truncated": ((56, 70), (85, 95), (76, 90), (66, 75)),
     "often random": ((10, 15), (32, 40), (56, 65), (32, 40)),
     "seldom random": ((6, 10), (22, 30), (22, 30), (22, 30)),
+    "coins": ((66, 75), (56, 65), (56, 65), (56, 65)),
     "corridor": ((42, 50), (66, 75), (42, 50), (76, 84)),
 }
-_N = {"short": 3, "truncated": 2, "corridor": 2}
+_N = {"short": 3, "truncated": 2, "corridor": 2, "coins": 2}
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +78,10 @@ class Prober:
     def plan(self) -> Plan:
         maze, algorithm = self.maze, self.exercise.algorithm
         short, truncated = self.on(maze, "short", 20, 200), self.on(maze, "truncated", 100, 3)
-        corridor = replace(self.on(CORRIDOR, "corridor", 14, 4), searched=True)
+        small = (
+            self._for_coins() if algorithm.tosses_coins else self.on(CORRIDOR, "corridor", 14, 4)
+        )
+        corridor = replace(small, searched=True)
         choices = () if algorithm.by_state else self.choices()
         searched = [corridor] if algorithm.needs_search else []
         updates = [*searched, *([] if algorithm.tosses_coins else [short, truncated]), *choices[:1]]
@@ -103,6 +107,11 @@ class Prober:
             self._setting(label, world, space, "a small test world", episodes, 200)
             for label in ("often random", "seldom random")
         ]
+
+    def _for_coins(self) -> Setting:
+        world, space = _coin_world(self.like)
+        episodes = 40 if world.model.n_actions <= 4 else 60
+        return self._setting("coins", world, space, "a test world of two states", episodes, 3)
 
     def _setting(
         self,
@@ -181,6 +190,27 @@ def _choice_world(like: World | None, n_actions: int) -> tuple[World, dict[str, 
 
     model, space = _built(
         outcomes, [False] * live + [True], np.append(np.ones(live) / live, 0), like, n_actions
+    )
+    return World(model, _names(model, like)), space
+
+
+@functools.lru_cache(maxsize=64)
+def _coin_world(like: World | None) -> tuple[World, dict[str, Any]]:
+    """Only four entries can leave zero, so there are few ways to share them between two tables.
+
+    Without steps that stay in place, reading the wrong table would look like another coin.
+    """
+    paying: dict[tuple[int, int], Outcomes] = {
+        (0, 0): [(0.5, 0, 9.125, False), (0.5, 1, 1.375, False)],
+        (0, 1): [(0.5, 0, 2.125, False), (0.5, 1, 10.25, False)],
+        (1, 0): [(0.7, 1, 1.625, False), (0.3, 2, 16.5, True)],
+        (1, 1): [(0.4, 0, 7.875, False), (0.4, 1, 2.625, False), (0.2, 2, 3.25, True)],
+    }
+    model, space = _built(
+        lambda state, nth: paying.get((state, nth), [(1.0, 2, 0.0, True)]),
+        [False, False, True],
+        np.array([0.5, 0.5, 0.0]),
+        like,
     )
     return World(model, _names(model, like)), space
 

@@ -19,6 +19,8 @@ from reference.model import Bools, Floats
 
 _SPARE_STEPS = 100_000
 """So many steps past what was asked for are still replayed. More would only cost time."""
+_MOST_WORK = 3_000_000
+"""For all of a case's searches for unseen choices, counted in updates: a few seconds."""
 
 
 class Answer(Frozen):
@@ -26,6 +28,10 @@ class Answer(Frozen):
     alphas: list[float] | None = None
     planned: list[NonNegativeInt] | None = None
     """The flat (state, action) index of each planned update."""
+
+
+class OutOfWork(Exception):
+    """The searches of one case have used up what they may cost."""
 
 
 class RunFailed(Exception):
@@ -160,6 +166,13 @@ class Runner:
     trial: Trial
     records: list[Record] = field(default_factory=list)
     _made: dict[object, Run] = field(default_factory=dict)
+    _work: int = 0
+
+    def spend(self, work: int) -> None:
+        """Raises `OutOfWork`."""
+        self._work += work
+        if self._work > _MOST_WORK:
+            raise OutOfWork
 
     def run(self, setting: Setting) -> Run:
         """Each is made once. Raises `RunFailed`."""

@@ -216,6 +216,22 @@ def test_a_cut_off_must_be_heeded_only_if_the_part_sets_one(part):
     assert_named((assignment, limited), source, "steps-past-the-end")
 
 
+@pytest.mark.parametrize("n_actions", [4, 9])
+def test_double_q_must_read_the_other_table_however_many_actions_there_are(tmp_path, n_actions):
+    files = homework.assignment_files("double-q")
+    files["assignment.toml"] = files["assignment.toml"].replace("FrozenLake-v1", "worlds.py:row")
+    files["worlds.py"] = (
+        "def row():\n"
+        f"    return [[[(1.0, min(s + a % 2, 5), -1.0, s == 5)] for a in range({n_actions})]"
+        " for s in range(6)]"
+    )
+    assignment = load(str(harness.write(tmp_path, files)))
+    task = assignment, Cases(assignment, b"secret").all()[0]
+    assert_right(task, RIGHT["double-q"])
+    source = edits.edited(RIGHT["double-q"], ("other[next_state", "q[next_state"))
+    assert_named(task, source, "same-table-in-target")
+
+
 RULES = """
 from reference import Learner
 
