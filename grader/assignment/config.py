@@ -1,5 +1,6 @@
 """The keys of `assignment.toml`."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -111,7 +112,7 @@ class PartTable(Settings):
         pattern=r"^[A-Za-z][\w-]{0,63}$", description="adapter.py has a function of this name."
     )
     title: str = Field("", description="Its heading on the pages; by default its name.")
-    file: Annotated[str, Field(pattern=r"^\w[\w-]*\.(py|ipynb)$")] | None = Field(
+    file: str | None = Field(
         None, description="What students hand in. A notebook of the same name is accepted too."
     )
     algorithm: str | None = Field(None, description='A name, or a class such as "rules.py:Mine".')
@@ -132,7 +133,12 @@ class PartTable(Settings):
     @field_validator("file")
     @classmethod
     def _as_script(cls, file: str | None) -> str | None:
-        return file and file.replace(".ipynb", ".py")
+        if file is not None and not re.fullmatch(r"(\w+/)*\w[\w .,+()-]*\.(py|ipynb)", file):
+            raise ValueError(
+                'give a Python file or a notebook, such as "homework.py", "Lab 2.ipynb" or, '
+                'in a package, "course/agents.py"'
+            )
+        return file and re.sub(r"\.ipynb$", ".py", file)
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

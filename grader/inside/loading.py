@@ -24,7 +24,8 @@ def load(folder: str, entry: str) -> ModuleType:
     """The module of the entry file. None of it has run yet."""
     sys.path_hooks.insert(0, lambda path: _finder(path, folder))
     sys.path_importer_cache.pop(folder, None)
-    name, path = entry.removesuffix(".py").replace("/", "."), os.path.join(folder, entry)
+    name = entry.removesuffix(".py").replace(".", "_").replace("/", ".")
+    path = os.path.join(folder, entry)
     outline = outline_of(os.path.normpath(path), folder)
     if outline.parsed.cells:
         sys.meta_path.append(_WrittenModules(outline, folder))

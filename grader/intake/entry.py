@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.core.errors import Refusal
 from grader.intake.clutter import is_notebook, is_other_archive, is_python
-from grader.intake.expected import Expected, stands_for
+from grader.intake.expected import Expected, shared_folders, stands_for
 from grader.intake.limits import MAX_BYTES, MAX_ZIP_NESTING, MEGABYTE
 from grader.intake.names import listed, quoted
 from grader.intake.survey import Survey
@@ -74,7 +74,20 @@ class Finder:
         return Choice(self._module(best), best, namesakes, starters, self._rivals(entry, best))
 
     def _named(self, entry: str) -> list[str]:
-        return [path for path in self.survey.files if stands_for(posixpath.basename(path), entry)]
+        """A package may have files of one name in several folders."""
+        named = [path for path in self.survey.files if stands_for(posixpath.basename(path), entry)]
+        fits = {path: shared_folders(path, entry) for path in named}
+        most = max(fits.values(), default=0)
+        return [
+            path
+            for path in named
+            if fits[path] == most
+            and not any(
+                shared_folders(path, other) > fits[path]
+                for other in self.expected.entries
+                if stands_for(posixpath.basename(path), other)
+            )
+        ]
 
     def _by_name(self, entry: str) -> list[str]:
         """The student's own files of the entry's name: modules if there are any, else notebooks."""
@@ -176,7 +189,7 @@ class Finder:
 
 def _rank(path: str, entry: str) -> int:
     """0 for the exact name, 1 for another letter case, 2 for a copy or another name."""
-    name = posixpath.basename(path).replace(".ipynb", ".py")
+    name, entry = posixpath.basename(path).replace(".ipynb", ".py"), posixpath.basename(entry)
     return (name != entry) + (name.lower() != entry.lower())
 
 

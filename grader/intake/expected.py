@@ -1,12 +1,13 @@
 """What an assignment expects in a submission, and what it gave the students to start from."""
 
 import codecs
+import itertools
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from grader.intake.names import original_name
+from grader.intake.names import copies_of
 
 _DEFINITION = re.compile(rb"^(?:def|class)[ \t]+(\w+)", re.M)
 
@@ -62,7 +63,14 @@ Wanted = Expected | str | Sequence[str]
 
 def stands_for(name: str, entry: str) -> bool:
     """Whether a file is the entry or its notebook, letter case and copy marks aside."""
-    return original_name(re.sub(r"(?i)\.ipynb$", ".py", name)).lower() == entry.lower()
+    module = re.sub(r"(?i)\.ipynb$", ".py", name)
+    return bool(copies_of(posixpath.basename(entry)).fullmatch(module))
+
+
+def shared_folders(path: str, entry: str) -> int:
+    """How many of the folders around an entry file in a package are around this file too."""
+    theirs, wanted = (one.lower().split("/")[-2::-1] for one in (path, entry))
+    return sum(itertools.takewhile(bool, map(str.__eq__, theirs, wanted)))
 
 
 def _lines(code: bytes) -> list[bytes]:

@@ -17,7 +17,7 @@ class Files:
     """The entry file and everything beside or below it.
 
     The keys of `contents` are relative POSIX paths that can be written to disk as they are.
-    Each entry file that was found is at the top level, under its expected name, and `entry` is the
+    Each entry file that was found is under its expected path, and `entry` is the
     first. `origins` has the names that they were handed in under, where those differ.
     `notes` tell the student of choices made for them.
     """

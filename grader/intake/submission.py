@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.core.errors import Refusal
 from grader.intake.clutter import is_notebook, is_unusable, is_zip
 from grader.intake.entry import Choice, Finder, as_module
-from grader.intake.expected import Expected, Wanted
+from grader.intake.expected import Expected, Wanted, shared_folders
 from grader.intake.files import Files
 from grader.intake.limits import MAX_BYTES, MEGABYTE
 from grader.intake.names import (
@@ -47,7 +47,7 @@ def take_in(source: Node, wanted: Wanted) -> Files:
         )
     survey = Survey(_root(source))
     choices, absences = _choose(Finder(survey, expected))
-    return _assemble(choices, _neighbours(survey, list(choices.values())), absences)
+    return _assemble(choices, _neighbours(survey, choices), absences)
 
 
 def _may_be_code(name: str) -> bool:
@@ -82,14 +82,19 @@ def _assemble(
     notes = [note for entry, choice in choices.items() for note in _notes(entry, choice)]
     if left_out:
         notes.append(f"Left out {listed(left_out)}: not every system can store such a name.")
-    origins = {entry: printable(file.name) for entry, file in entries.items() if file.name != entry}
+    origins = {
+        entry: printable(file.name)
+        for entry, file in entries.items()
+        if file.name != posixpath.basename(entry)
+    }
     return Files(next(iter(choices)), _read(kept), (*notes, *absences), origins)
 
 
 def _notes(entry: str, choice: Choice) -> Iterator[str]:
     """What the student should know about the choice of this file."""
     graded = f"Graded {quoted(choice.path)}"
-    if choice.file.name not in (entry, entry.removesuffix(".py") + ".ipynb"):
+    stem = posixpath.basename(entry).removesuffix(".py")
+    if choice.file.name not in (f"{stem}.py", f"{stem}.ipynb"):
         name = (
             entry.removesuffix(".py") + ".ipynb" if choice.file.name.endswith(".ipynb") else entry
         )
@@ -102,23 +107,25 @@ def _notes(entry: str, choice: Choice) -> Iterator[str]:
         yield f"{graded}, because there is no {entry} outside the starter folder."
 
 
-def _neighbours(survey: Survey, choices: list[Choice]) -> dict[str, File]:
+def _neighbours(survey: Survey, choices: dict[str, Choice]) -> dict[str, File]:
     """What comes along with the entry files. Of two with one path, the first entry's counts."""
-    taken = {choice.path for choice in choices} | {
+    taken = {choice.path for choice in choices.values()} | {
         path
-        for choice in choices
+        for choice in choices.values()
         for path in choice.namesakes
         if posixpath.dirname(path) == posixpath.dirname(choice.path)
     }
     neighbours: dict[str, File] = {}
-    for choice in reversed(choices):
-        neighbours |= _restore_names(_beside(survey, choice.path, taken))
+    for entry, choice in reversed(choices.items()):
+        depth = 1 + shared_folders(choice.path, entry)  # An entry in a package brings the package.
+        folder, place = ("/".join([*one.split("/")[:-depth], ""]) for one in (choice.path, entry))
+        beside = _restore_names(_below(survey, folder, taken))
+        neighbours |= {place + path: file for path, file in beside.items()}
     return neighbours
 
 
-def _beside(survey: Survey, chosen: str, taken: set[str]) -> dict[str, File]:
-    """The other usable files in and below the chosen file's folder, by path from there."""
-    folder = chosen.removesuffix(posixpath.basename(chosen))
+def _below(survey: Survey, folder: str, taken: set[str]) -> dict[str, File]:
+    """The other usable files in and below a folder, by path from there."""
     below = {
         path.removeprefix(folder): file
         for path, file in survey.files.items()

@@ -80,10 +80,12 @@ def _checked(
 ) -> tuple[View, list[str]]:
     task.warm_up(assignment)
     files = {entry: _on_disk(entry) for entry in assignment.entries}
-    contents = dict(_imported()) | {path.name: path.read_bytes() for path in files.values() if path}
+    contents = dict(_imported()) | {
+        path.as_posix(): path.read_bytes() for path in files.values() if path
+    }
     notes: list[str] = []
     if entry := _entry_in_kernel(files, inputs):
-        contents.pop(Path(entry).with_suffix(".ipynb").name, None)
+        contents.pop(Path(entry).with_suffix(".ipynb").as_posix(), None)
         current, notes = _current_cells(Path(entry).with_suffix(".ipynb"), inputs)
         contents[entry] = cells.join(current).encode(errors="replace")
     with tempfile.TemporaryDirectory() as scratch:

@@ -102,6 +102,18 @@ _EXPECTED_SARSA = Algorithm(
                 )
             ),
         ),
+        *known(
+            Mistake(
+                "ties-counted-twice",
+                "When several actions are best, your target gives each of them all of 1 - epsilon.",
+                "Share 1 - epsilon among the tied actions, so that the probabilities add up to 1.",
+            ),
+            next_value(
+                lambda row, s: (
+                    (1 - s.epsilon) * max(row) * row.count(max(row)) + s.epsilon * mean_value(row)
+                )
+            ),
+        ),
         *_control("expected-sarsa"),
     ),
     impostors=_AS["q-learning"],

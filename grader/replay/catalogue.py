@@ -160,6 +160,9 @@ OF_BOOTSTRAPPING = (
             "Nothing follows a terminal state. When `terminated` is true, use 0 for its value.",
         ),
         columns(**_UNMASKED),
+        Change(
+            {"next_state": lambda steps: steps.state, **_UNMASKED}, where=lambda s: s.terminated
+        ),
     ),
     *_new_value(
         common.MISPLACED_BRACKET,

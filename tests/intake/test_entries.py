@@ -111,3 +111,25 @@ def test_the_file_that_defines_what_the_starter_does_is_the_entry(take):
 def test_another_version_is_named_unless_it_is_imported(take):
     files = take({"agent.py": b"import base\n" + MINE, "base.py": MINE, "agent_final.py": MINE})
     assert files.notes == ("Graded `agent.py` and not `agent_final.py`.",)
+
+
+@pytest.mark.parametrize("name", ["Lab 2.1.ipynb", "Lab_2.1 (1).ipynb", "lab+2.1-3.ipynb"])
+def test_an_entry_may_have_spaces_and_dots_in_its_name(take, name):
+    files = take({name: notebook(MINE), "Lab 3.ipynb": notebook(PLAN)}, "Lab 2.1.py")
+    assert MINE.strip() in files.contents["Lab 2.1.py"]
+
+
+PACKAGE = ("course/one/agents.py", "course/two/agents.py")
+
+
+@pytest.mark.parametrize("top", ["course/", "upload/course/"])
+def test_entries_in_a_package_are_told_apart_by_their_folders(take, top):
+    handed_in = {"one/agents.py": MINE, "two/agents.py": PLAN, "helper.py": HELPER}
+    files = take({top + path: code for path, code in handed_in.items()}, PACKAGE)
+    assert files.contents == {f"course/{path}": code for path, code in handed_in.items()}
+    assert files.notes == ()
+
+
+def test_one_folder_of_a_package_does_not_stand_in_for_another(take):
+    files = take({"two/agents.py": PLAN, "two/helper.py": HELPER}, PACKAGE)
+    assert files.contents == {"course/two/agents.py": PLAN, "course/two/helper.py": HELPER}
