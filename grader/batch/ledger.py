@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import ValidationError
+from pydantic import ConfigDict, ValidationError
 
 from grader.batch.identity import Identity
 from grader.core.changes import Change
@@ -95,6 +95,8 @@ class GradingInputs(Frozen):
 
 
 class Ledger(Frozen):
+    model_config = ConfigDict(extra="forbid")  # A key that is passed over could be the class.
+
     format: Literal[1] = 1
     assignment: Identity | None = None
     fingerprint: str = ""

@@ -165,6 +165,13 @@ def test_a_lost_ledger_asks_for_the_roster(course):
     assert course.scores() == {"ann": 1, "bob": 0.75, "cat": 1}
 
 
+def test_a_ledger_that_is_not_understood_is_not_an_empty_class(course):
+    ledger = course.out / "ledger.json"
+    ledger.write_text(ledger.read_text().replace('"submitters"', '"people"'))
+    assert "is damaged" in course.grade(course.hand_in("late", {"cat": 1}), expect=2)
+    assert course.scores() == {"ann": 1, "bob": 0.75}
+
+
 def test_lost_files_are_named(course):
     shutil.rmtree(course.out / "graded-files")
     assert "files of `ann`, `bob`" in course.regrade(expect=2)
