@@ -241,6 +241,28 @@ def test_a_wrong_update_shows_a_worked_step_that_adds_up():
     assert "alpha 0.1 and gamma 0.9." in finding.detail
 
 
+IN_A_HELPER = (
+    (BEST, "self.value(state)"),
+    (
+        "    def choose",
+        "    def value(self, s):\n        return max(self.q_table[s].values())\n\n    def choose",
+    ),
+)
+
+
+@pytest.mark.parametrize(
+    ("source", "starts"),
+    [
+        (edited(NEW, *IN_A_HELPER), ["return max(self.q_table[s]", "future =", "q[state][action]"]),
+        (edited(OLD, ("+= 0.15", "= 0.15")), ["return values[cell]", "row(cell)[action] = "]),
+    ],
+)
+def test_a_wrong_update_points_at_its_lines(source, starts):
+    (finding,) = on("ledge", edited(source, ("25_000", "2000"))).findings
+    shown = [source.splitlines()[one.line - 1].strip() for one in finding.lines]
+    assert len(shown) == len(starts) and all(map(str.startswith, shown, starts))
+
+
 def test_a_wrong_bracket_that_does_no_harm_is_not_blamed_for_short_training():
     harmless = ("(reward + self.gamma * future -", "(self.gamma * (reward + future) -")
     assert codes(on("ledge", edited(NEW, harmless, ("25_000", "2000")))) == ["stopped-too-early"]

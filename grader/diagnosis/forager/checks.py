@@ -10,6 +10,8 @@ from grader.diagnosis.forager import choices, compression, values
 from grader.diagnosis.forager.replay import MeadowRun
 from grader.diagnosis.forager.runs import Runner
 from grader.findings.naming import Mistake
+from grader.sandbox.source import Source
+from reference.model import Floats
 
 _IN_THE_SOUR_MEADOW = "In the sour meadow, where grass costs energy"
 
@@ -26,7 +28,7 @@ def examine(runner: Runner) -> tuple[Record, MeadowRun | None]:
     run, whole = runner.run()
     if run.answer is None or whole is None:
         return run.measured(findings=_behind_a_failure(runner, run.record)), None
-    miscompressed = compression.fault(runner.meadow, np.array(run.answer.states))
+    miscompressed = _compression_fault(runner, np.array(run.answer.states))
     if miscompressed and not compression.tells_moves_apart(runner.meadow, whole.labels):
         return run.measured(findings=(miscompressed, compression.NOTHING_TO_CHOOSE.found())), whole
     with np.errstate(all="ignore"):  # The values may be of any size.
@@ -43,8 +45,15 @@ def _behind_a_failure(runner: Runner, record: Record) -> tuple[Finding, ...]:
     if not (record.loaded and record.failure and record.failure.status in ("error", "invalid")):
         return ()
     states = runner.compress_only()
-    fault = None if states is None else compression.fault(runner.meadow, states)
+    fault = None if states is None else _compression_fault(runner, states)
     return (fault,) if fault else ()
+
+
+def _compression_fault(runner: Runner, states: Floats) -> Finding | None:
+    fault, files = compression.fault(runner.meadow, states), runner.trial.files
+    if fault and (defined := Source(files).definition(None, "compress")):
+        return fault.model_copy(update={"lines": (files.locate(*defined),)})
+    return fault
 
 
 def _update_fault(runner: Runner, run: MeadowRun) -> Finding | None:

@@ -11,11 +11,13 @@ from grader.core.records import Finding, WorkedStep
 from grader.core.rounding import stored
 from grader.diagnosis.kui.policy import SWAPPED, missing_states
 from grader.diagnosis.kui.training import GAMMA_TOO_SMALL, Training, goals_reached
+from grader.diagnosis.kui.update_lines import update_lines
 from grader.diagnosis.kui.updates import MISTAKES, Q_LEARNING, SARSA, UpdateRule, Watched
 from grader.findings import common
 from grader.findings.naming import Mistake
 from grader.replay.worked_steps import change_in_numbers, grid_of
 from grader.sandbox.experience import Experience
+from grader.sandbox.source import Source
 from reference.formulas import td_update
 from reference.learners import QLearning
 from reference.model import Bools, Ints, Model
@@ -56,6 +58,7 @@ class Learner:
     """The policy, if each action moved in the direction of its name."""
     watched: Watched | None
     used_the_clock: bool
+    source: Source
 
     @functools.cached_property
     def rule(self) -> UpdateRule | None:
@@ -109,11 +112,13 @@ class Learner:
         return self._wrong_rule()
 
     def _wrong_rule(self) -> Finding | None:
-        if not (rule := self.rule):
+        if not (self.watched and (rule := self.rule)):
             return None
         if mistake := MISTAKES.get(rule.name) or self._wrong_setting(rule):
-            step = self._worked_step(rule)
-            return mistake.found(describe(rule)).model_copy(update={"step": step})
+            in_formula = mistake is not GAMMA_TOO_SMALL
+            lines = update_lines(self.watched.lines, self.source) if in_formula else ()
+            shown = {"step": self._worked_step(rule), "lines": lines}
+            return mistake.found(describe(rule)).model_copy(update=shown)
         return (
             common.TERMINAL_UPDATE_SKIPPED.found(describe(rule)) if self._skips_endings() else None
         )

@@ -59,6 +59,7 @@ class _Report(Frozen):
     first_step: int = Field(ge=0)
     updates: str = Field(max_length=100_000)
     table: str
+    lines: list[tuple[str, int]] = Field([], max_length=100)
     late_step: int = Field(0, ge=0)
     late_updates: str = Field("", max_length=100_000)
 
@@ -78,6 +79,8 @@ class Watched:
     name: str
     table: Floats
     """The final values, by state and action."""
+    lines: list[tuple[str, int]]
+    """The line that makes an update, and then those executed since the step, the latest first."""
     early: "Updates"
     late: "Updates"
     """The first few hundred updates, and a few dozen from near the end of a long run."""
@@ -86,7 +89,7 @@ class Watched:
     def read(cls, report: object, experience: Experience) -> Self | None:
         """None unless the report is well formed and fits the experience."""
         try:
-            sent = _Report.model_validate(report, strict=True)
+            sent = _Report.model_validate(report)
             early, late = (
                 _numbers(text).reshape(-1, 5) for text in (sent.updates, sent.late_updates)
             )
@@ -96,7 +99,7 @@ class Watched:
         spans = ((sent.first_step, early), (sent.late_step, late))
         if any(first + len(numbers) >= len(experience) for first, numbers in spans):
             return None
-        return cls(sent.name, table, *(Updates(*span, experience) for span in spans))
+        return cls(sent.name, table, sent.lines, *(Updates(*span, experience) for span in spans))
 
 
 class Updates:

@@ -1,6 +1,7 @@
 """Drives `RLAgent(env, gamma, alpha).learn_policy()` or `learn_policy(env)`."""
 
 import operator
+import os
 from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
@@ -29,7 +30,7 @@ def form(module: ModuleType) -> str:
 
 
 def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) -> Any:
-    watcher = Watcher(stepper, setup["cells"])
+    watcher = Watcher(stepper, setup["cells"], os.path.dirname(str(module.__file__)))
     env = (HardMaze if form == "kuimaze" else RLProblem)(setup, stepper, watcher)
     states = list(env._states)
     if form == "kuimaze":

@@ -9,12 +9,15 @@ from functools import partial
 from typing import Any
 
 from grader.inside.drivers import kui_tables
+from grader.inside.drivers.kui_lines import UpdateLines
 from grader.inside.drivers.kui_tables import Cell, Table
 from grader.inside.stepper import Stepper
 
 _SEARCH_AT = 2
 """By this step, a table that starts empty has shown its keys."""
 _CHOOSE_AT = 32
+_FOLLOWED_STEPS, _MOST_LINES = 8, 60
+"""For so many steps after the choice, it looks for the lines that make an update."""
 _STOP_AT = 400
 _FIRST_LOOK, _LOOKS_APART, _LOOK_STEPS = 1000, 1.2, 50
 """Later looks begin at steps that grow by this factor, so the last is near the end of any run."""
@@ -53,10 +56,10 @@ class _Track:
 
 
 class Watcher:
-    """Begins watching when made. `cells` are the states' (row, column)."""
+    """Begins watching when made. `cells` are the states' (row, column); `folder` has the code."""
 
-    def __init__(self, stepper: Stepper, cells: Sequence[Sequence[int]]) -> None:
-        self._stepper, self._cells = stepper, cells
+    def __init__(self, stepper: Stepper, cells: Sequence[Sequence[int]], folder: str) -> None:
+        self._stepper, self._cells, self._lines = stepper, cells, UpdateLines(folder)
         self._tracks: list[_Track] = []
         self._steps, self._last = 0, (0, 0)
         self._next_look: float = _FIRST_LOOK
@@ -73,12 +76,14 @@ class Watcher:
 
     def report(self) -> dict[str, Any] | None:
         """The table's name, its early updates and its final values, as doubles in hexadecimal."""
+        self._lines.stop()
         with contextlib.suppress(Exception):
             self._choose()
             (track,) = self._tracks
             rows = map(track.read, range(len(self._cells)))
             return self._late | {
                 "name": track.table.path,
+                "lines": list(dict.fromkeys(reversed(self._lines.found)))[:_MOST_LINES],
                 "first_step": _SEARCH_AT,
                 "updates": track.updates(),
                 "table": array("d", itertools.chain.from_iterable(rows)).tobytes().hex(),
@@ -97,6 +102,10 @@ class Watcher:
         self._last = state, action
         if step == _CHOOSE_AT:
             self._choose()
+        self._lines.stop()
+        if 0 <= step - _CHOOSE_AT < _FOLLOWED_STEPS and self._tracks:
+            read = self._tracks[0].read
+            self._lines.follow(lambda: read(state)[action])
         if step >= _STOP_AT or (step >= _SEARCH_AT and not self._tracks):
             self._stepper.observer = None
 

@@ -24,6 +24,7 @@ from grader.figures.kinds import Figure, GridFigure, Panel, TableFigure
 from grader.findings.common import GOOD
 from grader.interfaces.base import Interface
 from grader.sandbox.failures import Expectations
+from grader.sandbox.source import Source
 from grader.sandbox.trial import Run, Stage, Trial
 from reference.maze import Convention
 
@@ -119,7 +120,7 @@ def _measured(yardstick: Yardstick, controls: Controls, trial: Trial, run: Run[A
         return run.record
     if (problem := run.answer.problem(yardstick.decisions)) is not None:
         return _no_policy(trial, run, run.answer.oddity or problem, _HINTS.get(run.answer.kind))
-    learner = _learner(yardstick, controls, run, trial.limits.seconds)
+    learner = _learner(yardstick, controls, run, trial)
     value = yardstick.return_of(learner.policy)
     quality = yardstick.quality_of_return(value)
     data = {"policy": learner.policy.tolist(), **comparisons.experience_data(learner.experience)}
@@ -138,9 +139,9 @@ def _no_policy(trial: Trial, run: Run[Answer], problem: str, hint: str | None) -
     return record.model_copy(update={"failure": record.failure.model_copy(update={"hint": hint})})
 
 
-def _learner(yardstick: Yardstick, controls: Controls, run: Run[Answer], seconds: float) -> Learner:
+def _learner(yardstick: Yardstick, controls: Controls, run: Run[Answer], trial: Trial) -> Learner:
     """The run, with its actions turned into the directions that they stand for."""
-    answer, seen = run.answer, run.experience
+    answer, seen, seconds = run.answer, run.experience, trial.limits.seconds
     assert answer and seen is not None
     policies = [answer.policy(yardstick.decisions, swap) for swap in (False, True)]
     policy, swapped = (np.where(yardstick.decisions, controls.policy(one), 0) for one in policies)
@@ -150,7 +151,9 @@ def _learner(yardstick: Yardstick, controls: Controls, run: Run[Answer], seconds
     outcomes = controls.outcomes(plain).astype(np.intc).take(seen.outcomes)
     used_the_clock = _NEARLY_ALL * seconds < run.clock.readings[0] <= seconds
     seen = replace(seen, model=plain, outcomes=outcomes)
-    return Learner(yardstick, seen, policy, swapped, policies[0], watched, used_the_clock)
+    return Learner(
+        yardstick, seen, policy, swapped, policies[0], watched, used_the_clock, Source(trial.files)
+    )
 
 
 def _findings(learner: Learner, quality: float) -> list[Finding]:
