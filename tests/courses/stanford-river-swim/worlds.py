@@ -1,0 +1,6 @@
+from riverswim import RiverSwim
+
+
+def river(current):
+    rewards, transitions = RiverSwim(current).get_model()
+    return transitions, rewards
