@@ -11,7 +11,7 @@ from harness import SECRET, write
 from grader.assignment.cases import Cases
 from grader.assignment.loading import SHIPPED, load
 from grader.batch import single
-from grader.grading import task
+from grader.grading import disclosure, task
 from grader.intake.submission import read_submission
 
 
@@ -73,11 +73,12 @@ def run(assignment, case, submission):
 
 
 def graded(name, case, source, secret=SECRET):
-    """The student's view of one case, as it would be if the case were public."""
+    """The student's view of one case, as if the case were public, with no search for a fix."""
     assignment, case = built(name, case, secret)
     case = replace(case, hidden=False)
     with tempfile.TemporaryDirectory() as folder:
-        return single.check(assignment, [case], write(folder, {"agent.py": source})).cases[0]
+        done = single.Session(assignment, write(folder, {"agent.py": source})).examine([case])
+    return disclosure.for_student(assignment, done.result, done.cases, done.files).cases[0]
 
 
 def graded_textbook(name, case, changes, secret=SECRET):

@@ -2,16 +2,20 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
+
+import preloaded
 
 from grader.assignment.loading import SHIPPED
 from grader.core.results import case_label
 
 SECRET = "a secret for tests"
 COMMAND = [sys.executable, "-m", "grader"]
+_READ_AT_START = re.compile("PYTHON|LC_|LANG|LD_|OPENBLAS|TZ")
 KUI_SOLUTION = (SHIPPED / "kui-rl" / "solution" / "rl_agent.py").read_text(encoding="utf-8")
 
 CLASSIC = '''
@@ -31,17 +35,26 @@ def environment(**changes):
     return {name: value for name, value in merged.items() if value is not None}
 
 
-def grader(*arguments, expect=0, env=None, python=sys.executable, **options):
-    """Run `grader`, and assert its exit code unless `expect` is None."""
-    done = subprocess.run(
-        [python, *COMMAND[1:], *map(str, arguments)],
-        capture_output=True,
-        encoding="utf-8",
-        env=environment(**env or {}),
-        stdin=subprocess.DEVNULL,
-        timeout=300,
-        **options,
-    )
+def grader(*arguments, expect=0, env=None, python=None, cwd=None, **options):
+    """Run `grader`, and assert its exit code unless `expect` is None.
+
+    It runs in a fork of a waiting Python. It gets a new Python, with its own hash seed, if one is
+    named, if there are `options` for `subprocess.run`, or if `env` bears on how Python starts.
+    """
+    arguments, env = list(map(str, arguments)), env or {}
+    if python or options or sys.platform != "linux" or any(map(_READ_AT_START.match, env)):
+        done = subprocess.run(
+            [python or sys.executable, *COMMAND[1:], *arguments],
+            capture_output=True,
+            encoding="utf-8",
+            env=environment(**env),
+            cwd=cwd,
+            stdin=subprocess.DEVNULL,
+            timeout=preloaded.SECONDS,
+            **options,
+        )
+    else:
+        done = preloaded.run(arguments, environment(**env), cwd)
     assert expect is None or done.returncode == expect, done.stdout + done.stderr
     return done
 

@@ -1,5 +1,7 @@
 """The step clock, seeding, and the promise that a grade does not depend on the load."""
 
+import sys
+
 import pytest
 from agents import learner
 from harness import codes, grader, results, small_assignment, write_class
@@ -42,8 +44,8 @@ SOURCES = {
 def gradings(tmp_path_factory):
     folder = tmp_path_factory.mktemp("clock")
     arguments = small_assignment(folder / "a"), write_class(folder / "class", SOURCES)
-    for jobs in (1, 4):
-        grader("grade", *arguments, "--out", folder / f"{jobs}", "--jobs", jobs)
+    grader("grade", *arguments, "--out", folder / "1", "--jobs", 1, python=sys.executable)
+    grader("grade", *arguments, "--out", folder / "4", "--jobs", 4)
     grader(
         "check", arguments[0], arguments[1] / "random", "--no-practice", "--out", folder / "check"
     )
