@@ -78,5 +78,6 @@ def _on_a_fast_clock(trial: Trial, stages: Mapping[str, Stage], steps: int) -> R
         seconds_per_step=trial.limits.seconds / steps,
         finds_returns=False,
     )
-    bounded = {form: replace(one, stop_after=_LONGEST * steps) for form, one in stages.items()}
+    most = 2 * _LONGEST * steps  # A reset counts as a step there, but takes no time.
+    bounded = {form: replace(one, stop_after=most) for form, one in stages.items()}
     return fast.run(bounded, dict[str, Any])
