@@ -45,7 +45,7 @@ _RANDOM_UNLESS_POSITIVE = Mistake(
     "Your agent acts at random whenever the best value in its state is not above zero.",
     "Zero and negative values can be the best ones. Explore only with probability epsilon.",
 )
-_OTHER = Mistake(
+OTHER = Mistake(
     "not-epsilon-greedy",
     "Your agent's actions are not epsilon-greedy on its own Q-values.",
     "Try your choice of action many times on one row of values, negative ones too, and count.",
@@ -134,7 +134,7 @@ def explain(judged: Sequence[Choices], scheduled: bool) -> Finding:
     if len(fitting) == 1:
         return fitting[0]
     is_even = all(half.fit(half.rate) for one in judged for half in one.halves())
-    return (_OFF_SCHEDULE if scheduled and (is_even or fitting) else _OTHER).found()
+    return (_OFF_SCHEDULE if scheduled and (is_even or fitting) else OTHER).found()
 
 
 def _explanations(judged: Sequence[Choices], scheduled: bool) -> Iterator[Finding]:

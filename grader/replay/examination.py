@@ -148,7 +148,7 @@ class Examination:
             return Verdict()
         judged = {run: one for run in replayed if (one := exploration.along_replay(run, form))}
         is_free, is_exact = self.runner.exercise.free_epsilon, bool(judged)
-        for number, setting in enumerate(self.plan.choices):
+        for number, setting in enumerate(s for s in self.plan.choices if replayed or s.steady):
             is_right = is_free or all(one.is_right() for one in judged.values())
             if is_exact and not is_right and not name:
                 return Verdict(exploration=(common.WRONG_EPSILON.found(),))
@@ -160,7 +160,7 @@ class Examination:
                 judged[run] = along or self._by_final_table(run)
         is_right = is_free or all(one.is_right() for one in judged.values())
         return Verdict(
-            exploration=() if is_right else (exploration.fault(judged),),
+            exploration=() if is_right else (exploration.fault(judged, self.plan.choices),),
             choices=sum(map(len, judged.values())),
             explored=any(one.strayed.any() for one in judged.values()),
             prefers_its_best=exploration.prefers_its_best(max(judged.values(), key=len))

@@ -54,6 +54,8 @@ class Setting:
     """After so many resets every episode starts there, so the table stays as it was."""
     may_play_on: bool = False
     """Whether an episode may go on past `max_steps`, because the task never speaks of a cut-off."""
+    steady: bool = True
+    """For a probe of choices: whether its best actions stay the same whatever the update does."""
     searched: bool = False
     """Whether it is small enough to try every choice that the learner may have made unseen."""
 

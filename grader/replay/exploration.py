@@ -14,7 +14,8 @@ from grader.findings import common
 from grader.findings.naming import RUN, Evidence, Mistake
 from grader.replay.chance import is_beyond_luck
 from grader.replay.changes import Changes
-from grader.replay.choices import Choices, explain
+from grader.replay.choices import OTHER, Choices, explain
+from grader.replay.exercise import Setting
 from grader.replay.playback import TOLERANCE, replay
 from grader.replay.runs import Run
 from grader.replay.steps import occurrences
@@ -81,7 +82,7 @@ def by_final_table(run: Run, confirmed: bool = False, from_the_start: bool = Fal
     return _choices(run, worse[steps.state], best[steps.state, 0], counted)
 
 
-def fault(judged: dict[Run, Choices]) -> Finding:
+def fault(judged: dict[Run, Choices], probes: Sequence[Setting]) -> Finding:
     """For runs of which at least one does not fit."""
     run = max(
         (run for run, one in judged.items() if not one.is_right()),
@@ -90,6 +91,11 @@ def fault(judged: dict[Run, Choices]) -> Finding:
     found = explain(
         [one for one in judged.values() if len(one)], "epsilon" in run.exercise.schedules
     )
+    steady = {setting.label for setting in probes if setting.steady}
+    if found.code == common.BIASED_EXPLORATION.code and all(
+        one.is_right() for run, one in judged.items() if run.setting.label in steady
+    ):  # Its random actions are fine wherever one action is best in all the states.
+        found = OTHER.found()
     return found.model_copy(update={"evidence": _counts(run, judged[run])})
 
 

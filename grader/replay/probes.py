@@ -29,6 +29,8 @@ CORRIDOR = Maze(("S.G",), _SLIP, _REWARDS)
 
 _BEST_REWARDS = (10.25, 0.0, -10.25)
 """In the states of the probe of choices: the best value is above zero, exactly zero and below."""
+_SAME_BEST, _VARIED_BEST = (1, 1, 1), (1, 0, 1)
+"""Each state's best action. Where they differ, choosing from another state's row shows."""
 _LOSS, _GOES_ON = 20.0, 0.7
 _CHOICE_EPISODES, _MOST_CHOICE_EPISODES = 500, 3000
 _STEPS_AN_EPISODE = 3
@@ -39,6 +41,7 @@ _RANGES = {
     "short": ((26, 40), (76, 84), (66, 75), (56, 65)),
     "truncated": ((56, 70), (85, 95), (76, 90), (66, 75)),
     "often random": ((10, 15), (32, 40), (56, 65), (32, 40)),
+    "varied": ((10, 15), (42, 50), (32, 40), (32, 40)),
     "seldom random": ((6, 10), (22, 30), (22, 30), (22, 30)),
     "coins": ((66, 75), (56, 65), (56, 65), (56, 65)),
     "corridor": ((42, 50), (66, 75), (42, 50), (76, 84)),
@@ -53,7 +56,7 @@ class Plan:
     updates: Sequence[Setting]
     """Those whose tables are replayed, the short ones first."""
     choices: Sequence[Setting] = ()
-    """Two with different epsilons, in which the best action stays the same whatever the update."""
+    """Those in which the choice of actions is judged. Right work needs only the first."""
     close_up: Setting | None = None
     """One with very short episodes, in which to look for the first wrong step."""
     corridor: Setting | None = None
@@ -78,16 +81,17 @@ class Prober:
     def plan(self) -> Plan:
         maze, algorithm = self.maze, self.exercise.algorithm
         short, truncated = self.on(maze, "short", 20, 200), self.on(maze, "truncated", 100, 3)
-        small = (
-            self._for_coins() if algorithm.tosses_coins else self.on(CORRIDOR, "corridor", 14, 4)
-        )
-        corridor = replace(small, searched=True)
-        choices = () if algorithm.by_state else self.choices()
-        searched = [corridor] if algorithm.needs_search else []
-        updates = [*searched, *([] if algorithm.tosses_coins else [short, truncated]), *choices[:1]]
-        close_up = corridor if searched else short if algorithm.learner.on_policy else truncated
-        quick = corridor if algorithm.tosses_coins else self.on(maze, "short", 14, 7)
-        return Plan(updates, choices, close_up, corridor, quick)
+        if algorithm.tosses_coins:
+            episodes = 40 if self.own.world.model.n_actions <= 4 else 60
+            small, quick, on_the_maze = self._for_coins(episodes), self._for_coins(8), []
+        else:
+            small = replace(self.on(CORRIDOR, "corridor", 14, 4), searched=True)
+            quick, on_the_maze = self.on(maze, "short", 14, 7), [short, truncated]
+        varied = self._for_choices("varied", _VARIED_BEST)
+        choices = [] if algorithm.by_state else [replace(varied, steady=False), *self.choices()]
+        searched = [small] if algorithm.needs_search else []
+        close_up = small if searched else short if algorithm.learner.on_policy else truncated
+        return Plan([*searched, *on_the_maze, *choices[:1]], choices, close_up, small, quick)
 
     @property
     def maze(self) -> Maze:
@@ -98,20 +102,22 @@ class Prober:
         return self._setting(label, world, space, "a small test maze", episodes, max_steps)
 
     def choices(self, n_actions: int = 4) -> list[Setting]:
+        """Two with different epsilons, and the same best action in every state."""
+        labels = ("often random", "seldom random")
+        return [self._for_choices(label, _SAME_BEST, n_actions) for label in labels]
+
+    def _for_choices(self, label: str, best: tuple[int, ...], n_actions: int = 4) -> Setting:
         """An epsilon that changes must have the time to do so."""
         changes = self.exercise.free_epsilon or "epsilon" in self.exercise.schedules
         asked = self.own.asked if self.own.counts_episodes else self.own.asked // _STEPS_AN_EPISODE
         episodes = max(_CHOICE_EPISODES, min(asked, _MOST_CHOICE_EPISODES) * changes)
-        world, space = _choice_world(self.like, n_actions)
-        return [
-            self._setting(label, world, space, "a small test world", episodes, 200)
-            for label in ("often random", "seldom random")
-        ]
+        world, space = _choice_world(self.like, best, n_actions)
+        return self._setting(label, world, space, "a small test world", episodes, 200)
 
-    def _for_coins(self) -> Setting:
+    def _for_coins(self, episodes: int) -> Setting:
         world, space = _coin_world(self.like)
-        episodes = 40 if world.model.n_actions <= 4 else 60
-        return self._setting("coins", world, space, "a test world of two states", episodes, 3)
+        setting = self._setting("coins", world, space, "a test world of two states", episodes, 3)
+        return replace(setting, searched=True)
 
     def _setting(
         self,
@@ -179,12 +185,14 @@ def _maze_world(maze: Maze, like: World | None) -> tuple[World, dict[str, Any]]:
 
 
 @functools.lru_cache(maxsize=64)
-def _choice_world(like: World | None, n_actions: int) -> tuple[World, dict[str, Any]]:
-    """In each state the second action is much the best, and rewards never vary."""
+def _choice_world(
+    like: World | None, best: tuple[int, ...], n_actions: int
+) -> tuple[World, dict[str, Any]]:
+    """In each state one action is much the best, and rewards never vary."""
     live = max(1, min(len(_BEST_REWARDS), like.model.n_states - 2)) if like else len(_BEST_REWARDS)
 
     def outcomes(state: int, nth: int) -> Outcomes:
-        reward = _BEST_REWARDS[state] - _LOSS * (nth != 1)
+        reward = _BEST_REWARDS[state] - _LOSS * (nth != best[state])
         goes_on = _GOES_ON if reward and live > 1 else 0.0
         return [(goes_on, (state + 1) % live, reward, False), (1 - goes_on, live, reward, True)]
 

@@ -232,6 +232,13 @@ def test_double_q_must_read_the_other_table_however_many_actions_there_are(tmp_p
     assert_named(task, source, "same-table-in-target")
 
 
+@pytest.mark.parametrize("algorithm", ["dyna-q", "double-q"])
+def test_choosing_from_the_row_of_the_state_that_was_left_is_caught(part, algorithm):
+    source = re.sub(r"(next_action = .*)\[next_state\]", r"\1[state]", RIGHT[algorithm])
+    credits = edits.credits(result_of(part(algorithm), source))
+    assert (credits["update"], credits["exploration"]) == (1, 0)
+
+
 RULES = """
 from reference import Learner
 
