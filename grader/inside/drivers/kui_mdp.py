@@ -1,6 +1,6 @@
 """Drives value or policy iteration, one a run, as an agent class or as a function."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
 from types import ModuleType
 from typing import Any
@@ -19,8 +19,7 @@ PACKAGES = kui_cells.PACKAGES
 Successors = Callable[[Any, Any], list[Any]]
 
 _IMMUTABLE = tuple, kuimaze2.State, int, Enum
-_SAMPLED = 17
-"""One question in so many goes into the digest."""
+_MOST_NOTED = 100_000
 _CLASSES = {"value-iteration": "ValueIterationAgent", "policy-iteration": "PolicyIterationAgent"}
 _FUNCTIONS = {name: "find_policy_via_" + name.replace("-", "_") for name in _CLASSES}
 _OLD_COLOURS = {
@@ -56,32 +55,46 @@ def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) 
 
 
 class Queries:
-    """How often the transitions were asked for, and a digest of a sample of the questions."""
+    """How often the transitions were asked for, and a digest of the questions in their order."""
 
     def __init__(self) -> None:
-        self.summary: Callable[[], list[int]] = list
+        self._count = self._digest = 0
 
-    def counted(self, successors: Successors) -> Successors:
-        """`successors`, worked out once each. A planner asks millions of times, so this is lean."""
-        answers: dict[Any, dict[Any, list[Any]]] = {}
-        count = digest = 0
+    def summary(self) -> list[int] | None:
+        return [self._count, self._digest] if self._count < _MOST_NOTED else None
+
+    def note_those_to(self, env: Any) -> None:
+        """On a large maze a planner asks millions of times, so the noting ends after a while."""
+        successors = _remembering(env.get_next_states_and_probs, list(env.get_actions(None)))
 
         def get_next_states_and_probs(state: Any, action: Any) -> list[Any]:
-            nonlocal count, digest
-            count += 1
-            try:
-                if not count % _SAMPLED:
-                    digest = hash((digest, state, action))
-                return answers[state][action].copy()
-            except (KeyError, TypeError):
-                pass
-            answer = successors(state, action)
-            if isinstance(state, _IMMUTABLE) and isinstance(action, _IMMUTABLE):
-                answers.setdefault(state, {})[action] = answer.copy()
-            return answer
+            self._count += 1
+            if self._count >= _MOST_NOTED:
+                env.get_next_states_and_probs = successors
+            elif isinstance(state, _IMMUTABLE) and isinstance(action, _IMMUTABLE):
+                self._digest = hash((self._digest, state, action))
+            return successors(state, action)
 
-        self.summary = lambda: [count, digest]
-        return get_next_states_and_probs
+        env.get_next_states_and_probs = get_next_states_and_probs
+
+
+def _remembering(successors: Successors, actions: Sequence[Any]) -> Successors:
+    """Works each state's answers out once: a planner asks the same in every sweep."""
+    answers: dict[Any, Any] = {}
+
+    def get_next_states_and_probs(state: Any, action: Any) -> Any:
+        try:
+            return answers[state][action].copy()
+        except (LookupError, TypeError):
+            pass
+        if isinstance(state, _IMMUTABLE) and state not in answers:
+            listed = [successors(state, one) for one in actions]
+            is_numbered = isinstance(actions[0], int)  # A list is then quicker.
+            answers[state] = listed if is_numbered else dict(zip(actions, listed, strict=True))
+            return get_next_states_and_probs(state, action)
+        return successors(state, action)
+
+    return get_next_states_and_probs
 
 
 class MDPProblem(ByReference, kuimaze2.MDPProblem):
@@ -92,11 +105,16 @@ class MDPProblem(ByReference, kuimaze2.MDPProblem):
         step, goal, danger = (setup["rewards"][kind] for kind in ("step", "goal", "danger"))
         layout = kuimaze2.Map.from_string("\n".join(setup["rows"]))
         super().__init__(layout, slip, Rewards(goal, danger, step))
-        self._paid: dict[Any, float] = dict(zip(self._states, setup["paid"], strict=True))
-        vars(self)["get_next_states_and_probs"] = queries.counted(self.get_next_states_and_probs)
+        paid: dict[Any, float] = dict(zip(self._states, setup["paid"], strict=True))
 
-    def get_reward(self, state: kuimaze2.State | None) -> float:
-        return self._paid.get(state, self._rewards.normal)
+        def get_reward(state: kuimaze2.State | None) -> float:
+            try:
+                return paid[state]
+            except KeyError:
+                return float(step)
+
+        vars(self)["get_reward"] = get_reward  # This is quicker than a method.
+        queries.note_those_to(self)
 
 
 class MDPMaze(ByReference, kuimaze.MDPMaze):
@@ -109,4 +127,4 @@ class MDPMaze(ByReference, kuimaze.MDPMaze):
             rewards[row][column] = reward
         probs = [setup["slip"][way] for way in ("forward", "left", "right", "backward")]
         super().__init__(pixels, probs=probs, node_rewards=rewards)
-        vars(self)["get_next_states_and_probs"] = queries.counted(self.get_next_states_and_probs)
+        queries.note_those_to(self)
