@@ -20,13 +20,14 @@ REAL = 0
 class Bench:
     assignment: Assignment
     executor: Executor
+    finds_fixes: bool = False
 
     def run(self, files: Files, wanted: Iterable[tuple[Case, int]]) -> list[ScoredCase]:
         """Score each case under its numbered seed. Its maze stays the same."""
         cases = [_reseeded(case, number) for case, number in wanted]
         # The code is the instructor's own, so it runs even where it cannot be confined.
         scheduler = Scheduler(
-            self.assignment, cases, self.executor, must_confine=False, finds_fixes=False
+            self.assignment, cases, self.executor, must_confine=False, finds_fixes=self.finds_fixes
         )
         (examined,) = scheduler.examine([InMemory(files)])
         for scored in examined.cases:

@@ -1,15 +1,16 @@
-"""The instructor's folder: a copy of a shipped assignment, with a secret of its own."""
+"""The instructor's folder: an assignment's files, with a secret of its own."""
 
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grader.assignment import materials, secret
-from grader.assignment.loading import FILE, SHIPPED, Assignment, load, shipped_names
+from grader.assignment.loading import FILE, SHIPPED, Assignment, load
 from grader.assignment.tree import read_tree
 from grader.authoring import install, schema
 from grader.authoring.copies import with_local_commands
 from grader.authoring.scripts import workflows
-from grader.core.errors import UsageError, suggest
+from grader.core.errors import UsageError
 from grader.core.saving import save
 from grader.intake.names import listed
 
@@ -17,13 +18,25 @@ from grader.intake.names import listed
 _IGNORED = (f"{secret.FILE}*", "autograder.zip", "__pycache__/", ".venv/")
 
 
-def create(folder: Path, name: str, address: str | None) -> None:
+def copy_of(name: str, address: str | None) -> dict[str, bytes]:
+    """The files of a shipped assignment, as an instructor's own."""
+    shipped = load(str(SHIPPED / name))
+    files = read_tree(shipped.folder)
+    files[materials.TASK] = with_local_commands(files[materials.TASK])
+    return with_tools(files, shipped.config.imports, address, answers=True)
+
+
+def with_tools(
+    files: Mapping[str, bytes], imports: Sequence[str], address: str | None, answers: bool = False
+) -> dict[str, bytes]:
+    """With the schema for editors, and with what runs `validate` in CI."""
+    tools = workflows("validate") | install.files(imports, address, "pytest", answers=answers)
+    tools[FILE] = f"#:schema ./{schema.FILE}\n".encode() + files[FILE]
+    return {**files, **tools, schema.FILE: schema.schema_text().encode()}
+
+
+def create(folder: Path, files: Mapping[str, bytes]) -> None:
     """Nothing is written if any file is in the way. A secret in the environment is adopted."""
-    if name not in shipped_names():
-        raise UsageError(
-            f"No shipped assignment is named {name!r}. {suggest(name, shipped_names())}"
-        )
-    files = _files(load(str(SHIPPED / name)), address)
     wanted = [*files, secret.FILE, secret.FINGERPRINT_FILE]
     if taken := [path for path in wanted if os.path.lexists(folder / path)]:
         raise UsageError(f"{folder} already holds {listed(taken, 3)}. Nothing was written.")
@@ -47,14 +60,6 @@ def rotate(assignment: Assignment) -> Path | None:
         save(kept, old + b"\n", private=True)
     _record(folder, secret.create(folder))
     return kept
-
-
-def _files(shipped: Assignment, address: str | None) -> dict[str, bytes]:
-    files = read_tree(shipped.folder)
-    files[FILE] = f"#:schema ./{schema.FILE}\n".encode() + files[FILE]
-    files[materials.TASK] = with_local_commands(files[materials.TASK])
-    files[schema.FILE] = schema.schema_text().encode()
-    return files | workflows("validate") | install.files(shipped, address, "pytest", answers=True)
 
 
 def _record(folder: Path, new: bytes) -> None:

@@ -30,7 +30,7 @@ def handout_files(assignment: Assignment, address: str | None) -> dict[str, byte
         "README.md": readme(assignment).encode(),
         ".gitignore": _IGNORED,
         **workflows("check"),
-        **install.files(assignment, address, "pytest"),
+        **install.files(assignment.config.imports, address, "pytest"),
     }
     starter = materials.require(assignment, STARTER)
     theirs = read_tree(starter) | dict(assignment.support)  # Beside the starter, which imports it.

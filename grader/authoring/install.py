@@ -10,13 +10,13 @@ import hashlib
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 
 import grader
 import reference
-from grader.assignment.loading import SHIPPED, Assignment
+from grader.assignment.loading import SHIPPED
 from grader.assignment.tree import read_tree
 from grader.core.errors import UsageError
 
@@ -30,9 +30,12 @@ _WHEEL = b"Wheel-Version: 1.0\nGenerator: maze-grader\nRoot-Is-Purelib: true\nTa
 
 
 def files(
-    assignment: Assignment, address: str | None, *more: str, answers: bool = False
+    imports: Sequence[str], address: str | None, *more: str, answers: bool = False
 ) -> dict[str, bytes]:
-    """`more` are further requirements. Only with `answers` does the wheel hold shipped work."""
+    """`imports` are the assignment's, and `more` are further requirements.
+
+    Only with `answers` does the wheel hold shipped work.
+    """
     if address and not _ADDRESS.fullmatch(address):
         raise UsageError(
             f"--install-from needs an address such as git+https://HOST/PATH@TAG, not {address!r}. "
@@ -40,7 +43,7 @@ def files(
         )
     stem = f"{_NAME.replace('-', '_')}-{grader.__version__}"
     wheel = f"{SUPPORT}/{stem}-py3-none-any.whl"
-    lines = [f"{_NAME} @ {address}" if address else f"./{wheel}", *_imported(assignment), *more]
+    lines = [f"{_NAME} @ {address}" if address else f"./{wheel}", *_imported(imports), *more]
     made = {REQUIREMENTS: "".join(f"{line}\n" for line in lines).encode()}
     return made if address else made | {wheel: _wheel(f"{stem}.dist-info", answers)}
 
@@ -57,9 +60,9 @@ def zipped(contents: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def _imported(assignment: Assignment) -> list[str]:
+def _imported(imports: Sequence[str]) -> list[str]:
     """The distributions behind the imports that the assignment adds."""
-    tops = {name.partition(".")[0] for name in assignment.config.imports}
+    tops = {name.partition(".")[0] for name in imports}
     owners = metadata.packages_distributions() if tops else {}
     return sorted({owner for top in tops for owner in owners.get(top, ())} - {_NAME})
 

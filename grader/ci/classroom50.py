@@ -25,7 +25,7 @@ _FROM_ENVIRONMENT = {
 def bundle(assignment: Assignment, address: str | None) -> dict[str, bytes]:
     """The files of `CLASSROOM/autograders/ASSIGNMENT/`."""
     entry = {"autograder.py": script("classroom50-autograder")}
-    return entry | public_copy(assignment) | install.files(assignment, address)
+    return entry | public_copy(assignment) | install.files(assignment.config.imports, address)
 
 
 def result_json(view: View, practised: bool) -> str:

@@ -56,7 +56,7 @@ def autograder(assignment: Assignment, address: str | None, minutes: float) -> b
             "run_autograder", seconds=str(math.ceil(60 * minutes * _SHARE_OF_TIME))
         ),
         MAZES: json.dumps(mazes).encode(),
-        **install.files(assignment, address, f"numpy=={metadata.version('numpy')}"),
+        **install.files(assignment.config.imports, address, f"numpy=={metadata.version('numpy')}"),
     }
     return install.zipped(files | {f"{FOLDER}/{name}": data for name, data in own.items()})
 

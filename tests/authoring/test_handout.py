@@ -141,13 +141,13 @@ def test_the_wheel_installs_and_checks_on_its_own(out, tmp_path):
 def test_an_address_replaces_the_wheel_and_a_bare_name_is_refused():
     address, assignment = "git+https://example.edu/grader.git@v1", load("kui-rl")
     wanted = {"requirements.txt": f"maze-grader @ {address}\n".encode()}
-    assert install.files(assignment, address) == wanted
+    assert install.files(assignment.config.imports, address) == wanted
     with pytest.raises(UsageError, match="needs an address"):
-        install.files(assignment, "maze-grader")
+        install.files(assignment.config.imports, "maze-grader")
 
 
 def test_only_the_instructors_wheel_holds_the_shipped_work():
-    *_, wheel = install.files(load("kui-rl"), None, answers=True).values()
+    *_, wheel = install.files((), None, answers=True).values()
     assert (
         "assignments/kui-rl/solution/rl_agent.py" in zipfile.ZipFile(io.BytesIO(wheel)).namelist()
     )

@@ -27,7 +27,7 @@ def no_secret_in_the_environment(monkeypatch):
 
 def test_each_copy_has_its_own_private_secret(tmp_path):
     for name in "ab":
-        course_folder.create(tmp_path / name, "kui-rl", None)
+        course_folder.create(tmp_path / name, course_folder.copy_of("kui-rl", None))
     assert secret.find(tmp_path / "a") != secret.find(tmp_path / "b")
     assert stat.S_IMODE((tmp_path / "a" / secret.FILE).stat().st_mode) == 0o600
     assert load(str(tmp_path / "a")).config == load("kui-rl").config
@@ -36,7 +36,7 @@ def test_each_copy_has_its_own_private_secret(tmp_path):
 
 def test_a_secret_in_the_environment_is_adopted(tmp_path, monkeypatch):
     monkeypatch.setenv("GRADER_SECRET", SECRET)
-    course_folder.create(tmp_path, "kui-rl", None)
+    course_folder.create(tmp_path, course_folder.copy_of("kui-rl", None))
     monkeypatch.delenv("GRADER_SECRET")
     assert secret.find(tmp_path) == SECRET.encode()
 
@@ -44,7 +44,7 @@ def test_a_secret_in_the_environment_is_adopted(tmp_path, monkeypatch):
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_git_takes_the_fingerprint_but_no_secret(tmp_path):
     write(tmp_path, {".gitignore": "notes.txt", "notes.txt": "mine"})
-    course_folder.create(tmp_path, "kui-rl", None)
+    course_folder.create(tmp_path, course_folder.copy_of("kui-rl", None))
     course_folder.rotate(load(str(tmp_path)))
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
     listing = ["git", "ls-files", "--others", "--exclude-standard"]
@@ -60,12 +60,11 @@ def test_nothing_is_overwritten(tmp_path):
 
 
 def test_a_mistyped_name_gets_a_suggestion(tmp_path):
-    with pytest.raises(UsageError, match="Did you mean 'kui-rl'"):
-        course_folder.create(tmp_path, "kui_rl", None)
+    assert "Did you mean 'kui-rl'" in grader("init", tmp_path, "--from", "kui_rl", expect=2).stderr
 
 
 def test_rotation_changes_the_hidden_maze_and_keeps_the_old_secret(tmp_path):
-    course_folder.create(tmp_path, "kui-rl", None)
+    course_folder.create(tmp_path, course_folder.copy_of("kui-rl", None))
     assignment, old = load(str(tmp_path)), secret.find(tmp_path)
     grader("rotate", tmp_path, env={"GRADER_SECRET": None})
     new = secret.find(tmp_path)
@@ -92,7 +91,10 @@ def test_the_schema_takes_every_shipped_assignment_and_no_mistyped_key():
         settings = tomllib.loads((SHIPPED / name / "assignment.toml").read_text(encoding="utf-8"))
         validator.validate(settings)
         assert not validator.is_valid(settings | {"limits": {"second": 1}})
-        assert not validator.is_valid(settings | {"parameters": {"gama": 1}})
+        mistyped = {"parameters": {"gama": 1}}
+        if "part" in settings:  # An adapter may take parameters of any name.
+            mistyped = {"part": [settings["part"][0] | {"schedule": {}}]}
+        assert not validator.is_valid(settings | mistyped)
 
 
 def test_the_manual_names_every_key():

@@ -1,0 +1,102 @@
+"""Tells the instructor what was inferred, and what is left for them to do."""
+
+from collections.abc import Iterator
+
+from grader.assignment.loading import FILE, SUPPORT
+from grader.authoring.inference.draft import FILL_IN, Draft
+from grader.authoring.inference.homework import Homework
+from grader.authoring.inference.search import ANOTHER_ALGORITHM, Outcome
+from grader.authoring.inference.settings import parameters_of
+from grader.authoring.inference.task_text import calls_of, title_of
+from grader.core.records import Finding, Line
+from grader.findings import naming
+from grader.inside.wire import ADAPTER
+from grader.intake.files import Files
+from grader.reports.console import paragraph, say
+
+_FAMILIES = {
+    "loop": "runs its own training loop",
+    "update": "acts and learns in the adapter's loop",
+    "callback": "learns and returns its next action, in the adapter's loop",
+    "planner": "is handed a model",
+}
+
+
+def print_account(homework: Homework) -> None:
+    for name, outcome in homework.parts.items():
+        draft = outcome.draft
+        say((f"Part {name}: ", "bold"), f"{draft.subject.name} is {title_of(draft)}")
+        for line in _inferred(draft):
+            paragraph(line, indent=2)
+        for line in _verdict(outcome):
+            paragraph(line, "good" if outcome.passes else "bad", indent=2)
+        say()
+    for outcome in homework.left_out:
+        subject = f"{outcome.draft.subject.name}, at {_definition(outcome.draft)}"
+        paragraph(f"Not graded: {subject}. {_why_left_out(outcome)}")
+    emptied = ", ".join(homework.emptied)
+    paragraph(f"The starter lacks the bodies of {emptied}. Read it before you release it.")
+    if homework.support:
+        names = ", ".join(module.name for module in homework.support)
+        paragraph(f"Students can read these files, which are in {SUPPORT}/: {names}.")
+
+
+def _inferred(draft: Draft) -> Iterator[str]:
+    yield f"It is at {_definition(draft)}, and {_FAMILIES[draft.subject.family]}."
+    yield f"Calls: {'; '.join(calls_of(draft))}"
+    yield f"World: {draft.world.described}"
+    yield "Parameters: " + ", ".join(f"{name} = {v}" for name, v in parameters_of(draft).items())
+    for rate, formula in draft.schedules.items():
+        yield f"Schedule: {rate} = {formula}"
+    if "initial_value" in draft.keys:
+        yield f"Initial value: {draft.keys['initial_value']}"
+    yield from draft.notes
+
+
+def _verdict(outcome: Outcome) -> Iterator[str]:
+    draft = outcome.draft
+    if outcome.passes:
+        yield "It earns full marks in trial runs."
+    elif outcome.failure:
+        yield f"The adapter's call fails. {outcome.failure.reason} {outcome.failure.text}"
+        yield f"Correct the solution, or the call in {ADAPTER}."
+    elif outcome.refusal:
+        yield f"No trial passes: {outcome.refusal}."
+    for finding in outcome.findings:
+        yield from _mistake(draft, naming.worded(finding))
+    yield from (f"The solution has a bug. {bug}" for bug in draft.bugs)
+    for gap in draft.gaps:
+        yield f"Fill in {gap}. The place is marked {FILL_IN}{f' in {ADAPTER}' * (FILE not in gap)}."
+    if not draft.is_algorithm_known:
+        yield f"Fill in the part's algorithm. The place is marked {FILL_IN} in {FILE}."
+
+
+def _why_left_out(outcome: Outcome) -> str:
+    if outcome.draft.gaps:
+        return f"It is not clear {outcome.draft.gaps[0].removesuffix(f' in {FILE}')}."
+    return next(_verdict(outcome))
+
+
+def _mistake(draft: Draft, finding: Finding) -> Iterator[str]:
+    is_sure = draft.is_algorithm_known and (finding.code != naming.UNKNOWN or bool(finding.lines))
+    lead = "The solution has a bug" if is_sure else f"Graded as {draft.algorithm}, it falls short"
+    sentences = (finding.message, finding.detail, finding.hint * (is_sure and not finding.lines))
+    yield f"{lead} ({finding.code}). {' '.join(filter(None, sentences))}"
+    if finding.lines:
+        places = " and ".join(_place(draft, line) for line in finding.lines)
+        yield f"See {places}. {finding.about_lines}"
+    if finding.code in ANOTHER_ALGORITHM:
+        yield f"If you meant that algorithm, change the part's `algorithm` in {FILE}."
+
+
+def _definition(draft: Draft) -> str:
+    module = draft.subject.code.module
+    files = Files(module.name, {module.name: module.script})
+    return _place(draft, files.locate(module.name, draft.subject.definition.lineno))
+
+
+def _place(draft: Draft, line: Line) -> str:
+    """By the name that the instructor's file has."""
+    module = draft.subject.code.module
+    file = module.path.name if line.file == module.saved_name else line.file
+    return f"{file}, {f'cell {line.cell}, ' * bool(line.cell)}line {line.line}"

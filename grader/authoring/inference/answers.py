@@ -1,0 +1,95 @@
+"""Where the solution's table, values or policy are to be found once it has run."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from grader.authoring.inference.arguments import Arguments
+from grader.authoring.inference.code import parameters, returned
+from grader.authoring.inference.roles import role, snake_case
+from grader.authoring.inference.subjects import Subject, step_roles
+from grader.inside.effects import callee
+
+_TABLE_ROLES = ("table", "values")
+
+
+def of_a_learner(arguments: Arguments, items: list[ast.expr]) -> str:
+    """`items` are those of the tuple that the adapter has as `result`."""
+    draft = arguments.draft
+    places = [f"result[{index}]" if items[1:] else "result" for index in range(len(items))]
+    named = [(place, _sounds_like_a_table(item)) for place, item in zip(places, items, strict=True)]
+    named += [(variable, True) for variable in dict.fromkeys(arguments.tables.values())]
+    named += [(f"agent.{name}", role(name) in _TABLE_ROLES) for name in _changed(draft.subject)]
+    likely = [place for place, is_likely in named if is_likely]
+    getters = _getters(draft.subject, 2 - draft.evaluates) + _properties(draft.subject)
+    options = [
+        *(f"agent.{one.name}" for one in getters),
+        *likely,
+        *(place for place, is_likely in named if not is_likely),
+    ]
+    if draft.algorithm == "double-q" and likely[1:]:
+        options.insert(0, f"{likely[0]}, {likely[1]}")
+    if not options:
+        return draft.gap("table", "where the table of values is after training")
+    draft.answer = arguments.choices.of("where the table is", options)
+    draft.kept += [one for one in getters if draft.answer == f"agent.{one.name}"]
+    return draft.answer
+
+
+def of_a_planner(arguments: Arguments, items: list[ast.expr]) -> str:
+    """The grader tells values from a policy, in either order."""
+    subject = arguments.draft.subject
+    stored = [name for name in _attributes(subject) if role(name) in (*_TABLE_ROLES, "policy")]
+    stored.sort(key=lambda name: role(name) != "values")
+    methods = [one.name for one in _getters(subject, 1)] + [one.name for one in _policies(subject)]
+    options = ["result"] * bool(items)
+    options += [", ".join(f"agent.{one}" for one in names) for names in (methods, stored) if names]
+    options += arguments.tables.values()
+    if len(items) == 1 and stored:
+        options.insert(0, ", ".join(["result", *(f"agent.{name}" for name in stored[:2])]))
+    if not options:
+        return arguments.draft.gap("values", "where the values and the policy are after planning")
+    arguments.draft.answer = arguments.choices.of("where the values are", options)
+    return arguments.draft.answer
+
+
+def _sounds_like_a_table(item: ast.expr) -> bool:
+    inside = (callee(one) for one in ast.walk(item) if isinstance(one, ast.expr))
+    return any(role(name) in _TABLE_ROLES for name in inside if name)
+
+
+def _attributes(subject: Subject) -> list[str]:
+    """Those that an object of the class is given."""
+    stored = (one for one in subject.nodes if isinstance(one, ast.Attribute))
+    own = (one for one in stored if callee(one.value) == "self" and isinstance(one.ctx, ast.Store))
+    return list(dict.fromkeys(one.attr for one in own)) if subject.owner else []
+
+
+def _changed(subject: Subject) -> list[str]:
+    """The attributes that may be tables."""
+    indexed = {callee(one.value) for one in subject.nodes if isinstance(one, ast.Subscript)}
+    return [name for name in _attributes(subject) if name in indexed or role(name) in _TABLE_ROLES]
+
+
+def _getters(subject: Subject, count: int) -> list[ast.FunctionDef]:
+    """Methods that give the value of a state, or of a state and an action."""
+    fits = r"(get_?)?(q_?)?(val(ue)?)?" if count == 2 else r"(get_?)?(state_)?(v|value|utility)"
+    return list(_methods(subject, fits, ["state", "action"][:count]))[:1]
+
+
+def _properties(subject: Subject) -> list[ast.FunctionDef]:
+    methods = subject.code.methods(subject.owner).values()
+    found = (one for one in methods if "property" in map(callee, one.decorator_list))
+    return [one for one in found if role(one.name) in _TABLE_ROLES]
+
+
+def _policies(subject: Subject) -> list[ast.FunctionDef]:
+    return list(_methods(subject, r"(get_?)?(best_|optimal_)?(policy|action)", ["state"]))[:1]
+
+
+def _methods(subject: Subject, fits: str, takes: list[str]) -> Iterator[ast.FunctionDef]:
+    methods = subject.code.methods(subject.owner).values()
+    for method in sorted(methods, key=lambda one: "policy" not in one.name.lower()):
+        is_named_so = re.fullmatch(fits, snake_case(method.name))
+        if is_named_so and parameters(method) and step_roles(method) == takes and returned(method):
+            yield method

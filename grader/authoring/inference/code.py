@@ -1,0 +1,262 @@
+"""What a solution's text defines, what calls what, and with which values."""
+
+import ast
+import builtins
+import math
+import operator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, TypeGuard
+
+from grader.authoring.inference.solution import Module
+from grader.inside.effects import callee
+
+Definition = ast.FunctionDef | ast.ClassDef
+UNKNOWN: Any = object()
+
+_ARITHMETIC = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+}
+
+
+class Parameter(NamedTuple):
+    name: str
+    default: ast.expr | None
+    function: ast.FunctionDef
+    by_keyword: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    """A file of the solution. A name means its last definition above the line `until`."""
+
+    module: Module
+    support: Sequence[Module]
+    until: float = math.inf
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        return [node for node in self.module.body if isinstance(node, Definition)]
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        """Every node of the file, from the top down."""
+        return sorted(walk(self.module.body), key=lambda node: getattr(node, "lineno", 0))
+
+    @cached_property
+    def calls(self) -> list[ast.Call]:
+        return [node for node in self.nodes if isinstance(node, ast.Call)]
+
+    @cached_property
+    def variables(self) -> set[str]:
+        """The names that it assigns outside any function."""
+        outside = walk(node for node in self.module.body if not isinstance(node, Definition))
+        return {n.id for n in outside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+
+    def named(self, name: str) -> Definition | None:
+        own = [one for one in self.definitions if one.name == name]
+        above = [one for one in own if one.lineno < self.until]
+        others = (node for module in self.support for node in module.body)
+        given = [node for node in others if isinstance(node, Definition) and node.name == name]
+        return next(iter([*reversed(above), *own, *given]), None)
+
+    def is_own(self, node: ast.AST) -> bool:
+        return node in self._own
+
+    def lineage(self, owner: ast.ClassDef) -> list[ast.ClassDef]:
+        """The class, and then those that it inherits from."""
+        found = [owner]
+        for one in found:  # The list grows as bases are found.
+            above = Code(self.module, self.support, one.lineno) if self.is_own(one) else self
+            bases = (above.named(callee(base)) for base in one.bases)
+            found += [b for b in bases if isinstance(b, ast.ClassDef) and b not in found]
+        return found
+
+    def methods(self, owner: ast.ClassDef | None) -> dict[str, ast.FunctionDef]:
+        """Inherited ones, and those that are attached later, included."""
+        found: dict[str, ast.FunctionDef] = {}
+        for one in reversed(self.lineage(owner) if owner else []):
+            found |= {node.name: node for node in one.body if isinstance(node, ast.FunctionDef)}
+            found |= dict(self._attached(one.name))
+        return found
+
+    def constructors(self, owner: ast.ClassDef) -> list[ast.FunctionDef]:
+        bodies = (node for one in self.lineage(owner) for node in one.body)
+        found = [n for n in bodies if isinstance(n, ast.FunctionDef) and n.name == "__init__"]
+        return found or [_of_dataclass(self.lineage(owner))]
+
+    def constructor_parameters(self, owner: ast.ClassDef) -> list[Parameter]:
+        """With those of its bases, as long as it passes `**kwargs` on."""
+        found: dict[str, Parameter] = {}
+        for depth, function in enumerate(self.constructors(owner)):
+            for one in parameters(function):
+                found.setdefault(one.name, one._replace(by_keyword=one.by_keyword or depth > 0))
+            if not function.args.kwarg:
+                break
+        return list(found.values())
+
+    def called_by(self, node: ast.AST, owner: ast.ClassDef | None) -> Iterator[ast.FunctionDef]:
+        """The solution's functions, and the methods of `owner`, that a piece of code refers to."""
+        methods = self.methods(owner)
+        for inner in ast.walk(node):
+            match inner:
+                case ast.Attribute(ast.Name("self"), name) if name in methods:
+                    yield methods[name]
+                case ast.Attribute(ast.Call(ast.Name("super")), name) if owner:
+                    bases = (self.methods(base) for base in self.lineage(owner)[1:])
+                    yield from (base[name] for base in bases if name in base)
+                case ast.Name(name, ast.Load()) | ast.Call(ast.Attribute(ast.Name(), name)):
+                    match self.named(name):
+                        case ast.FunctionDef() as function:
+                            yield function
+                        case ast.ClassDef() as kind if not self.is_world(kind):
+                            is_base = owner and kind in self.lineage(owner)
+                            yield from () if is_base else self.methods(kind).values()
+
+    def reach(
+        self, functions: Iterable[ast.FunctionDef], owner: ast.ClassDef | None = None
+    ) -> list[ast.FunctionDef]:
+        """These, and all that they call."""
+        found = list(functions)
+        for function in found:  # The list grows as calls are found.
+            nodes = (*function.args.defaults, *function.body)
+            called = (one for node in nodes for one in self.called_by(node, owner))
+            found += [one for one in dict.fromkeys(called) if one not in found]
+        return found
+
+    def is_world(self, kind: ast.ClassDef) -> bool:
+        methods = self.methods(kind)
+        return "reset" in methods and "step" in methods and len(parameters(methods["step"])) < 2
+
+    def globals_read(self, functions: Iterable[ast.FunctionDef]) -> list[str]:
+        """The file's variables that these functions read."""
+        found: dict[str, None] = {}
+        for function in filter(self.is_own, functions):
+            inside = list(ast.walk(function))
+            names = [node for node in inside if isinstance(node, ast.Name)]
+            local = {node.arg for node in inside if isinstance(node, ast.arg)}
+            local |= {node.id for node in names if isinstance(node.ctx, ast.Store)}
+            local |= {node.name for node in inside if isinstance(node, Definition)}
+            local -= {name for n in inside if isinstance(n, ast.Global) for name in n.names}
+            found |= dict.fromkeys(node.id for node in names if node.id not in local)
+        return [name for name in found if not (name in self._not_variables or self.named(name))]
+
+    def given_to(self, called: str, parameter: Parameter) -> Any:
+        """The plain value that the solution passes for a parameter, or else its default."""
+        names = [one.name for one in parameters(parameter.function)]
+        for call in self.calls_of(called):
+            passed = dict(zip(names, call.args, strict=False))
+            passed |= {str(one.arg): one.value for one in call.keywords}
+            if (value := self.value(passed.get(parameter.name), call.lineno)) is not UNKNOWN:
+                return value
+        return self.value(parameter.default)
+
+    def calls_of(self, name: str) -> list[ast.Call]:
+        return [one for one in self.calls if callee(one.func) == name]
+
+    def value(self, node: ast.AST | None, line: float = math.inf) -> Any:
+        """The number, string or flag that an expression on this line stands for, or `UNKNOWN`."""
+        match node:
+            case ast.Constant(value):
+                return value
+            case ast.UnaryOp(ast.USub(), operand) if is_number(value := self.value(operand, line)):
+                return -value
+            case ast.Call(ast.Name("int" | "float" as kind), [inner]):
+                value = self.value(inner, line)
+                return getattr(builtins, kind)(value) if is_number(value) else UNKNOWN
+            case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
+                return _worked_out(sign, self.value(left, line), self.value(right, line))
+            case ast.Name(name):
+                above = [one for one in self._assignments(name) if one.lineno < line]
+                return self.value(above[-1].value, above[-1].lineno) if above else UNKNOWN
+        return UNKNOWN
+
+    def entry(self, key: str) -> Any:
+        """The value under this key in any dict that the solution writes out."""
+        for node in self.nodes:
+            pairs = zip(node.keys, node.values, strict=True) if isinstance(node, ast.Dict) else ()
+            for one, value in pairs:
+                if getattr(one, "value", None) == key:
+                    return self.value(value, value.lineno)
+        return UNKNOWN
+
+    def _assignments(self, name: str) -> Iterator[ast.Assign | ast.AnnAssign]:
+        for node in self.module.body:
+            for one in node.body if isinstance(node, ast.If) else [node]:
+                match one:
+                    case ast.Assign([ast.Name(target)]) | ast.AnnAssign(ast.Name(target)):
+                        yield from [one] * (target == name)
+
+    def _attached(self, owner: str) -> Iterator[tuple[str, ast.FunctionDef]]:
+        functions: dict[str, ast.FunctionDef] = {}
+        for node in self.module.body:
+            for one in node.body if isinstance(node, ast.If) else [node]:
+                match one:
+                    case ast.FunctionDef():
+                        functions[one.name] = one
+                    case ast.Assign([ast.Attribute(ast.Name(kind), name)], ast.Name(function)):
+                        if kind == owner and function in functions:
+                            yield name, functions[function]
+
+    @cached_property
+    def _own(self) -> set[ast.AST]:
+        return set(self.nodes)
+
+    @cached_property
+    def _not_variables(self) -> set[str]:
+        aliases = (node for node in self.nodes if isinstance(node, ast.alias))
+        return {*vars(builtins), *(one.asname or one.name.partition(".")[0] for one in aliases)}
+
+
+def walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    return (inner for node in nodes for inner in ast.walk(node))
+
+
+def parameters(function: ast.FunctionDef) -> list[Parameter]:
+    """Without `self`."""
+    given = function.args
+    plain = [*given.posonlyargs, *given.args]
+    defaults = [None] * (len(plain) - len(given.defaults)) + given.defaults
+    found = [Parameter(one.arg, d, function) for one, d in zip(plain, defaults, strict=True)]
+    keyword = zip(given.kwonlyargs, given.kw_defaults, strict=True)
+    found += [Parameter(one.arg, default, function, True) for one, default in keyword]
+    return [one for one in found if one.name not in ("self", "cls")]
+
+
+def returned(function: ast.FunctionDef) -> list[ast.expr]:
+    """The items of what its last `return` gives; none if it returns nothing."""
+    inner = [n for n in walk(function.body) if isinstance(n, ast.FunctionDef)]
+    nested = set(walk(inner))
+    returns = [n for n in walk(function.body) if isinstance(n, ast.Return) and n not in nested]
+    values = [one.value for one in returns if one.value and ast.unparse(one.value) != "None"]
+    last = max(values, key=lambda one: one.lineno, default=None)
+    return list(last.elts) if isinstance(last, ast.Tuple) else [last] if last else []
+
+
+def is_number(value: object) -> TypeGuard[float]:
+    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def _worked_out(sign: ast.operator, left: Any, right: Any) -> Any:
+    try:
+        known = is_number(left) and is_number(right)
+        return _ARITHMETIC[type(sign)](left, right) if known else UNKNOWN
+    except (ArithmeticError, ValueError):
+        return UNKNOWN
+
+
+def _of_dataclass(lineage: Sequence[ast.ClassDef]) -> ast.FunctionDef:
+    """The constructor that `@dataclass` would write. Any other class has no parameters."""
+    decorated = [one for one in reversed(lineage) if one.decorator_list]
+    fields = [n for one in decorated for n in one.body if isinstance(n, ast.AnnAssign)]
+    names = {ast.unparse(one.target): one.value for one in fields}
+    listed = "".join(f", {n}={ast.unparse(v)}" if v else f", {n}" for n, v in names.items())
+    body = "".join(f"\n    self.{name} = {name}" for name in names) or " pass"
+    (made,) = ast.parse(f"def __init__(self{', *' * bool(names)}{listed}):{body}").body
+    assert isinstance(made, ast.FunctionDef)
+    return made

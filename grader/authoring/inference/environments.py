@@ -1,0 +1,204 @@
+"""Gives the grader's environment, or its model, the shape that a course's own class has."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from grader.authoring.inference import roles
+from grader.authoring.inference.code import parameters
+from grader.authoring.inference.draft import Choices, Draft
+from grader.authoring.inference.roles import STEP, role
+from grader.authoring.inference.subjects import Subject, iterates_over_outcomes, steps_a_world
+from grader.inside.effects import callee
+
+_EVERY_ENV = set("nS nA observation_space action_space env unwrapped reset render close".split())
+_OF_A_LEARNER = _EVERY_ENV | {"step", "seed", "spec", "metadata", "np_random", "render_mode"}
+_OF_A_PLANNER = _EVERY_ENV | {"P", "shape", "nrow", "ncol"}
+_OUTCOME = ["next_state", "reward", "done", "info"]
+
+TRANSITIONS = ("P", "transitions", "transitions.swapaxes(0, 1)", "transitions.swapaxes(1, 2)")
+REWARDS = (
+    "rewards",
+    "transition_rewards",
+    "transition_rewards.swapaxes(0, 1)",
+    "transition_rewards.swapaxes(1, 2)",
+    "rewards.T",
+)
+_CHANCE = "sum(p for p, after, _, _ in P[s][a] if after == s2)"
+_SUCCESSORS = (
+    "lambda s, a: [(s2, p) for p, s2, _, _ in P[s][a]]",
+    f"lambda s, a: {{s2: {_CHANCE} for _, s2, _, _ in P[s][a]}}",
+    "lambda s, a: [(p, s2) for p, s2, _, _ in P[s][a]]",
+    "lambda s, a: [(s2, p, r) for p, s2, r, _ in P[s][a]]",
+    "lambda s, a: [(p, s2, r) for p, s2, r, _ in P[s][a]]",
+    "lambda s, a: [(s2, r, p) for p, s2, r, _ in P[s][a]]",
+    "lambda s, a: P[s][a]",
+)
+_QUERIES = {
+    (r"terminal|is_?(end|goal|done)", 1): ("lambda s: s in terminals",),
+    (r"reward|^r$", 3): ("lambda s, a, s2: sum({r for _, after, r, _ in P[s][a] if after == s2})",),
+    (r"next_states$", 2): _SUCCESSORS[1::-1],
+    (r"transition|succ|next|outcome|dynamics|^[pt]$", 2): _SUCCESSORS,
+    (r"reward|^r$", 2): ("lambda s, a: sum(p * r for p, _, r, _ in P[s][a])",),
+    (r"prob|transition|^[pt]$", 3): (f"lambda s, a, s2: {_CHANCE}", f"lambda s2, s, a: {_CHANCE}"),
+    (r"action", 1): ("actions",),
+}
+PLAIN = {
+    "n_states": "n_states",
+    "n_actions": "n_actions",
+    "states": "states",
+    "state_space": "states",
+    "actions": "list(range(n_actions))",
+    "action_space": "list(range(n_actions))",
+    "gamma": "gamma",
+    "rows": "n_states",
+    "columns": "1",
+    "first_state": "states[0]",
+}
+
+
+class Use(NamedTuple):
+    """An attribute of the environment or model that the solution reads."""
+
+    name: str
+    arguments: int | None
+    """None unless it is called."""
+    is_command: bool = False
+
+
+def uses(subject: Subject, holders: Iterable[str]) -> list[Use]:
+    """`holders` are names of the environment besides those that sound like one."""
+    names, found = set(holders), dict[str, Use]()
+    commands = {one.value for one in subject.nodes if isinstance(one, ast.Expr)}
+    calls = {one.func: one for one in subject.nodes if isinstance(one, ast.Call)}
+    for node in subject.nodes:
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
+            holder, call = callee(node.value), calls.get(node)
+            if holder in names or holder == "unwrapped" or role(holder) in ("env", "model"):
+                arguments = len(call.args) + len(call.keywords) if call else None
+                found[node.attr] = Use(node.attr, arguments, call in commands)
+    return list(found.values())
+
+
+def asks_for_actions(subject: Subject) -> bool:
+    """Whether it learns each state's actions from a function that it is given."""
+    passed = any(is_called(subject, one.name) for one in subject.constructor if _is_actions(one))
+    return passed or any(use.arguments == 1 and _is_actions(use) for use in uses(subject, ()))
+
+
+def for_a_learner(draft: Draft, choices: Choices, holders: Iterable[str]) -> str:
+    """Adds the lines that adapt the environment, and returns its name."""
+    subject = draft.subject
+    outcome = _step_outcome(subject)
+    is_new = len(outcome) == 5 or not outcome
+    env = choices.of(
+        "gym's API", ["env", "old_env"] if not outcome else ["old_env"] * (not is_new) or ["env"]
+    )
+    if outcome and not is_new and outcome != _OUTCOME:
+        picked = ", ".join(outcome)
+        draft.body += ["def step(action, step=old_env.step):"]
+        draft.body += [f"    {', '.join(_OUTCOME)} = step(action)", f"    return {picked}", ""]
+        draft.body.append("old_env.step = step")
+    if outcome and _resets_to_a_pair(subject) != is_new:
+        result = "reset()[0]" if is_new else "(reset(), {})"
+        draft.body.append(f"{env}.reset = lambda reset={env}.reset, **options: {result}")
+    for use in uses(subject, holders):
+        if use.name not in _OF_A_LEARNER:
+            draft.body.append(f"{env}.{use.name} = {_attribute(draft, choices, use, env)}")
+    return env
+
+
+def for_a_planner(draft: Draft, choices: Choices, holders: Iterable[str]) -> str:
+    """Adds the lines that make the model, and returns its name."""
+    used = uses(draft.subject, holders)
+    is_a_table = any(iterates_over_outcomes(node) for node in draft.subject.nodes)
+    if all(use.name in _OF_A_PLANNER for use in used) and is_a_table:
+        return "env"
+    is_standard = any(use.name in _EVERY_ENV for use in used)
+    wanted = [use for use in used if use.name not in _EVERY_ENV]
+    wanted += [use for use in _rest_of_its_class(draft, used) if _known(draft, use)]
+    pairs = [(use.name, _attribute(draft, choices, use, "env")) for use in wanted]
+    if is_standard:
+        draft.body += [f"env.{name} = {value}" for name, value in pairs]
+        return "env"
+    draft.body += [
+        "mdp = SimpleNamespace(",
+        *(f"    {name}={value}," for name, value in pairs),
+        ")",
+    ]
+    return "mdp"
+
+
+def transitions(subject: Subject) -> tuple[str, ...]:
+    is_a_table = any(iterates_over_outcomes(node) for node in subject.nodes)
+    return TRANSITIONS if is_a_table else (*TRANSITIONS[1:], "P")
+
+
+def _attribute(draft: Draft, choices: Choices, use: Use, env: str) -> str:
+    if options := _known(draft, use, env):
+        return choices.of(f"the attribute {use.name}", options)
+    if use.is_command:
+        return "lambda *arguments, **options: None"
+    name = f"the_{roles.snake_case(use.name).strip('_')}"
+    return draft.gap(name, f"what the environment's `{use.name}` is")
+
+
+def _known(draft: Draft, use: Use, env: str = "env") -> tuple[str, ...]:
+    name, kind = roles.snake_case(use.name), role(use.name)
+    plans = draft.subject.family == "planner"
+    if use.arguments:
+        fitting = (v for (s, n), v in _QUERIES.items() if n == use.arguments and re.search(s, name))
+        return next(fitting, ()) if plans or "action" in name else ()
+    kind = kind or role(name.removeprefix("get_"))
+    if use.arguments == 0 and re.search("sample|random", name) and not plans:
+        return (f"{env}.action_space.sample",)
+    options: tuple[str, ...] = (PLAIN[kind],) if kind in PLAIN else ()
+    if plans and kind in ("transitions", "rewards", "terminals"):
+        options = {"transitions": transitions(draft.subject), "rewards": REWARDS}.get(kind, (kind,))
+    return options if use.arguments is None else tuple(f"lambda: {one}" for one in options)
+
+
+def _rest_of_its_class(draft: Draft, used: list[Use]) -> Iterator[Use]:
+    """Students may use methods of the course's model that the solution has no need of."""
+    code, names = draft.subject.code, {use.name for use in used}
+    for node in (node for module in (code.module, *code.support) for node in module.body):
+        if isinstance(node, ast.ClassDef) and names and names <= code.methods(node).keys():
+            for name, method in code.methods(node).items():
+                if name not in names:
+                    yield Use(name, len(parameters(method)))
+            return
+
+
+def _step_outcome(subject: Subject) -> list[str]:
+    """The roles of the values that the solution unpacks from a step."""
+    for node in subject.nodes:
+        match node:
+            case ast.Assign([ast.Tuple(targets)], value) if steps_a_world(value):
+                same = {"state": "next_state", "terminated": "done"}
+                found = [role(callee(one), STEP) if callee(one) != "_" else "" for one in targets]
+                named = [same.get(one or "", one or "info") for one in found]
+                if any(isinstance(one, ast.Starred) for one in targets):
+                    return []
+                is_clear = {"next_state", "reward", "done"} <= set(named) <= set(_OUTCOME)
+                return named if is_clear or len(named) > 4 else _OUTCOME[: len(named)]
+    return []
+
+
+def _resets_to_a_pair(subject: Subject) -> bool:
+    for node in subject.nodes:
+        match node:
+            case ast.Assign([ast.Tuple([_, _])], ast.Call(ast.Attribute(attr="reset"))):
+                return True
+            case ast.Subscript(ast.Call(ast.Attribute(attr="reset"))):
+                return True
+    return False
+
+
+def _is_actions(named: object) -> bool:
+    return role(getattr(named, "name", "")) == "actions"
+
+
+def is_called(subject: Subject, name: str) -> bool:
+    calls = (one for one in subject.nodes if isinstance(one, ast.Call) and one.args)
+    return any(callee(one.func).lstrip("_") == name for one in calls)

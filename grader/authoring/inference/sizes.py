@@ -1,0 +1,90 @@
+"""What the solution's text says about the size of the course's world."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from grader.authoring.inference.code import Code, returned, walk
+from grader.authoring.inference.roles import STEP, role
+from grader.authoring.inference.subjects import Subject
+from grader.inside.effects import callee
+
+_MOST_STATES, _MOST_ACTIONS, _MOST_COORDINATES = 5000, 100, 8
+_COUNTING = ("randint", "integers", "choice", "randrange", "range", "arange")
+_MAKING = ("zeros", "ones", "full", "empty")
+_OTHER_ARRAYS = ("values", "policy", "rewards", "env")
+
+
+class Sizes(NamedTuple):
+    n_states: int | None = None
+    n_actions: int | None = None
+    coordinates: int = 0
+    """How many a state has, if it is a tuple."""
+
+
+def of(subject: Subject) -> list[Sizes]:
+    """First those that it states, and then those that other numbers in it may be."""
+    code = subject.code
+    named_so = (one for name, one in _arrays(code, code.nodes) if role(name) == "table")
+    others = (one for name, one in _arrays(code, subject.nodes) if role(name) not in _OTHER_ARRAYS)
+    shape = next(others, ()) or next(named_so, ()) if subject.family != "planner" else ()
+    named = dict(_named(subject))
+    n_states = shape[0] if len(shape) == 2 else named.get("n_states")
+    n_actions = shape[-1] if shape else named.get("n_actions")
+    coordinates = len(shape) - 1 if shape[2:] else next(_coordinates(subject), 0)
+    stated = Sizes(
+        n_states if n_states and 2 < n_states <= _MOST_STATES else None,
+        n_actions if n_actions and 1 < n_actions <= _MOST_ACTIONS else None,
+        coordinates if 1 < coordinates <= _MOST_COORDINATES else 0,
+    )
+    counts = sorted(set(_counts(subject)))
+    actions = [one for one in counts if one <= _MOST_ACTIONS]
+    possible = [stated._replace(n_actions=one) for one in actions]
+    possible += [Sizes(many, few) for few in actions for many in counts if few < many]
+    return [stated, *possible[:6]]
+
+
+def _arrays(code: Code, nodes: Iterable[ast.AST]) -> Iterator[tuple[str, tuple[int, ...]]]:
+    """The name and shape of each that has several axes, whose sizes are written out."""
+    for node in nodes:
+        match node:
+            case ast.Assign([target], ast.Call(maker, [ast.Tuple(sides) | ast.List(sides), *_])):
+                shape = tuple(code.value(side, node.lineno) for side in sides)
+                is_known = shape[1:] and all(type(one) is int for one in shape)
+                if callee(maker) in _MAKING and is_known:
+                    yield callee(target), shape
+
+
+def _named(subject: Subject) -> Iterator[tuple[str | None, int]]:
+    """Defaults and globals such as `n_actions=6`."""
+    code = subject.code
+    values = [(one.name, code.value(one.default)) for one in subject.parameters]
+    values += [(name, code.value(ast.Name(name))) for name in code.globals_read(subject.reach)]
+    return ((role(name), value) for name, value in values if type(value) is int)
+
+
+def _coordinates(subject: Subject) -> Iterator[int]:
+    """From a state that the code unpacks, or that the course's own world starts in."""
+    for node in subject.nodes:
+        match node:
+            case ast.Assign([ast.Tuple(parts)], ast.Name(name)) if role(name, STEP) == "state":
+                yield len(parts)
+    code = subject.code
+    for node in walk(one for module in (code.module, *code.support) for one in module.body):
+        if isinstance(node, ast.ClassDef) and code.is_world(node):
+            items = returned(code.methods(node)["reset"])
+            has_info = items[1:] and (isinstance(items[1], ast.Dict) or callee(items[1]) == "info")
+            yield len(getattr(items[0], "elts", ())) if has_info else len(items)
+
+
+def _counts(subject: Subject) -> Iterator[int]:
+    """Such as the 9 of `randint(9)`, wherever the course defines it."""
+    code = subject.code
+    files = [code, *(Code(module, ()) for module in code.support)]
+    for node in subject.nodes:
+        if isinstance(node, ast.Call) and callee(node.func) in _COUNTING + _MAKING and node.args:
+            for side in getattr(node.args[-1], "elts", node.args[-1:]):
+                is_inclusive = ast.unparse(node.func) == "random.randint"
+                for value in (one.value(side) for one in files):
+                    if type(value) is int and 1 < value + is_inclusive <= _MOST_STATES:
+                        yield value + is_inclusive

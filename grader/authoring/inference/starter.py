@@ -1,0 +1,88 @@
+"""The solution with the bodies of its learners, its planners and their helpers taken out."""
+
+import ast
+import importlib.util
+import json
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from grader.authoring.inference.code import Definition, walk
+from grader.authoring.inference.draft import Draft
+from grader.authoring.inference.solution import Module
+from grader.authoring.inference.subjects import Subject
+from grader.inside import cells
+
+_BODY = "raise NotImplementedError  # Write your code here."
+_ONLY_SHOWS = re.compile(r"plot|render|draw|show|display|print|^log|visuali|tqdm|progress")
+_CHECK = "from grader.notebook import check\n\ncheck()"
+
+
+def removed(subjects: Sequence[Subject], drafts: Sequence[Draft]) -> list[ast.FunctionDef]:
+    """Earlier attempts at a function go too, and so does code that is not graded but could be."""
+    kept = {one for draft in drafts for one in draft.kept if not _plans_itself(one, draft)}
+    found: list[Definition] = [one for draft in drafts for one in draft.hooks]
+    for subject in subjects:
+        names = {one.name for one in subject.reach if one in subject.code.definitions}
+        found += subject.reach + [one for one in subject.code.definitions if one.name in names]
+    is_given = {one for one in found if one.name == "__init__" and not _has_a_loop(one)} | kept
+    functions = (one for one in dict.fromkeys(found) if isinstance(one, ast.FunctionDef))
+    return [one for one in functions if one not in is_given and not _ONLY_SHOWS.search(one.name)]
+
+
+def starter(module: Module, functions: Iterable[ast.FunctionDef]) -> bytes:
+    own = set(walk(module.body))
+    last_first = sorted((one for one in functions if one in own), key=lambda one: -one.lineno)
+    if module.is_notebook:
+        return _notebook(module, last_first)
+    lines = importlib.util.decode_source(module.script).split("\n")
+    for function in last_first:
+        _empty(lines, function, 1)
+    return re.sub(r"\A((?:.*\n)??)#.*coding[:=].*\n", r"\1", "\n".join(lines)).encode()
+
+
+def _notebook(module: Module, last_first: Sequence[ast.FunctionDef]) -> bytes:
+    import nbformat
+
+    library: Any = nbformat
+    text = json.dumps(json.loads(module.path.read_bytes(), strict=False))
+    notebook = library.convert(library.reader.reads(text), 4)
+    for cell in cells.split(module.script.decode()):
+        lines = re.split(r"\r\n?|\n", notebook.cells[cell.number - 1].source)
+        for function in last_first:
+            if cell.first <= function.lineno < cell.first + len(cell.lines):
+                _empty(lines, function, cell.first)
+        notebook.cells[cell.number - 1].source = "\n".join(lines)
+    if not any("grader.notebook" in cell.get("source", "") for cell in notebook.cells):
+        last = {"cell_type": "code", "metadata": {}, "source": _CHECK}
+        has_ids = notebook.get("nbformat_minor", 0) >= 5
+        notebook.cells.append(library.from_dict(last | ({"id": "check"} if has_ids else {})))
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+    notebook.metadata.pop("widgets", None)
+    return f"{library.v4.writes(notebook)}\n".encode()
+
+
+def _empty(lines: list[str], function: ast.FunctionDef, first: int) -> None:
+    """Keep the signature and the docstring. `first` is the number of the first of the `lines`."""
+    body = function.body[ast.get_docstring(function) is not None :]
+    if not body:
+        return
+    start, end = body[0].lineno - first, (function.end_lineno or 0) - first + 1
+    before = lines[start].encode()[: body[0].col_offset].decode(errors="ignore")
+    if not before.strip():
+        before = lines[start].removesuffix(lines[start].lstrip())
+        while lines[start - 1].lstrip().startswith("#") or not lines[start - 1].strip():
+            start -= 1
+        while end < len(lines) and lines[end].startswith(f"{before}#"):
+            end += 1
+    lines[start:end] = [before + _BODY]
+
+
+def _plans_itself(function: ast.FunctionDef, draft: Draft) -> bool:
+    return not draft.subject.calls and _has_a_loop(function)
+
+
+def _has_a_loop(function: ast.AST) -> bool:
+    return any(isinstance(node, ast.For | ast.While) for node in ast.walk(function))

@@ -1,0 +1,106 @@
+"""Grades the solution under a draft, in the sandbox, as grading itself would."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from grader.assignment.cases import Cases
+from grader.assignment.loading import Assignment, load
+from grader.authoring.bench import Bench
+from grader.authoring.inference import settings
+from grader.authoring.inference.draft import Draft
+from grader.authoring.inference.solution import Module
+from grader.core.errors import UsageError
+from grader.core.records import Failure
+from grader.core.saving import save
+from grader.grading import task
+from grader.grading.inline import Inline
+from grader.grading.scoring import ScoredCase
+from grader.intake.files import Files
+from grader.sandbox.hurdles import CLEARED, Aspect
+from grader.sandbox.trial import Answer, Run, Stage, Trial
+
+_SECRET = b"for trial runs only"
+_SCREENING_SECONDS = 1
+_SEEDS = 2
+
+
+@dataclass(frozen=True)
+class Screening:
+    """What a few short runs show."""
+
+    aspect: Aspect = Aspect.ANSWER
+    """What is wrong first."""
+    progress: float = 0.0
+    failure: Failure | None = None
+    is_refused: bool = False
+    """Whether the grader refuses the part's settings."""
+
+    @property
+    def gives_an_answer(self) -> bool:
+        return self.aspect > Aspect.ANSWER
+
+    @property
+    def is_clean(self) -> bool:
+        return self.aspect == Aspect.NOTHING
+
+
+@dataclass(frozen=True)
+class _Watched(Trial):
+    failures: list[Failure] = field(default_factory=list)
+
+    def run(
+        self, stages: Stage | Mapping[str, Stage], answer: type[Answer], label: str = ""
+    ) -> Run[Answer]:
+        made = super().run(stages, answer, label)
+        self.failures.extend(filter(None, [made.record.failure]))
+        return made
+
+
+class Trials:
+    def __init__(self, folder: Path, modules: Sequence[Module], support: Sequence[Module]) -> None:
+        """`folder` is an empty one to work in."""
+        self._folder = folder
+        self._contents = {module.name: module.script for module in modules}
+        for name, data in settings.support_files(support).items():
+            save(folder / name, data)
+
+    def screen(self, draft: Draft) -> Screening:
+        try:
+            assignment = self._assignment(draft, _SCREENING_SECONDS)
+            case = Cases(assignment).public()[0]
+        except UsageError:
+            return Screening(is_refused=True)
+        quick = task.Task(assignment, case, self._files(draft), 0, must_confine=False)
+        trial = _Watched(**vars(replace(task.trial_for(quick), finds_returns=False)))
+        hurdles = (
+            one for one in quick.part.interface.hurdles(case, trial) if not one.is_simplified
+        )
+        scores = (hurdle.attempt(trial) for hurdle in hurdles)
+        first = next((score for score in scores if score != CLEARED), CLEARED)
+        return Screening(*first, next(iter(trial.failures), None))
+
+    def shortfall(self, draft: Draft, finds_lines: bool = False) -> ScoredCase | None:
+        """The first case that does not earn full marks. Raises `UsageError` if it is refused."""
+        assignment = self._assignment(draft, settings.SECONDS)
+        bench = Bench(assignment, Inline(assignment), finds_lines)
+        public, *hidden = Cases(assignment, _SECRET).all()
+        for wanted in ([(public, 0)], [(case, _SEEDS - 1) for case in hidden]):
+            for scored in bench.run(self._files(draft), wanted):
+                if scored.result.status != "passed":
+                    return scored
+        return None
+
+    def plainly(self, error: UsageError) -> str:
+        """Without the names that only trial runs have."""
+        text = str(error).replace(f"{self._folder}{os.sep}", "")
+        return (text.partition("'trial': ")[2] or text).replace("`trial`", "it").rstrip(".")
+
+    def _assignment(self, draft: Draft, seconds: float) -> Assignment:
+        for name, text in settings.files("Trial", {"trial": draft}, seconds).items():
+            (self._folder / name).write_bytes(text)
+        return load(str(self._folder))
+
+    def _files(self, draft: Draft) -> Files:
+        return Files(draft.subject.code.module.name, self._contents)

@@ -1,0 +1,46 @@
+"""What a variable stands for, by how it is used. It helps where the name says nothing."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from grader.authoring.inference.subjects import Subject, steps_a_world
+from grader.inside.effects import callee
+
+_DRAWS = re.compile(r"rand|uniform|flip|binomial")
+
+
+def role_by_use(subject: Subject, name: str) -> str | None:
+    """None unless all of its telling uses agree."""
+    names = {name}
+    for node in subject.nodes:  # Such as `self.rate = rate`.
+        match node:
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                pairs = zip(targets, values, strict=False)
+                names |= {callee(target) for target, value in pairs if callee(value) == name}
+            case ast.Assign([target], value) if callee(value) == name:
+                names.add(callee(target))
+    plans = subject.family == "planner"
+    uses = (use for node in subject.nodes for use in _uses(node, plans))
+    found = {kind for variable, kind in uses if callee(variable) in names - {""}}
+    return found.pop() if len(found) == 1 else None
+
+
+def _uses(node: ast.AST, plans: bool) -> Iterator[tuple[ast.expr, str]]:
+    match node:
+        case ast.For(iter=ast.Call(ast.Name("range" | "trange"), [count])) if not plans:
+            inside = list(ast.walk(node))
+            if any(isinstance(one, ast.Call) and callee(one.func) == "reset" for one in inside):
+                yield count, "episodes"
+            elif any(map(steps_a_world, inside)):
+                yield count, "max_steps"
+        case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right]):
+            for one, other in ((left, right), (right, left)):
+                if plans or (isinstance(other, ast.Call) and _DRAWS.search(callee(other.func))):
+                    yield one, "tolerance" if plans else "epsilon"
+        case ast.BinOp(left, ast.Mult(), right):
+            for one, other in ((left, right), (right, left)):
+                if isinstance(other, ast.BinOp) and isinstance(other.op, ast.Sub) and not plans:
+                    yield from [(one, "alpha")] * (not isinstance(other.left, ast.Constant))
+                elif isinstance(other, ast.Subscript | ast.Call):
+                    yield one, "gamma"

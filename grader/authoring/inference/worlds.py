@@ -1,0 +1,129 @@
+"""The worlds that a part may be graded on. Students' code may rely on the sizes of the course's."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.authoring.inference import sizes
+from grader.authoring.inference.code import UNKNOWN
+from grader.authoring.inference.sizes import Sizes
+from grader.authoring.inference.subjects import Subject
+from grader.inside.effects import callee
+
+OWN_FILE = "worlds.py"
+_NAMED = {
+    r"frozen_?lake.*8x8|8x8.*frozen_?lake": ("lake-8x8", "FrozenLake8x8-v1"),
+    r"frozen_?lake": ("lake", "FrozenLake-v1"),
+    r"cliff": ("cliff", "CliffWalking-v1"),
+    r"taxi": ("taxi", "Taxi-v3"),
+    r"blackjack": ("blackjack", "Blackjack-v1"),
+    r"windy": ("windy-grid", "windy-grid"),
+}
+_OPTIONS = ("is_slippery", "map_name", "is_rainy")
+_SLIP = {"forward": 0.8, "left": 0.1, "right": 0.1}
+_CLASSIC = "...G\n.#.D\nS...\n"
+_GENERATED = ((4, 4), (4, 5))
+_FEW_STATES = 12
+
+
+@dataclass(frozen=True)
+class World:
+    name: str
+    described: str
+    keys: dict[str, Any] = field(default_factory=dict)
+    """Those of its `[[maze]]` tables."""
+    has_numbers: bool = True
+    """Whether its states are numbers."""
+
+    @property
+    def is_own(self) -> bool:
+        return OWN_FILE in self.keys.get("world", "")
+
+    @property
+    def tables(self) -> list[dict[str, Any]]:
+        """A public case, and hidden ones."""
+        if "world" in self.keys:
+            hidden = {"name": f"{self.name}-hidden", "hidden": True}
+            return [{"name": self.name} | self.keys, hidden | self.keys]
+        generated: list[dict[str, Any]] = [
+            {"name": f"{self.name}-{height}x{width}", "hidden": True}
+            | {"generate": {"height": height, "width": width, "walls": 0.12}}
+            for height, width in _GENERATED
+        ]
+        drawn: dict[str, Any] = {"name": self.name, "layout": _CLASSIC}
+        return [table | {"slip": _SLIP} | self.keys for table in (drawn, *generated)]
+
+
+MAZES = World("maze", "mazes")
+GRIDS = World("grid", "mazes with (row, column) states", {"states": "row-column"}, False)
+LABELLED = World(
+    "compass",
+    "mazes with (x, y) states and named actions",
+    {"states": "x-y", "actions": ["north", "east", "south", "west"]},
+    False,
+)
+
+
+def likely(subject: Subject, asks_for_actions: bool) -> list[World]:
+    """Code that asks which actions are legal tends to be written for named ones."""
+    forms = [LABELLED, MAZES, GRIDS] if asks_for_actions else [MAZES, GRIDS]
+    stated, *possible = sizes.of(subject)
+    found = [*_made(subject), *_mentioned(subject)]
+    if stated.coordinates or stated.n_actions not in (None, 4):
+        found.append(_sized(stated))
+    found += [*forms, *(_sized(one) for one in (stated, *possible) if any(one))]
+    if subject.family == "planner":
+        found = [one for one in found if one.name != "blackjack"]
+    return [one for index, one in enumerate(found) if one not in found[:index]]
+
+
+def _made(subject: Subject) -> Iterator[World]:
+    """The one that is made last before the subject is first used comes first."""
+    code = subject.code
+    uses = (one.lineno for one in code.calls_of(subject.definition.name))
+    first_use = min((line for line in uses if line > subject.definition.lineno), default=0)
+    calls = [one for one in code.calls if re.search(r"(?i)^make$|env|world", callee(one.func))]
+    calls.sort(key=lambda one: (one.lineno > first_use, abs(one.lineno - first_use)))
+    for call in calls:
+        name = callee(call.func)
+        if name == "make" and call.args:
+            name = str(code.value(call.args[0], call.lineno))
+        given = {one.arg: code.value(one.value, call.lineno) for one in call.keywords}
+        options = {key: given[key] for key in _OPTIONS if given.get(key, UNKNOWN) is not UNKNOWN}
+        yield from _called(name + " 8x8" * (options.pop("map_name", None) == "8x8"), options)
+
+
+def _mentioned(subject: Subject) -> Iterator[World]:
+    """By the name of a module that the solution imports."""
+    for module in subject.code.support:
+        yield from _called(module.name, {})
+
+
+def _called(name: str, options: dict[str, Any]) -> Iterator[World]:
+    fitting = (one for sign, one in _NAMED.items() if re.search(sign, name, re.IGNORECASE))
+    for short, world in list(fitting)[:1]:
+        keys: dict[str, Any] = {"world": world}
+        if options and options != {"is_slippery": short.startswith("lake")}:
+            keys["options"] = options
+            short = "-".join([short, *(f"{key}-{one}" for key, one in options.items())]).lower()
+        stated = ", ".join(f"{key}={one}" for key, one in keys.get("options", {}).items())
+        yield World(short, world + f" ({stated})" * bool(stated), keys, world != "Blackjack-v1")
+
+
+def _sized(stated: Sizes) -> World:
+    n_states, n_actions, coordinates = stated.n_states, stated.n_actions or 4, stated.coordinates
+    if (coordinates, n_actions) == (2, 4):
+        return GRIDS
+    if not coordinates and n_actions == 6 and n_states in (None, 500):
+        return next(_called("taxi", {}))
+    shape = [n_states or _FEW_STATES]
+    if coordinates > 1:
+        shape = [4, 3, *[2] * (coordinates - 2)]
+    states = f"states of {coordinates} coordinates" if shape[1:] else f"{shape[0]} states"
+    return World(
+        f"random-{'x'.join(map(str, shape))}-{n_actions}",
+        f"random worlds with {n_actions} actions and {states}",
+        {"world": f"{OWN_FILE}:random_world", "options": {"shape": shape, "n_actions": n_actions}},
+        not shape[1:],
+    )

@@ -1,0 +1,144 @@
+"""`grader init --from` on an instructor's own solution."""
+
+import json
+import re
+import textwrap
+import tomllib
+
+import pytest
+from harness import grader, write
+from notebooks import notebook
+
+from grader.authoring.inference.account import print_account
+from grader.authoring.inference.homework import infer
+from grader.core.errors import UsageError
+
+IMPORTS = "import random\nimport numpy as np\n"
+CHOOSE = """
+def choose(Q, s, e):
+    return random.randrange(len(Q[s])) if random.random() < e else Q[s].argmax()
+"""
+LOOP = '''
+def q_learning(env, num_episodes=100, gamma=0.9, lr=0.5, e=0.9, decay_rate=0.97):
+    """Return a count and the table."""
+    Q = np.zeros((env.nS, env.nA))
+    for _ in range(num_episodes):
+        s, done = env.reset(), False
+        while not done:
+            a = choose(Q, s, e)
+            s2, r, done, _ = env.step(a)
+            Q[s, a] += lr * (r + gamma * Q[s2].max() - Q[s, a])
+            s = s2
+        e *= decay_rate
+    return num_episodes, Q
+'''
+CALLBACK = """
+class Walker:
+    def __init__(self, num_states, krok, sleva, nahoda):
+        self.t, self.k, self.g, self.h = np.zeros((num_states, 3)), krok, sleva, nahoda
+
+    def pick(self, s):
+        return random.randrange(3) if random.random() < self.h else self.t[s].argmax()
+
+    def start(self, s):
+        self.pair = s, self.pick(s)
+        return self.pair[1]
+
+    def query(self, s_prime, r):
+        new = s_prime, self.pick(s_prime)
+        self.t[self.pair] += self.k * (r + self.g * self.t[new] - self.t[self.pair])
+        self.pair = new
+        return new[1]
+"""
+PLANNER = """
+import numpy as np
+from course.maths import backups
+
+def value_iteration(T, R, gamma, tol):
+    V = np.zeros(len(R))
+    while np.abs(backups(T, R, gamma, V).max(axis=1) - V).max() > tol:
+        V = backups(T, R, gamma, V).max(axis=1)
+    return backups(T, R, gamma, V).argmax(axis=1), V
+"""
+
+
+def inferred(folder, source, capsys):
+    """The parts, the files as text, and what is printed."""
+    homework = infer(write(folder, {"hw.py": IMPORTS + textwrap.dedent(source)}) / "hw.py")
+    print_account(homework)
+    files = {name: data.decode() for name, data in homework.files.items()}
+    printed = " ".join(capsys.readouterr().out.split())
+    assert homework.is_complete == ("earns full marks" in printed)
+    return tomllib.loads(files["assignment.toml"])["part"], files, printed
+
+
+def test_a_notebook_becomes_a_fair_assignment(tmp_path):
+    cells = [
+        "md:# Homework",
+        "!pip install gym\n" + IMPORTS,
+        CHOOSE,
+        LOOP,
+        "q_learning(env, 10**9)",
+    ]
+    shown = [{"output_type": "stream", "name": "stdout", "text": "the answer"}]
+    write(tmp_path, {"My HW.ipynb": notebook(*cells, outputs=shown)})
+    done = grader("init", made := tmp_path / "hw", "--from", tmp_path / "My HW.ipynb")
+    assert "My HW.ipynb, cell 4" in done.stdout
+    assert "epsilon = epsilon * decay_rate ** episode" in done.stdout
+    assert "The assignment is fair" in grader("validate", made, "--seeds", 1, "--jobs", 1).stdout
+    starter = (made / "starter" / "My_HW.ipynb").read_text()
+    assert "Return a count" in starter and "check()" in json.loads(starter)["cells"][-1]["source"]
+    assert not re.search(r"argmax|env\.step|the answer", starter)
+
+
+def test_roles_and_sizes_are_found_without_telling_names(tmp_path, capsys):
+    (part,), files, printed = inferred(tmp_path, CALLBACK, capsys)
+    assert part["algorithm"] == "sarsa" and "earns full marks" in printed
+    assert "krok=alpha, sleva=gamma, nahoda=epsilon" in files["adapter.py"]
+    assert "n_actions = 3" in files["assignment.toml"] and "`t`" in files["task.md"]
+
+
+def test_no_graded_file_of_a_package_reaches_support(tmp_path):
+    maths = "def backups(T, R, gamma, V):\n    return R + gamma * T @ V\n"
+    package = {"__init__.py": "from .solver import *\n", "solver.py": PLANNER, "maths.py": maths}
+    homework = infer(write(tmp_path / "course", package) / "solver.py")
+    assert homework.is_complete and list(homework.parts) == ["value_iteration"]
+    assert homework.files["support/course/maths.py"] == maths.encode()
+    assert [name for name, data in homework.files.items() if b"argmax" in data] == [
+        "solution/solver.py"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "named"),
+    [
+        ("gamma * Q[s2]", "Q[s2]", r"has a bug \(no-discount\).* See hw.py, line 15\."),
+        ("def q_learning", "def sarsa", r"has a bug \(q-instead-of-sarsa\).* If you meant"),
+        ("e *= decay_rate", "pass", "It is given `decay_rate`, but its epsilon never changes"),
+        ("random() < e", "random() > e", r"has a bug \(epsilon-inverted\)"),
+    ],
+)
+def test_a_bug_in_the_solution_is_named(tmp_path, capsys, right, wrong, named):
+    _, _, printed = inferred(tmp_path, (CHOOSE + LOOP).replace(right, wrong), capsys)
+    assert re.search(named, printed) and "earns full marks" not in printed
+
+
+def test_what_cannot_be_told_is_marked(tmp_path, capsys):
+    source = LOOP.replace("(env, ", "(env, book, ").replace("Q[s2].max()", "book.best(Q[s2])")
+    _, files, printed = inferred(tmp_path, CHOOSE + source, capsys)
+    assert "book = ...  # FILL IN: what to pass as `book`." in files["adapter.py"]
+    assert files["adapter.py"].count("FILL IN") == 1 and "Fill in what to pass" in printed
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "complaint"),
+    [
+        ("hw.py", "def f(:", r"hw\.py:1: "),
+        ("hw.py", "def mean(x):\n    return sum(x) / len(x)", "Found no learner or planner"),
+        ("hw.ipynb", '{"cells": [', r"hw\.ipynb: "),
+        ("hw.pdf", "", "neither a .py file"),
+    ],
+)
+def test_what_is_no_solution_is_refused(tmp_path, name, content, complaint):
+    with pytest.raises(UsageError, match=complaint):
+        infer(write(tmp_path, {name: content}) / name)
