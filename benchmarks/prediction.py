@@ -42,8 +42,17 @@ def programs(assignment, folder):
 
 
 def passes(session, *, practise):
-    view = checking.check(session, session.assignment.parts, practise=practise)
-    return not any(case.falls_short for case in view.cases)
+    """As `check` decides, but without its search for the lines to change."""
+    parts = session.assignment.parts
+    cases = [one for part in parts for one in checking.cases_run(session, part, practise=practise)]
+    return not any(case.falls_short for case in session.examine(cases).result.cases)
+
+
+def loses_over_a_tenth(session, cases):
+    """It grades no more cases than it takes to tell."""
+    most = sum(case.points for case in cases)
+    results = (session.examine(cases[: count + 1]).result for count in range(len(cases)))
+    return any(one.max_score - one.score > 0.1 * most + 1e-9 for one in results)
 
 
 def measure(name, secrets, folder):
@@ -57,8 +66,7 @@ def measure(name, secrets, folder):
             counts.update({"right": 1, "right and passed": passed})
             lost = 0
         else:
-            results = [session.examine(cases).result for cases in gradings]
-            lost = sum(one.score < 0.9 * one.max_score for one in results)
+            lost = sum(loses_over_a_tenth(session, cases) for cases in gradings)
             counts.update({"lost": lost, "public": lost * public, "passed": lost * passed})
         if (lost and passed) or (is_right and not passed):
             print(f"  {name}, {title}: {f'passed, then lost {lost} times' if lost else 'failed'}")
