@@ -32,9 +32,7 @@ def account(view: View, case: CaseView) -> str:
 def _explained(view: View, cause: causes.Cause) -> Iterator[str]:
     finding = cause.finding
     yield ": ".join(filter(None, (finding.subject, cause.headline)))
-    for one in listing.of_cause(view, cause):
-        yield f"  at {one.place}"
-        yield from (f"  | {row.text}" for row in one.rows if row.marked)
+    yield from _marked(listing.of_cause(view, cause))
     for frame in reversed(cause.failure.frames[:-1] if cause.failure else ()):
         yield f"  called from {frame.place}"
     yield from _quoted(cause.error)
@@ -43,6 +41,15 @@ def _explained(view: View, cause: causes.Cause) -> Iterator[str]:
     yield from (f"  {label}: {value}" for label, value in finding.evidence)
     if finding.hint:
         yield f"What to do: {finding.hint}"
+    if cause.guess:
+        yield f"Where to look: {cause.guess}"
+    yield from _marked(listing.of_guess(view, cause))
+
+
+def _marked(listings: list[listing.Listing]) -> Iterator[str]:
+    for one in listings:
+        yield f"  at {one.place}"
+        yield from (f"  | {row.text}" for row in one.rows if row.marked)
 
 
 def _worked(step: WorkedStep) -> Iterator[str]:

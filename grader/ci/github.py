@@ -24,7 +24,14 @@ def annotations(view: View, submission: Path) -> Iterator[str]:
         finding, title = cause.finding, (causes.about(cause), causes.where(view, cause))
         properties = {"title": ": ".join(filter(None, title)), **_place(view, cause, submission)}
         listed = ",".join(f"{k}={_escaped(v, _IN_PROPERTIES)}" for k, v in properties.items())
-        texts = cause.headline, cause.about_lines, finding.detail, cause.error, finding.hint
+        texts = (
+            cause.headline,
+            cause.about_lines,
+            finding.detail,
+            cause.error,
+            finding.hint,
+            cause.guess,
+        )
         message = "\n".join(filter(None, texts))
         kind = "notice" if cause.is_advice else "error"
         yield f"::{kind} {listed}::{_escaped(message, _IN_MESSAGES)}"
@@ -54,7 +61,7 @@ def append_summary(view: View) -> None:
 
 def _place(view: View, cause: causes.Cause, submission: Path) -> dict[str, str]:
     """The first line to change. GitHub cannot point into a notebook's cell, so that gets none."""
-    first = next(iter(listing.of_cause(view, cause)), None)
+    first = next(iter(listing.of_cause(view, cause) or listing.of_guess(view, cause)), None)
     file = first.file if first else cause.cases[0].part.file
     handed_in = view.files.origins.get(file, file) if view.files else file
     path = submission / handed_in if submission.is_dir() else submission

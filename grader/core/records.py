@@ -140,6 +140,8 @@ class Finding(Frozen):
     """The check that it explains, if it explains only one."""
     lines: tuple[Line, ...] = ()
     """The lines to change. They are found on public runs only."""
+    lines_are_guessed: bool = False
+    """Whether they are only the likeliest ones, because no fix was found."""
     about_lines: str = ""
     """What is wrong at `lines`, in the student's own names. It is shown only where they are."""
     step: WorkedStep | None = None
@@ -149,6 +151,11 @@ class Finding(Frozen):
     evidence: tuple[tuple[str, str], ...] = ()
     """Private: a worked step, as (label, value) rows."""
     staff_only: bool = False
+
+    def with_lines_of(self, other: "Finding | None") -> "Finding":
+        """With the other's lines in place of its own, or with none."""
+        source, names = other or Finding(code=""), ("lines", "lines_are_guessed", "about_lines")
+        return self.model_copy(update={name: getattr(source, name) for name in names})
 
 
 class Record(Frozen):

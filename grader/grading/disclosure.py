@@ -7,10 +7,11 @@ from functools import cached_property
 from grader.assignment.loading import Assignment
 from grader.assignment.parts import Part
 from grader.cases.case import Case
-from grader.core.records import Failure, Finding, Record
+from grader.core.records import Failure, Record
 from grader.core.results import CaseResult, SubmissionResult
 from grader.core.rounding import apportioned
 from grader.figures.kinds import Figure
+from grader.findings.naming import FAULTY_LINE
 from grader.grading import hidden
 from grader.grading.scoring import ScoredCase
 from grader.intake.files import Files
@@ -136,9 +137,7 @@ def _students_part(
 
 def _limited(view: CaseView, show: str) -> CaseView:
     """Without what is for staff, and without what `[feedback] show` keeps back."""
-    findings = (_as_shown(one, show) for one in view.result.findings if not one.staff_only)
+    findings = [one for one in view.result.findings if not one.staff_only]
+    if show == "cause":
+        findings = [one.with_lines_of(None) for one in findings if one.code != FAULTY_LINE]
     return replace(view, result=view.result.model_copy(update={"findings": tuple(findings)}))
-
-
-def _as_shown(finding: Finding, show: str) -> Finding:
-    return finding.model_copy(update={"lines": (), "about_lines": ""} if show == "cause" else {})

@@ -27,7 +27,8 @@ def pointed(findings: Sequence[Finding], outcome: Outcome, files: Files) -> tupl
     elif outcome.suspects:
         lines = tuple(files.locate(*place) for place in outcome.suspects)
         about = wording.likeliest(lines, _has_several(files))
-        own = [_at(one, lines, about) for one in own or [_UNNAMED.found()]]
+        guessed = (_at(one, lines, about) for one in own or [_UNNAMED.found()])
+        own = [one.model_copy(update={"lines_are_guessed": True}) for one in guessed]
     return (*own, *flags)
 
 

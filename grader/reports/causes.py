@@ -32,13 +32,19 @@ class Cause:
     @property
     def headline(self) -> str:
         """Where the mistake has no name, what is said of its lines tells more than the message."""
-        is_vague = self.finding.code in VAGUE
+        is_vague = self.finding.code in VAGUE and not self.guess
         return (is_vague and self.finding.about_lines) or self.message
 
     @property
     def about_lines(self) -> str:
-        """Empty if the headline says it."""
-        return "" if self.headline == self.finding.about_lines else self.finding.about_lines
+        """Empty if the headline says it, or if it is a guess."""
+        about = self.finding.about_lines
+        return "" if about in (self.headline, self.guess) else about
+
+    @property
+    def guess(self) -> str:
+        """What is said of lines that are only the likeliest. It comes after all that is certain."""
+        return self.finding.about_lines if self.finding.lines_are_guessed else ""
 
     @property
     def is_advice(self) -> bool:
@@ -109,7 +115,7 @@ def _list_lines_once(found: list[Cause]) -> None:
     for cause in found:
         told = cause.finding.lines, cause.finding.about_lines
         if told in listed and not cause.failure:
-            cause.finding = cause.finding.model_copy(update={"lines": (), "about_lines": ""})
+            cause.finding = cause.finding.with_lines_of(None)
         listed.add(told)
 
 
@@ -135,9 +141,7 @@ def _causes_in(part: PartView) -> dict[object, Cause]:
             # A limit stops one endless loop on a different line each time.
             key = failure.hint if failure.status in ("timeout", "memory") else failure.reason
             told = Finding(code=failure.status, message=failure.reason, hint=failure.hint)
-            if at_fault := _at_failure(case):
-                lines = {"lines": at_fault.lines, "about_lines": at_fault.about_lines}
-                told = told.model_copy(update=lines)
+            told = told.with_lines_of(_at_failure(case))
             found.setdefault((failure.status, key), Cause(told, failure)).add(case, lost)
         for finding, share in _shares(case):
             found.setdefault(finding.code, Cause(finding)).add(case, share * lost)

@@ -43,12 +43,17 @@ class Listing:
 
 
 def of_cause(view: View, cause: Cause) -> list[Listing]:
-    """Where it stopped, and the lines to change if those are others."""
+    """Where it stopped, and the lines to change if those are others and are known."""
     frames = cause.failure.frames[-1:] if cause.failure else ()
     stopped_at = {Line(file=one.file, line=one.line, cell=one.cell) for one in frames}
-    if stopped_at <= set(cause.finding.lines):
-        return list(of_lines(view.files, cause.finding.lines)) or list(map(of_frame, frames))
-    return [*map(of_frame, frames), *of_lines(view.files, cause.finding.lines)]
+    lines = () if cause.guess else cause.finding.lines
+    if stopped_at <= set(lines):
+        return list(of_lines(view.files, lines)) or list(map(of_frame, frames))
+    return [*map(of_frame, frames), *of_lines(view.files, lines)]
+
+
+def of_guess(view: View, cause: Cause) -> list[Listing]:
+    return list(of_lines(view.files, cause.finding.lines if cause.guess else ()))
 
 
 def of_lines(files: Files | None, lines: Collection[Line]) -> Iterator[Listing]:

@@ -87,6 +87,8 @@ def _print_cause(view: View, cause: Cause) -> None:
     if isinstance(figure := evidence.figure_for(cause), GridFigure):
         text_maze.print_policies(figure, _INDENT)
     paragraph(finding.hint, indent=_INDENT, lead="help: ")
+    paragraph(cause.guess, indent=_INDENT, lead="look: ")
+    _print_code(listing.of_guess(view, cause))
     for one in cause.symptoms:
         paragraph(f"{one.message} {one.hint}", indent=_INDENT, lead="on other cases: ")
     paragraph(causes.where(view, cause), "dim", _INDENT)

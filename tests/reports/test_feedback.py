@@ -13,7 +13,7 @@ from grader.core.records import Failure, Finding, Frame, Line, Record
 from grader.core.results import Adjustment
 from grader.core.rounding import apportioned
 from grader.findings import common
-from grader.findings.naming import UNNAMED
+from grader.findings.naming import FAULTY_LINE, UNNAMED
 from grader.grading import disclosure, scoring
 from grader.grading.task import grader_error
 from grader.reports import outline, words
@@ -95,6 +95,16 @@ def test_a_mistake_without_a_name_is_headed_by_what_is_wrong_with_its_line(class
     assert "1 point lost Line 2 adds best twice." in text and text.count("Line 2 adds") == 1
 
 
+def test_guessed_lines_come_after_what_is_certain(classroom, capsys):
+    finding = at_line(UNNAMED, "Perhaps line 2.").model_copy(update={"lines_are_guessed": True})
+    record = classroom.record(0.1, findings=(finding,))
+    view = classroom.view(record, record)
+    shown = outputs(view, classroom.cases, capsys)
+    for text in (text_of(view), shown["terminal"], shown["pytest"]):
+        order = (UNNAMED.message, UNNAMED.hint[:20], "Perhaps line 2.", "reward + best")
+        assert sorted(order, key=text.index) == list(order) and text.count("Perhaps") == 1
+
+
 def test_a_finding_that_the_same_edit_removes_is_no_second_card(classroom):
     findings = at_line(common.NO_EXPLORATION, "Never."), at_line(common.WRONG_EPSILON)
     record = classroom.record(0.1, findings=findings)
@@ -137,6 +147,14 @@ def test_the_assignment_limits_what_students_see_of_a_bug(classroom, capsys, sho
         assert found == shown.split(), where
     staffs = text_of(disclosure.for_staff(assignment, result, cases, files))
     assert all(re.search(mark, staffs) for mark in marks.values())
+
+
+def test_a_crash_is_one_card_when_its_faulty_line_is_kept_back(classroom):
+    finding = at_line(UNNAMED, "Line 2 is wrong.").model_copy(update={"code": FAULTY_LINE})
+    record = crash("words", line=3).model_copy(update={"findings": (finding,)})
+    assignment = with_config(classroom, feedback=Feedback(show="cause"))
+    view = disclosure.for_student(assignment, *classroom.scored(record, record))
+    assert [cause.headline for cause in causes(view)] == ["It stopped at line 3."]
 
 
 def test_staff_see_the_hidden_maze_of_a_crash(classroom):

@@ -182,7 +182,7 @@ class Training:
 
     @property
     def _taken(self) -> str:
-        return f"You took {len(self.experience):,} steps."
+        return f"Your agent took {len(self.experience):,} steps."
 
     @property
     def _q_learning_succeeds(self) -> str:
