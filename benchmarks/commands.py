@@ -1,4 +1,4 @@
-"""Times the commands that have no peer, on small and large inputs. Needs the `similarity` extra.
+"""The processor time of each command, on small and large inputs. Needs the `similarity` extra.
 
 python benchmarks/commands.py [assignments] [mazes] [courses]
 """
@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import command, seconds, shown
+from timing import both_times, command, shown
 
 from grader.assignment.loading import SHIPPED, shipped_names
 from reference.generate import generate_maze
@@ -16,11 +16,11 @@ from reference.generate import generate_maze
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import downloads
 
-SYSTEMS = ("canvas", "moodle", "blackboard", "brightspace", "gradescope")
+SYSTEMS = ("canvas", "moodle")
 
 
 def timed(*arguments, **options):
-    return shown(seconds(lambda: command("grader", *arguments, **options)))
+    return shown(both_times(lambda: command("grader", *arguments, **options))[1])
 
 
 def table(header, rows):
@@ -38,10 +38,9 @@ def assignments(scratch):
             timed("check", name, folder / "solution"),
             timed("handout", name, "--out", scratch / f"handout-{name}"),
             f"{timed('grade', name, folder / 'examples', '--out', scratch / name)} for {examples}",
-            timed("validate", name, "--seeds", 2),
         )
 
-    header = "Assignment", "`check`", "`handout`", "`grade` its examples", "`validate --seeds 2`"
+    header = "Assignment", "`check`", "`handout`", "`grade` its examples"
     table(header, map(row, shipped_names()))
 
 
