@@ -7,7 +7,6 @@ it times the pages of 300 and of 3,000 students, whose runs are shared and so co
 """
 
 import contextlib
-import os
 import resource
 import shutil
 import sys
@@ -54,8 +53,9 @@ def firefox(program, profile):
         "layout.css.prefers-color-scheme.content-override": 0,  # Dark.
         "toolkit.legacyUserProfileCustomizations.stylesheets": True,
     }
+    log = str(profile / "gecko.log")
     browser = Marionette(
-        bin=program, profile=str(profile), prefs=prefs, headless=True, port=0, gecko_log=os.devnull
+        bin=program, profile=str(profile), prefs=prefs, headless=True, port=0, gecko_log=log
     )
     try:
         browser.start_session()

@@ -14,6 +14,9 @@ def save(path: Path, content: str | bytes, *, private: bool = False) -> None:
     try:
         if not private and path.is_file() and path.read_bytes() == data:
             return  # Most pages of a regrade; replacing a file costs far more than reading it.
+        if path.is_char_device() or path.is_fifo():  # Such as /dev/stdout, which must stay.
+            path.write_bytes(data)
+            return
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
