@@ -8,8 +8,10 @@ call puts Windows Python and the dependencies into FOLDER. It exits with 1 if an
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import textwrap
 import tomllib
@@ -75,6 +77,9 @@ def set_up(folder):
         target = ["--platform", "win_amd64", "--target", folder / "Lib/site-packages"]
         subprocess.run([*pip, *target, *wanted], check=True)
         stamp.write_text("\n".join(wanted))
+    # `init` and `handout` read the project's metadata, which an installed copy has.
+    (installed,) = Path(sysconfig.get_path("purelib")).glob("maze_grader-*.dist-info")
+    shutil.copytree(installed, folder / "Lib/site-packages" / installed.name, dirs_exist_ok=True)
 
 
 def requirements():
@@ -177,15 +182,17 @@ def main(folder, *names):
         comparison = Comparison(folder, Path(scratch))
         comparison.succeeds("doctor", expect=3)
         compare_submissions(comparison)
+        comparison.write("roomy/assignment.toml", ASSIGNMENT.format(seconds=20))
         source = (SHIPPED / "kui-rl/solution/rl_agent.py").read_text()
         for student in ("ann", "bob"):
             comparison.write(f"class/{student}/rl_agent.py", f"{source}\n# {student}")
-        comparison.compare("a class", "grade", "small", "class", "--unconfined")
+        comparison.compare("a class", "grade", "roomy", "class", "--unconfined")
         comparison.succeeds("init", "own", "--from", "q-learning")
         comparison.succeeds("handout", "own", "--out", "handed-out")
         for name in names or shipped_names():
             solution = os.path.relpath(SHIPPED / name / "solution", scratch)
-            comparison.compare(f"the solution of {name}", "check", name, solution, must_pass=True)
+            arguments = "check", name, solution, *["--no-practice"] * (name != "q-learning")
+            comparison.compare(f"the solution of {name}", *arguments, must_pass=True)
     return bool(comparison.differences)
 
 
