@@ -70,7 +70,9 @@ class Examination:
             record = record.model_copy(update={"failure": verdict.failure})
             return Outcome(self._record(record, verdict))
         form = run.exercise.forms[verdict.form]
-        if not verdict.update and self.own.public:
+        earlier = self.runner.trial.earlier
+        if not verdict.update and self.own.public and not (earlier and earlier.training):
+            # A page steps through one right run for each part.
             verdict = verdict.model_copy(update={"training": worked_steps.training(run, form)})
         return Outcome(self._record(record, verdict), run, form)
 
