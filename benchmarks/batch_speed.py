@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from processes import usage
-from timing import JOBS, Row, command, seconds, side_by_side, start
+from timing import JOBS, Row, both_times, command, side_by_side, start
 
 TRIVIAL = """# student {number}
 class RLAgent:
@@ -46,7 +46,7 @@ def check(scratch):
 
 
 def otter_each(folder, jobs):
-    """The time for each submission, with `jobs` of them graded at once."""
+    """The processor time for each submission, with `jobs` of them graded at once."""
 
     def run(student):
         out = folder / f"out-{jobs}-{student.stem}"
@@ -54,15 +54,15 @@ def otter_each(folder, jobs):
         command("otter", "run", "-a", folder / "autograder.zip", "-o", out, student, cwd=out)
         assert json.loads((out / "results.json").read_text())["tests"][-1]["score"] == 1
 
-    students = sorted(trivial_class(folder / f"class-{jobs}", 4 * jobs).iterdir())
+    students = sorted(trivial_class(folder / f"class-{jobs}", 2 * jobs).iterdir())
     with ThreadPoolExecutor(jobs) as pool:
-        return seconds(lambda: list(pool.map(run, students))) / len(students)
+        return both_times(lambda: list(pool.map(run, students)))[1] / len(students)
 
 
 def ours_each(folder, jobs):
-    students = trivial_class(folder / f"class-{jobs}", 300)
+    students = trivial_class(folder / f"class-{jobs}", 100)
     grade = "grade", "kui-rl", students, "--out", folder / f"out-{jobs}", "--jobs", jobs
-    return seconds(lambda: command("grader", *grade)) / 300
+    return both_times(lambda: command("grader", *grade))[1] / 100
 
 
 def batch(scratch):
@@ -70,9 +70,8 @@ def batch(scratch):
     (otter / "tests").mkdir(parents=True)
     (otter / "tests/q1.py").write_text(OTTER_TEST)
     command("otter", "generate", cwd=otter)
-    for jobs in sorted({1, JOBS}):
-        what = f"A trivial submission against otter-grader, {jobs} at a time on both sides"
-        yield Row(what, ours_each(scratch, jobs), otter_each(otter, jobs))
+    what = f"A trivial submission against otter-grader, {JOBS} jobs on both sides"
+    yield Row(what, ours_each(scratch, JOBS), otter_each(otter, JOBS))
 
 
 def scale(scratch):
