@@ -42,8 +42,11 @@ def _with_changes(
         for finding in [one for one in alone if not one.staff_only] or [_UNNAMED.found()]:
             by_code.setdefault(finding.code, finding)
             explained.setdefault(finding.code, []).append(change)
-    # The faults together may look like one that neither is alone. The fix removes it all the same.
-    left = (code for code in by_code if code not in explained and code not in _VAGUE)
+    # The faults together may look like one that neither is alone. The fix removes it all the same,
+    # so it is told only if its check would otherwise have no named mistake.
+    named = {by_code[code].check for code in explained if code not in (*_VAGUE, FAULTY_LINE)}
+    unnamed = (code for code, one in by_code.items() if one.check not in named)
+    left = (code for code in unnamed if code not in explained and code not in _VAGUE)
     return [
         *(_explained(by_code[code], own, files) for code, own in explained.items()),
         *(_at(by_code[code], _lines(changes, files), "") for code in left),

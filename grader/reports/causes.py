@@ -163,8 +163,7 @@ def _without_repeats(found: dict[object, Cause]) -> dict[object, Cause]:
         if first := next((one for one in kept.values() if _is_same_bug(one, cause)), None):
             first.cases += [case for case in cause.cases if case not in first.cases]
             first.lost += cause.lost
-            is_news = cause.finding.code not in VAGUE and not _is_side_effect(first, cause)
-            first.symptoms += [cause.finding] if is_news else []
+            first.symptoms += [] if cause.finding.code in VAGUE else [cause.finding]
         else:
             kept[key] = cause
     return kept
@@ -174,8 +173,6 @@ def _is_same_bug(first: Cause, other: Cause) -> bool:
     """Whether no run showed both, and nothing else tells them apart."""
     if any(one.failure or one.is_advice for one in (first, other)):
         return False
-    if _is_side_effect(first, other):
-        return True
     if any(case.record and case in first.cases for case in other.cases):
         return False
     ours, theirs = first.finding, other.finding
@@ -183,13 +180,6 @@ def _is_same_bug(first: Cause, other: Cause) -> bool:
         return True
     is_located = bool(theirs.lines or theirs.step) and theirs.lines != ours.lines
     return (ours.check, ours.subject) == (theirs.check, theirs.subject) and not is_located
-
-
-def _is_side_effect(first: Cause, other: Cause) -> bool:
-    """Whether a fix removes both, and has an edit for the first but none for the other."""
-    ours, theirs = first.finding, other.finding
-    has_no_edit = bool(theirs.lines) and not theirs.about_lines
-    return has_no_edit and bool(ours.about_lines) and ours.check == theirs.check
 
 
 def _shares(case: CaseView) -> Iterator[tuple[Finding, float]]:

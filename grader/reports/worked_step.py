@@ -30,8 +30,8 @@ def what_happened(step: WorkedStep) -> str:
     arrival = "stayed there, so s' is s" if start == end else f"reached s' ({end})"
     slipped = "slipped and " if step.grid and _slipped(step, step.grid) else ""
     sentences = [
-        f"In s ({start}), your agent {action}. It {slipped}{arrival}, with the reward "
-        f"r ({step.reward:.6g})."
+        f"In s ({start}), your agent {action}. It {slipped}{arrival}.",
+        f"The reward r was {step.reward:.6g}.",
     ]
     if step.next_action:
         sentences.append(f"Its next action a' was {step.next_action}.")

@@ -16,6 +16,8 @@ from grader.findings import common
 from grader.findings.naming import FAULTY_LINE, UNNAMED
 from grader.grading import disclosure, scoring
 from grader.grading.task import grader_error
+from grader.repair.outcome import Change, Outcome
+from grader.repair.pointing import pointed
 from grader.reports import outline, words
 from grader.reports.causes import causes
 from grader.reports.pages import feedback_page
@@ -106,7 +108,10 @@ def test_guessed_lines_come_after_what_is_certain(classroom, capsys):
 
 
 def test_a_finding_that_the_same_edit_removes_is_no_second_card(classroom):
-    findings = at_line(common.NO_EXPLORATION, "Never."), at_line(common.WRONG_EPSILON)
+    alone = {"kind": "always-greedy", "findings": (common.NO_EXPLORATION.found(),)}
+    change = Change(file="rl_agent.py", lines=(2,), facts={}, is_small=True, **alone)
+    files = classroom.view(crash(""), crash("")).files
+    findings = pointed([common.WRONG_EPSILON.found()], Outcome(changes=(change,)), files)
     record = classroom.record(0.1, findings=findings)
     (cause,) = causes(classroom.view(record, record))
     assert (cause.finding.code, cause.symptoms, cause.lost) == ("no-exploration", [], 1)
