@@ -162,7 +162,7 @@ def _counts(run: Run, choices: Choices) -> Evidence:
     names: Sequence[str] = run.setting.world.action_names
     expected = choices.chances(choices.epsilon).sum(axis=0)
     rows = (
-        (name[0].upper() + name[1:], f"{strayed:,}, where epsilon-greedy gives about {due:,.0f}")
+        (name[0].upper() + name[1:], f"{strayed:,} taken; about {due:,.0f} expected")
         for name, strayed, due in zip(names, choices.strayed.sum(axis=0), expected, strict=True)
         if max(strayed, due) >= _FEWEST_TO_SHOW
     )
