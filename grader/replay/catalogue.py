@@ -62,7 +62,7 @@ OF_PARAMETERS = (
     *known(
         common.WRONG_ALPHA,
         columns(alpha=lambda steps: steps.gamma),
-        columns(alpha=lambda steps: steps.given.get("alpha", math.nan)),  # Despite a schedule.
+        columns(alpha=lambda steps: steps.given["alpha"]),  # Despite a schedule.
     ),
     *known(
         common.ALPHA_GAMMA_SWAPPED,
