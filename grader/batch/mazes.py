@@ -9,7 +9,6 @@ from grader.assignment.cases import Cases
 from grader.assignment.config import MazeTable
 from grader.assignment.loading import Assignment
 from grader.batch.store import Store
-from grader.core.errors import UsageError
 
 
 def open_cases(
@@ -39,6 +38,5 @@ def _draw(
     cases = Cases(
         assignment, found, lambda key, make: kept.get(key) or drawn.setdefault(key, make())
     )
-    with contextlib.suppress(UsageError):  # The caller meets it again, in the file's order.
-        cases.build(table)
+    cases.build(table)
     return drawn
