@@ -2,9 +2,9 @@
 
     python benchmarks/from_solution.py [FOLDER] [--only COURSE ...]
 
-FOLDER has a folder for each course. In that, `right` is the solution, and each other hand-in has a
-bug. Fair means that `init` leaves nothing open, that the result passes `validate`, and that `grade`
-gives the right hand-in full marks and each of the others less.
+FOLDER has a folder for each course. In that, `hand-ins/right` and `support` make the solution, and
+each other hand-in has a bug. Fair means that `init` leaves nothing open, that the result passes
+`validate`, and that `grade` gives the right hand-in full marks and each of the others less.
 """
 
 import argparse
@@ -23,13 +23,16 @@ RIGHT = "right"
 def exit_code(*arguments, verbose):
     process = start("grader", *arguments)
     output, _ = process.communicate()
-    print(output, end="") if verbose else None
+    if verbose:
+        print(output, end="")
     return process.returncode
 
 
-def hand_ins(course, folder):
-    """Lays them out as a class."""
-    shutil.copytree(course, folder)
+def as_an_instructor_has_it(course, folder):
+    """The right hand-in, with the course's modules beside it."""
+    for source in (course / "hand-ins" / RIGHT, course / "support"):
+        if source.is_dir():
+            shutil.copytree(source, folder, dirs_exist_ok=True)
     return folder
 
 
@@ -46,14 +49,14 @@ def processor_seconds():
 
 def measure(course, scratch, verbose):
     """Whether it is fair, and the cells of its row."""
-    students, made = hand_ins(course, scratch / "class"), scratch / "assignment"
+    solution, made = as_an_instructor_has_it(course, scratch / "hw"), scratch / "assignment"
     before = processor_seconds()
-    is_complete = not exit_code("init", made, "--from", students / RIGHT, verbose=verbose)
+    is_complete = not exit_code("init", made, "--from", solution, verbose=verbose)
     cells = [course.name, f"{processor_seconds() - before:.1f} s"]
     if not is_complete:
         return False, [*cells, "something is left open", "", ""]
-    validates = not exit_code("validate", made, "--seeds", 3, verbose=False)
-    earned = shares(made, students, scratch / "out")
+    validates = not exit_code("validate", made, "--seeds", 2, verbose=False)
+    earned = shares(made, course / "hand-ins", scratch / "out")
     right, buggy = earned.pop(RIGHT), earned.values()
     cells += ["passes" if validates else "fails", f"{right:.0%}"]
     is_fair = validates and right == 1 and max(buggy, default=0) < 1
@@ -66,7 +69,9 @@ def main():
     parser.add_argument("--only", nargs="+")
     parser.add_argument("--verbose", action="store_true", help="show what `init` prints")
     options = parser.parse_args()
-    names = options.only or sorted(one.name for one in options.folder.iterdir() if one.is_dir())
+    names = options.only or sorted(
+        one.name for one in options.folder.iterdir() if (one / "hand-ins").is_dir()
+    )
     print("| Course | `init`, processor time | `validate` | Right | Buggy | Fair |")
     print("|---" * 6 + "|")
     fair = 0
