@@ -16,7 +16,10 @@ _CHANGE_FIRST_ARGUMENT = frozenset(
     "at copyto delattr fill_diagonal heapify heappush insort put setattr shuffle".split()
 )
 _STEP = re.compile(r"(\w+_)?step")
-_COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_OWN_SCOPE = (ast.ClassDef, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_DEFERRED = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_BINDING = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.alias, ast.MatchAs)
+_INERT = {ast.Constant, ast.Load, ast.Store, *ast.operator.__subclasses__()}
 
 
 @dataclass
@@ -93,22 +96,31 @@ class _Scan:
         waiting = [(node, True) for node in nodes]
         while waiting:
             node, in_scope = waiting.pop()
+            if type(node) is ast.Name:  # Names and inert nodes are most of any file.
+                self._note_name(node, in_scope)
+                continue
             self._note(node)
-            if in_scope:
+            if in_scope and isinstance(node, _BINDING):
                 self._note_binding(node)
-            in_scope &= not isinstance(node, ast.ClassDef | _COMPREHENSIONS)
-            waiting += [(child, in_scope) for child in self._children(node)]
+            in_scope &= not isinstance(node, _OWN_SCOPE)
+            waiting += [
+                (child, in_scope) for child in self._children(node) if type(child) not in _INERT
+            ]
         return self._found
 
     def _children(self, node: ast.AST) -> Iterable[ast.AST]:
-        if isinstance(node, Function | ast.Lambda) and not self._deep:
+        if not self._deep and isinstance(node, _DEFERRED):
             return [node.args, *getattr(node, "decorator_list", ())]
         return ast.iter_child_nodes(node)
 
+    def _note_name(self, node: ast.Name, in_scope: bool) -> None:
+        if type(node.ctx) is ast.Load:
+            self._found.reads.add(node.id)
+        elif in_scope and type(node.ctx) is ast.Store:
+            self._found.binds.add(node.id)
+
     def _note_binding(self, node: ast.AST) -> None:
         match node:
-            case ast.Name(ctx=ast.Store()):
-                self._found.binds.add(node.id)
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 self._found.binds.add(node.name)
                 for decorator in node.decorator_list:
@@ -121,8 +133,6 @@ class _Scan:
     def _note(self, node: ast.AST) -> None:
         found = self._found
         match node:
-            case ast.Name(ctx=ast.Load()):
-                found.reads.add(node.id)
             case ast.Attribute() | ast.Subscript() if not isinstance(node.ctx, ast.Load):
                 found.changes |= _roots(node)
             case ast.Call():

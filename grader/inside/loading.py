@@ -35,11 +35,10 @@ def load(folder: str, entry: str) -> ModuleType:
 
 
 def _as_package(folder: str) -> str:
-    """A file that is graded without its packages may still import `.helpers` or `..helpers`."""
-    for name in ("_submission", "_submission.package", "_submission.package.package"):
-        package = sys.modules[name] = ModuleType(name)
-        package.__path__ = [folder]
-    return name
+    """A file that was handed in without the package around it may still import `.helpers`."""
+    package = sys.modules["_submission"] = ModuleType("_submission")
+    package.__path__ = [folder]
+    return package.__name__
 
 
 def run_the_rest(module: ModuleType) -> None:

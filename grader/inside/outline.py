@@ -1,8 +1,10 @@
 """Which of a file's top-level statements each of its names depends on."""
 
 import ast
+import contextlib
 import copy
 import functools
+import gc
 import importlib.util
 import os
 import sys
@@ -18,6 +20,18 @@ _SETTINGS_MATTER = sys.stdlib_module_names | {"numpy", "gym", "gymnasium", "kuim
 _CLOCKS = {"time", "perf_counter", "monotonic", "process_time", "now"}
 _BIND_ANY_NAME = {"globals", "locals", "vars", "exec"}
 _REPLACING = Function | ast.ClassDef | ast.Assign | ast.AnnAssign | ast.ImportFrom | ast.Import
+
+
+@contextlib.contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A syntax tree is many objects and no garbage. Looking for some doubled the time to load."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @dataclass(eq=False)
@@ -56,6 +70,7 @@ class Outline:
         return all(other.only_defines for other in others if other)
 
     @functools.cached_property
+    @_without_collecting()
     def statements(self) -> list[Statement]:
         vars(self)["statements"] = []  # Modules that import each other get this far twice.
         nodes = [single for node in self.parsed.body for single in self._singles(node)]
@@ -138,7 +153,7 @@ class Outline:
         return [ast.copy_location(ast.alias(name), node) for name in public]
 
     def _note_imports(self, statement: ast.stmt) -> None:
-        for node in [statement] if isinstance(statement, _REPLACING) else ast.walk(statement):
+        for node in [statement] if isinstance(statement, _REPLACING) else _inner(statement):
             for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
                 module, level = getattr(node, "module", alias.name) or "", getattr(node, "level", 0)
                 names = (module, f"{module}.{alias.name}")
@@ -186,6 +201,7 @@ class Outline:
 
 
 @functools.cache
+@_without_collecting()
 def outline_of(path: str, root: str) -> Outline:
     with open(path, "rb") as file:
         data = file.read()
@@ -198,6 +214,14 @@ def outline_of(path: str, root: str) -> Outline:
 
 
 _of_function = functools.cache(effects.of_function)
+
+
+def _inner(statement: ast.AST) -> Iterator[ast.AST]:
+    """It and the statements in it, without their expressions."""
+    yield statement
+    for child in ast.iter_child_nodes(statement):
+        if not isinstance(child, ast.expr):
+            yield from _inner(child)
 
 
 def _effects(node: ast.stmt) -> Effects:

@@ -86,7 +86,7 @@ def test_a_notebook_becomes_a_fair_assignment(tmp_path):
     assert "My HW.ipynb, cell 4" in done.stdout
     assert "epsilon = epsilon * decay_rate ** episode" in done.stdout
     assert "The assignment is fair" in grader("validate", made, "--seeds", 1, "--jobs", 1).stdout
-    starter = (made / "starter" / "My_HW.ipynb").read_text()
+    starter = (made / "starter" / "My HW.ipynb").read_text()
     assert "Return a count" in starter and "check()" in json.loads(starter)["cells"][-1]["source"]
     assert not re.search(r"argmax|env\.step|the answer", starter)
 
@@ -105,7 +105,7 @@ def test_no_graded_file_of_a_package_reaches_support(tmp_path):
     assert homework.is_complete and list(homework.parts) == ["value_iteration"]
     assert homework.files["support/course/maths.py"] == maths.encode()
     assert [name for name, data in homework.files.items() if b"argmax" in data] == [
-        "solution/solver.py"
+        "solution/course/solver.py"
     ]
 
 

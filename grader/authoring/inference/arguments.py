@@ -63,7 +63,10 @@ class Arguments:
     def set_globals(self) -> None:
         """Students' helpers often read a global `env`, even where the solution's do not."""
         names = self._code.globals_read(self._subject.reach)
-        has_env = "env" in self._code.variables and self._subject.family in ("loop", "planner")
+        has_env = "env" in self._code.index.variables and self._subject.family in (
+            "loop",
+            "planner",
+        )
         for name in dict.fromkeys(names + ["env"] * has_env):
             known = self._code.value(ast.Name(name))
             kind = self._role(name) if is_number(known) or name in self._holders else role(name)

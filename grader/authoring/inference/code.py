@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeGuard
 
+from grader.authoring.inference.index import Definition, Index, walk
 from grader.authoring.inference.solution import Module
 from grader.inside.effects import callee
 
-Definition = ast.FunctionDef | ast.ClassDef
 UNKNOWN: Any = object()
 
 _ARITHMETIC = {
@@ -43,30 +43,21 @@ class Code:
     def definitions(self) -> list[Definition]:
         return [node for node in self.module.body if isinstance(node, Definition)]
 
-    @cached_property
-    def nodes(self) -> list[ast.AST]:
-        """Every node of the file, from the top down."""
-        return sorted(walk(self.module.body), key=lambda node: getattr(node, "lineno", 0))
+    @property
+    def index(self) -> Index:
+        return self.module.index
 
-    @cached_property
-    def calls(self) -> list[ast.Call]:
-        return [node for node in self.nodes if isinstance(node, ast.Call)]
-
-    @cached_property
-    def variables(self) -> set[str]:
-        """The names that it assigns outside any function."""
-        outside = walk(node for node in self.module.body if not isinstance(node, Definition))
-        return {n.id for n in outside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    def namesakes(self, name: str) -> Sequence[Definition]:
+        return self.index.definitions.get(name, ())
 
     def named(self, name: str) -> Definition | None:
-        own = [one for one in self.definitions if one.name == name]
+        own = self.namesakes(name)
         above = [one for one in own if one.lineno < self.until]
-        others = (node for module in self.support for node in module.body)
-        given = [node for node in others if isinstance(node, Definition) and node.name == name]
+        given = (one for module in self.support for one in module.index.definitions.get(name, ()))
         return next(iter([*reversed(above), *own, *given]), None)
 
     def is_own(self, node: ast.AST) -> bool:
-        return node in self._own
+        return node in self.index.own
 
     def lineage(self, owner: ast.ClassDef) -> list[ast.ClassDef]:
         """The class, and then those that it inherits from."""
@@ -82,7 +73,7 @@ class Code:
         found: dict[str, ast.FunctionDef] = {}
         for one in reversed(self.lineage(owner) if owner else []):
             found |= {node.name: node for node in one.body if isinstance(node, ast.FunctionDef)}
-            found |= dict(self._attached(one.name))
+            found |= self.index.attached.get(one.name, {})
         return found
 
     def constructors(self, owner: ast.ClassDef) -> list[ast.FunctionDef]:
@@ -144,7 +135,9 @@ class Code:
             local |= {node.name for node in inside if isinstance(node, Definition)}
             local -= {name for n in inside if isinstance(n, ast.Global) for name in n.names}
             found |= dict.fromkeys(node.id for node in names if node.id not in local)
-        return [name for name in found if not (name in self._not_variables or self.named(name))]
+        return [
+            name for name in found if not (name in self.index.not_variables or self.named(name))
+        ]
 
     def given_to(self, called: str, parameter: Parameter) -> Any:
         """The plain value that the solution passes for a parameter, or else its default."""
@@ -156,8 +149,8 @@ class Code:
                 return value
         return self.value(parameter.default)
 
-    def calls_of(self, name: str) -> list[ast.Call]:
-        return [one for one in self.calls if callee(one.func) == name]
+    def calls_of(self, name: str) -> Sequence[ast.Call]:
+        return self.index.calls.get(name, ())
 
     def value(self, node: ast.AST | None, line: float = math.inf) -> Any:
         """The number, string or flag that an expression on this line stands for, or `UNKNOWN`."""
@@ -172,49 +165,14 @@ class Code:
             case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
                 return _worked_out(sign, self.value(left, line), self.value(right, line))
             case ast.Name(name):
-                above = [one for one in self._assignments(name) if one.lineno < line]
+                above = [one for one in self.index.assignments.get(name, ()) if one.lineno < line]
                 return self.value(above[-1].value, above[-1].lineno) if above else UNKNOWN
         return UNKNOWN
 
     def entry(self, key: str) -> Any:
         """The value under this key in any dict that the solution writes out."""
-        for node in self.nodes:
-            pairs = zip(node.keys, node.values, strict=True) if isinstance(node, ast.Dict) else ()
-            for one, value in pairs:
-                if getattr(one, "value", None) == key:
-                    return self.value(value, value.lineno)
-        return UNKNOWN
-
-    def _assignments(self, name: str) -> Iterator[ast.Assign | ast.AnnAssign]:
-        for node in self.module.body:
-            for one in node.body if isinstance(node, ast.If) else [node]:
-                match one:
-                    case ast.Assign([ast.Name(target)]) | ast.AnnAssign(ast.Name(target)):
-                        yield from [one] * (target == name)
-
-    def _attached(self, owner: str) -> Iterator[tuple[str, ast.FunctionDef]]:
-        functions: dict[str, ast.FunctionDef] = {}
-        for node in self.module.body:
-            for one in node.body if isinstance(node, ast.If) else [node]:
-                match one:
-                    case ast.FunctionDef():
-                        functions[one.name] = one
-                    case ast.Assign([ast.Attribute(ast.Name(kind), name)], ast.Name(function)):
-                        if kind == owner and function in functions:
-                            yield name, functions[function]
-
-    @cached_property
-    def _own(self) -> set[ast.AST]:
-        return set(self.nodes)
-
-    @cached_property
-    def _not_variables(self) -> set[str]:
-        aliases = (node for node in self.nodes if isinstance(node, ast.alias))
-        return {*vars(builtins), *(one.asname or one.name.partition(".")[0] for one in aliases)}
-
-
-def walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    return (inner for node in nodes for inner in ast.walk(node))
+        value = self.index.entries.get(key)
+        return self.value(value, value.lineno) if value else UNKNOWN
 
 
 def parameters(function: ast.FunctionDef) -> list[Parameter]:

@@ -106,8 +106,8 @@ def _evaluates(subject: Subject) -> bool:
 
 def _choose_version(draft: Draft, choices: Choices) -> None:
     subject = draft.subject
-    names = [one.name for one in subject.code.definitions]
-    is_redefined = any(names.count(one.name) > 1 for one in (subject.definition, *subject.reach))
+    used = (subject.definition, *subject.reach)
+    is_redefined = any(subject.code.namesakes(one.name)[1:] for one in used)
     index = subject.version
     if index is None and is_redefined:
         index = choices.of("which definitions of its helpers", [None, -1])

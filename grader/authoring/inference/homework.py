@@ -78,12 +78,13 @@ def _entries(found: Sequence[subjects.Subject]) -> list[Module]:
 
 
 def _support(entries: Sequence[Module], imports: Mapping[Module, list[Module]]) -> list[Module]:
-    """No graded file is among them, even if the solution imports it through its package."""
+    """No graded file is among them, even if the solution imports it under another name."""
     found = {one.name: one for entry in entries for one in imports[entry]}
     graded = {entry.path.resolve(): entry.name for entry in entries}
     for name, module in found.items():
         if own := graded.get(module.path.resolve()):
-            text = f'"""Stands for your own {own}."""\n\nfrom {own.removesuffix(".py")} import *\n'
+            dotted = own.removesuffix(".py").replace("/", ".")
+            text = f'"""Stands for your own {own}."""\n\nfrom {dotted} import *\n'
             found[name] = replace(module, script=text.encode())
     return [one for name, one in found.items() if name not in graded.values()]
 

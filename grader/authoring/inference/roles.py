@@ -115,8 +115,13 @@ ALGORITHMS = {
 
 def role(name: str, vocabulary: Mapping[str, str] = SETTINGS) -> str | None:
     """The first role of the vocabulary that fits the whole name."""
+    return _first_fitting(name, tuple(vocabulary.items()))
+
+
+@functools.cache
+def _first_fitting(name: str, vocabulary: tuple[tuple[str, str], ...]) -> str | None:
     plain = snake_case(name).lstrip("_")
-    return next((one for one, fits in vocabulary.items() if re.fullmatch(fits, plain)), None)
+    return next((one for one, fits in vocabulary if re.fullmatch(fits, plain)), None)
 
 
 def algorithm_in(name: str, among: Container[str] = ALGORITHMS) -> str | None:
@@ -125,6 +130,5 @@ def algorithm_in(name: str, among: Container[str] = ALGORITHMS) -> str | None:
     return next((one for one in fitting if one in among), None)
 
 
-@functools.cache
 def snake_case(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()

@@ -1,10 +1,11 @@
 """What the solution's text says about the size of the course's world."""
 
 import ast
+import functools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from grader.authoring.inference.code import Code, returned, walk
+from grader.authoring.inference.code import Code, returned
 from grader.authoring.inference.roles import STEP, role
 from grader.authoring.inference.subjects import Subject
 from grader.inside.effects import callee
@@ -22,10 +23,12 @@ class Sizes(NamedTuple):
     """How many a state has, if it is a tuple."""
 
 
+@functools.lru_cache(maxsize=1)  # Every draft of a subject asks.
 def of(subject: Subject) -> list[Sizes]:
     """First those that it states, and then those that other numbers in it may be."""
     code = subject.code
-    named_so = (one for name, one in _arrays(code, code.nodes) if role(name) == "table")
+    tables = (own for name, own in code.index.assignments.items() if role(name) == "table")
+    named_so = (one for own in tables for _, one in _arrays(code, own))
     others = (one for name, one in _arrays(code, subject.nodes) if role(name) not in _OTHER_ARRAYS)
     shape = next(others, ()) or next(named_so, ()) if subject.family != "planner" else ()
     named = dict(_named(subject))
@@ -70,7 +73,7 @@ def _coordinates(subject: Subject) -> Iterator[int]:
             case ast.Assign([ast.Tuple(parts)], ast.Name(name)) if role(name, STEP) == "state":
                 yield len(parts)
     code = subject.code
-    for node in walk(one for module in (code.module, *code.support) for one in module.body):
+    for node in (one for module in (code.module, *code.support) for one in module.body):
         if isinstance(node, ast.ClassDef) and code.is_world(node):
             items = returned(code.methods(node)["reset"])
             has_info = items[1:] and (isinstance(items[1], ast.Dict) or callee(items[1]) == "info")

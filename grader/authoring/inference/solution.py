@@ -3,11 +3,13 @@
 import ast
 import functools
 import importlib.util
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.authoring.inference.index import Index
 from grader.core.errors import Refusal, UsageError
 from grader.inside import parsing
 from grader.intake.clutter import is_clutter
@@ -27,6 +29,10 @@ class Module:
     script: bytes
     body: list[ast.stmt]
 
+    @functools.cached_property
+    def index(self) -> Index:
+        return Index(self.body)
+
     @property
     def is_notebook(self) -> bool:
         return self.path.suffix.lower() == ".ipynb"
@@ -37,11 +43,11 @@ class Module:
 
 
 def read(path: Path) -> list[Module]:
-    """The file, or each script and notebook of the folder, under a name that can be imported."""
+    """The file, or each script and notebook of the folder."""
     if not path.is_dir():
         if path.suffix.lower() not in (".py", ".ipynb"):
             raise UsageError(f"{path} is neither a .py file, a notebook nor a folder of them.")
-        return [_module(path, _importable(path))]
+        return [_module(path, _handed_in_as(path))]
     found = [
         one
         for one in sorted(path.rglob("*"), key=lambda one: (len(one.parts), one))
@@ -50,24 +56,31 @@ def read(path: Path) -> list[Module]:
     ]
     if len(found) > _MOST_FILES:
         raise UsageError(f"{path} holds more than {_MOST_FILES} files. Name the solution's file.")
-    return [_module(one, _importable(one)) for one in found if one.stem != "__init__"]
+    return [_module(one, _handed_in_as(one)) for one in found if one.stem != "__init__"]
 
 
 def imported_by(module: Module) -> list[Module]:
     """The instructor's own modules that it needs, directly or not, named as it imports them."""
-    roots = list(module.path.resolve().parents)[: _PACKAGE_DEPTH + 1]
+    roots = list(module.path.resolve().parents)[: module.name.count("/") + _PACKAGE_DEPTH + 1]
     found, waiting = {module.name: module}, [module]
     for one in waiting:  # The list grows as modules are found.
-        for dotted, is_relative in _imports(one):
-            for name, path in _files_of(dotted, roots, is_relative):
+        for dotted in _imports(one):
+            for name, path in _files_of(dotted, roots):
                 if name not in found:
                     found[name] = _module(path, name)
                     waiting.append(found[name])
     return waiting[1:]
 
 
-def _importable(path: Path) -> str:
-    return (re.sub(r"[^\w-]+", "_", path.stem).strip("_-") or "homework") + ".py"
+def _handed_in_as(path: Path) -> str:
+    """With the packages around it, and without characters that a part's `file` cannot have."""
+    folders = itertools.takewhile(_is_a_package, path.resolve().parents)
+    stem = re.sub(r"^\W+", "", re.sub(r"[^\w .,+()-]+", "_", path.stem)) or "homework"
+    return "/".join([*reversed([folder.name for folder in folders]), f"{stem}.py"])
+
+
+def _is_a_package(folder: Path) -> bool:
+    return folder.name.isidentifier() and (folder / "__init__.py").is_file()
 
 
 def _module(path: Path, name: str) -> Module:
@@ -92,30 +105,24 @@ def _parsed(script: bytes, path: Path) -> list[ast.stmt]:
     return parsing.parse(importlib.util.decode_source(script), str(path)).body
 
 
-def _imports(module: Module) -> Iterator[tuple[list[str], bool]]:
-    """The dotted names, and whether each is relative."""
-    for node in (inner for statement in module.body for inner in ast.walk(statement)):
+def _imports(module: Module) -> Iterator[list[str]]:
+    for node in module.index.imports:
         if isinstance(node, ast.Import):
-            yield from ((alias.name.split("."), False) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
+            yield from (alias.name.split(".") for alias in node.names)
+        else:
             package = module.name.split("/")[: -node.level] if node.level else []
             package += node.module.split(".") if node.module else []
-            yield from (([*package, alias.name], node.level > 0) for alias in node.names)
+            yield from ([*package, alias.name] for alias in node.names)
 
 
-def _files_of(
-    dotted: list[str], roots: list[Path], is_relative: bool
-) -> Iterator[tuple[str, Path]]:
-    """The file of the module and of each package around it.
-
-    Above the solution's folder, an absolute import finds only packages.
-    """
+def _files_of(dotted: list[str], roots: list[Path]) -> Iterator[tuple[str, Path]]:
+    """The file of the module and of each package around it. Only packages are looked for above."""
     if dotted[0] in _PROVIDED:
         return
     for root in roots:
         stems = ["/".join(dotted[: count + 1]) for count in range(len(dotted))]
         names = [name for stem in stems for name in (f"{stem}/__init__.py", f"{stem}.py")]
-        if root != roots[0] and not is_relative:
+        if root != roots[0]:
             names.remove(f"{dotted[0]}.py")
         if found := [(name, root / name) for name in names if (root / name).is_file()]:
             yield from found

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from grader.authoring.inference.code import Definition, walk
 from grader.authoring.inference.draft import Draft
+from grader.authoring.inference.index import Definition
 from grader.authoring.inference.solution import Module
 from grader.authoring.inference.subjects import Subject
 from grader.inside import cells
@@ -23,15 +23,16 @@ def removed(subjects: Sequence[Subject], drafts: Sequence[Draft]) -> list[ast.Fu
     kept = {one for draft in drafts for one in draft.kept if not _plans_itself(one, draft)}
     found: list[Definition] = [one for draft in drafts for one in draft.hooks]
     for subject in subjects:
-        names = {one.name for one in subject.reach if one in subject.code.definitions}
-        found += subject.reach + [one for one in subject.code.definitions if one.name in names]
+        for one in subject.reach:
+            namesakes = subject.code.namesakes(one.name)
+            found += namesakes if one in namesakes else [one]
     is_given = {one for one in found if one.name == "__init__" and not _has_a_loop(one)} | kept
     functions = (one for one in dict.fromkeys(found) if isinstance(one, ast.FunctionDef))
     return [one for one in functions if one not in is_given and not _ONLY_SHOWS.search(one.name)]
 
 
 def starter(module: Module, functions: Iterable[ast.FunctionDef]) -> bytes:
-    own = set(walk(module.body))
+    own = module.index.own
     last_first = sorted((one for one in functions if one in own), key=lambda one: -one.lineno)
     if module.is_notebook:
         return _notebook(module, last_first)

@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import Literal
 
 from grader.authoring.inference import roles
-from grader.authoring.inference.code import Code, Definition, Parameter, parameters, returned, walk
+from grader.authoring.inference.code import Code, Parameter, parameters, returned
+from grader.authoring.inference.index import Definition, walk
 from grader.authoring.inference.roles import STEP, role
 from grader.inside.effects import callee
 from grader.interfaces.algorithms import LEARNERS, PLANNERS
@@ -53,7 +54,7 @@ class Subject:
     @property
     def version(self) -> int | None:
         """Which definition of its name it is; None for the last."""
-        same = [one for one in self.code.definitions if one.name == self.definition.name]
+        same = self.code.namesakes(self.definition.name)
         return None if same[-1] is self.definition else same.index(self.definition)
 
     @cached_property
@@ -110,8 +111,7 @@ def find(code: Code) -> list[Subject]:
     """The likeliest first, so that a helper or a wrapper of one that passes need not be tried."""
     found: list[Subject] = []
     for definition in code.definitions:
-        later = (one for one in code.definitions if one.lineno > definition.lineno)
-        is_redefined = any(one.name == definition.name for one in later)
+        is_redefined = code.namesakes(definition.name)[-1] is not definition
         view = replace(code, until=_end_of_use(code, definition)) if is_redefined else code
         if isinstance(definition, ast.ClassDef):
             found += () if code.is_world(definition) else _in_class(view, definition)
@@ -142,7 +142,7 @@ def steps_a_world(node: ast.AST) -> bool:
 def _end_of_use(code: Code, definition: Definition) -> float:
     calls = (one.lineno for one in code.calls_of(definition.name))
     line = min((one for one in calls if one > (definition.end_lineno or 0)), default=math.inf)
-    again = (one for one in code.definitions if one.name == definition.name)
+    again = code.namesakes(definition.name)
     return min(line, *(one.lineno for one in again if one.lineno > definition.lineno))
 
 
@@ -150,7 +150,7 @@ def _in_function(code: Code, function: ast.FunctionDef) -> Iterator[Subject]:
     if whole := _runs_by_itself(Subject(code, "loop", function, {"run": function})):
         yield whole
     elif _is_an_update(function):
-        names = dict.fromkeys(one.name for one in code.definitions)
+        names = code.index.definitions
         others = (one for name in names if isinstance(one := code.named(name), ast.FunctionDef))
         chooses = {"action", "pair", "actions", "history", "transition"} & {*step_roles(function)}
         act = _act(list(others)) if chooses else {}

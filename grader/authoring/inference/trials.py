@@ -22,7 +22,7 @@ from grader.sandbox.hurdles import CLEARED, Aspect
 from grader.sandbox.trial import Answer, Run, Stage, Trial
 
 _SECRET = b"for trial runs only"
-_SCREENING_SECONDS = 1
+_SCREENING_SECONDS, _BYTES_LOADED_A_SECOND = 1, 100_000
 _SEEDS = 2
 
 
@@ -67,8 +67,9 @@ class Trials:
             save(folder / name, data)
 
     def screen(self, draft: Draft) -> Screening:
+        loading = len(draft.subject.code.module.script) // _BYTES_LOADED_A_SECOND
         try:
-            assignment = self._assignment(draft, _SCREENING_SECONDS)
+            assignment = self._assignment(draft, _SCREENING_SECONDS + loading)
             case = Cases(assignment).public()[0]
         except UsageError:
             return Screening(is_refused=True)

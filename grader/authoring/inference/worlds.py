@@ -20,11 +20,12 @@ _NAMED = {
     r"blackjack": ("blackjack", "Blackjack-v1"),
     r"windy": ("windy-grid", "windy-grid"),
 }
+_MAKES = re.compile(r"^make$|env|world", re.IGNORECASE)
 _OPTIONS = ("is_slippery", "map_name", "is_rainy")
 _SLIP = {"forward": 0.8, "left": 0.1, "right": 0.1}
 _CLASSIC = "...G\n.#.D\nS...\n"
 _GENERATED = ((4, 4), (4, 5))
-_FEW_STATES = 12
+_FEW_STATES, _MOST_MADE = 12, 20
 
 
 @dataclass(frozen=True)
@@ -83,9 +84,9 @@ def _made(subject: Subject) -> Iterator[World]:
     code = subject.code
     uses = (one.lineno for one in code.calls_of(subject.definition.name))
     first_use = min((line for line in uses if line > subject.definition.lineno), default=0)
-    calls = [one for one in code.calls if re.search(r"(?i)^make$|env|world", callee(one.func))]
+    calls = [one for name, own in code.index.calls.items() if _MAKES.search(name) for one in own]
     calls.sort(key=lambda one: (one.lineno > first_use, abs(one.lineno - first_use)))
-    for call in calls:
+    for call in calls[:_MOST_MADE]:
         name = callee(call.func)
         if name == "make" and call.args:
             name = str(code.value(call.args[0], call.lineno))
