@@ -16,8 +16,9 @@ from grader.authoring.scripts import script
 from grader.cases.case import Case
 from grader.ci.account import account
 from grader.core.errors import UsageError
+from grader.core.results import FollowThrough
 from grader.grading.disclosure import CaseView, View
-from grader.reports import words
+from grader.reports import outline, words
 from grader.sandbox.child import GRACE_SECONDS
 
 FOLDER, MAZES = "assignment", "mazes.json"
@@ -74,6 +75,7 @@ def results_json(view: View, cases: Sequence[Case]) -> str:
     """`view` is the student's, and has those of the `cases` that have run so far."""
     result, done = view.result, {case.result.label: case for case in view.cases}
     tests = [_test(view, case, done.get(case.label)) for case in cases]
+    tests += map(_follow_through, result.follow_through)
     # The size of a penalty can tell the hidden score, so only its reason is given.
     remarks = [f"{words.ADJUSTMENTS[one.kind]}: {one.comment}" for one in result.adjustments]
     document = {
@@ -96,4 +98,17 @@ def _test(view: View, case: Case, seen: CaseView | None) -> dict[str, Any]:
         "status": "passed" if seen and seen.result.status in ("passed", "skipped") else "failed",
         "output": account(view, seen) if seen else _NOT_RUN,
         "visibility": "after_published" if case.hidden else "visible",
+    }
+
+
+def _follow_through(marks: FollowThrough) -> dict[str, Any]:
+    """They come from the hidden cases, so they are published with those."""
+    entry = outline.follow_through(marks)
+    return {
+        "name": ": ".join(filter(None, (entry.title, marks.part))),
+        "score": marks.points,
+        "max_score": 0.0,
+        "status": "passed",
+        "output": entry.comment,
+        "visibility": "after_published",
     }

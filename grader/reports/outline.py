@@ -1,11 +1,11 @@
 """What every report says around the causes: how the score adds up, and what to run next."""
 
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader.assignment.loading import SHIPPED
-from grader.core.results import Adjustment, Check
+from grader.core.results import Adjustment, Check, FollowThrough
 from grader.grading.disclosure import CaseView, View
 from grader.reports import words
 from grader.reports.causes import Cause
@@ -23,7 +23,10 @@ class Entry(NamedTuple):
 def ledger(view: View) -> list[Entry]:
     """Empty where the score is simply what the cases earned."""
     result = view.result
-    entries = [*_follow_through(view), *(_adjusted(view, one) for one in result.adjustments)]
+    entries = [
+        *(follow_through(one) for one in result.follow_through),
+        *(_adjusted(view, one) for one in result.adjustments),
+    ]
     if to_come := points_to_come(view):
         comment = "Staff award these by hand, and have not done so yet."
         entries.append(
@@ -34,6 +37,15 @@ def ledger(view: View) -> list[Entry]:
         amount = f"{words.points(earned)} of {words.points(_for_cases(view))}"
         entries.insert(0, Entry("Earned on the cases", "", amount))
     return entries
+
+
+def follow_through(marks: FollowThrough) -> Entry:
+    work = f"the part {marks.part}" if marks.part else "your code"
+    comment = (
+        f"With {words.counted(marks.edits, 'small mistake')} fixed, {work} earns more, so you get "
+        "some of the lost points back."
+    )
+    return Entry("Follow-through marks", comment, words.signed(marks.points))
 
 
 def points_to_come(view: View) -> float:
@@ -137,13 +149,6 @@ def _for_staff_to_give(view: View) -> float:
     """`check` leaves the manual points out of its score."""
     most = view.assignment.config.manual_points
     return most if view.result.max_score - _for_cases(view) > most / 2 else 0.0
-
-
-def _follow_through(view: View) -> Iterator[Entry]:
-    for one in view.result.follow_through:
-        work = f"the part {one.part}" if one.part else "your code"
-        comment = f"With {words.counted(one.edits, 'small slip')} fixed, {work} does better."
-        yield Entry("Follow-through marks", comment, words.signed(one.points))
 
 
 def _adjusted(view: View, one: Adjustment) -> Entry:

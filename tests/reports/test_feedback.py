@@ -1,5 +1,6 @@
 """What a feedback page says, and to whom."""
 
+import json
 import re
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from shown import outputs
 
 from grader.assignment.config import Feedback
 from grader.core.records import Failure, Finding, Frame, Line, Record
-from grader.core.results import Adjustment
+from grader.core.results import Adjustment, FollowThrough
 from grader.core.rounding import apportioned
 from grader.findings import common
 from grader.findings.naming import FAULTY_LINE, UNNAMED
@@ -208,6 +209,17 @@ def test_the_score_is_added_up_in_rows(classroom, changes, amounts):
     view = disclosure.for_student(assignment, scoring.adjusted(result, adjustments, 2), cases)
     assert [entry.amount for entry in outline.ledger(view)] == amounts
     assert all(amount in text_of(view) for amount in amounts)
+
+
+def test_follow_through_marks_are_a_row_of_the_score_here_and_in_gradescope(classroom, capsys):
+    result, cases = classroom.scored(classroom.record(0.1), classroom.record(0.1))
+    marks = {"follow_through": (FollowThrough(edits=1, fixed=1, points=0.75),), "score": 0.75}
+    view = disclosure.for_student(classroom.assignment, result.model_copy(update=marks), cases)
+    assert [entry.amount for entry in outline.ledger(view)] == ["0 of 1", "+0.75"]
+    tests = json.loads(outputs(view, classroom.cases, capsys)["Gradescope"])["tests"]
+    assert [(one["score"], one["visibility"]) for one in tests if one["score"]] == [
+        (0.75, "after_published")
+    ]
 
 
 def test_a_near_miss_never_reads_as_the_threshold():
