@@ -6,8 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import homework
 import pytest
-from harness import CLASSIC, KUI_SOLUTION, grader, write
+from harness import CLASSIC, KUI_SOLUTION, grader, results, write
+from notebooks import notebook
 
 from grader.assignment.loading import load
 from grader.authoring.copies import public_copy
@@ -32,6 +34,16 @@ def commands(page):
     return [words[1:] for words in lines if words[:1] == ["grader"]]
 
 
+def test_the_readme_leads_from_a_solution_to_grades(tmp_path):
+    solution = notebook(homework.RIGHT["q-learning"].replace(", more)", ")"))
+    names = ("solution.ipynb", "homework.ipynb", "hand-ins/student-a.ipynb")
+    write(tmp_path, dict.fromkeys(names, solution))
+    for arguments in commands("README.md"):
+        grader(*arguments, cwd=tmp_path)
+    (graded,) = results(tmp_path / "results").values()
+    assert graded["score"] == graded["max_score"] > 0
+
+
 def test_the_commands_run(tmp_path):
     write(
         tmp_path,
@@ -43,14 +55,13 @@ def test_the_commands_run(tmp_path):
     handout = write(
         tmp_path / "handout", {"rl_agent.py": KUI_SOLUTION, **public_copy(load(str(small)))}
     )
-    for page in ("README.md", "docs/students.md", "docs/grading.md"):
+    for page in ("docs/students.md", "docs/grading.md"):
         assert commands(page)
         for arguments in commands(page):
             grader(*arguments, cwd=handout if "students" in page else tmp_path)
     for made in (
         "results/feedback/student-a.html",
         "handout/feedback/feedback.html",
-        "maze/task.md",
     ):
         assert (tmp_path / made).exists()
 

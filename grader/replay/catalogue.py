@@ -150,6 +150,14 @@ OF_ARITHMETIC = (
 
 OF_BOOTSTRAPPING = (
     *known(
+        Mistake(
+            "done-inverted",
+            "Your update adds the next state's value only when the episode is over.",
+            "It should be the other way round: multiply by `1 - done`, or test `not done`.",
+        ),
+        columns(terminated=lambda steps: ~(steps.terminated | steps.truncated)),
+    ),
+    *known(
         common.TRUNCATION_AS_TERMINAL,
         columns(terminated=lambda steps: steps.terminated | steps.truncated),
     ),

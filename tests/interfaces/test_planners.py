@@ -203,3 +203,15 @@ def test_a_hurdle_scores_higher_towards_the_right_program(tmp_path):
 def test_a_part_that_cannot_be_graded_is_refused(tmp_path, name, changes, message):
     with pytest.raises(UsageError, match=message):
         part(tmp_path, name, **changes)
+
+
+def test_the_policy_to_evaluate_meets_a_reward_under_every_secret(tmp_path):
+    files = {
+        "assignment.toml": 'title = "T"\n[[part]]\nname = "part"\nfile = "a.py"\n'
+        'algorithm = "policy-evaluation"\n[[maze]]\nname = "m"\nhidden = true\nworld = "w.py:loop"',
+        "adapter.py": "def part(student, P, policy, gamma):\n    return student.f(P, policy)",
+        "w.py": "def loop():\n    return [[[(1, 1, a, False)] for a in (0, 1)], "
+        "[[(1, 0, 0, False)]] * 2]",
+    }
+    assignment = load(str(write(tmp_path, files)))
+    assert all(Cases(assignment, b"secret %d" % number).all() for number in range(10))

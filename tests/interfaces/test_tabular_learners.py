@@ -23,8 +23,14 @@ from grader.replay.algorithms import ALGORITHMS
 Q, SARSA, TD = (RIGHT[name][0] for name in ("q-learning", "sarsa", "td-evaluation"))
 BUGS = [(interface, code) for interface, bugs in WRONG.items() for code in bugs]
 
-ELSEWHERE = {"never-updated", "reset-state-ignored", "bootstraps-past-the-end", "wrong-algorithm"}
-"""These are tested for every algorithm in test_one_engine.py."""
+ELSEWHERE = {
+    "never-updated",
+    "reset-state-ignored",
+    "bootstraps-past-the-end",
+    "wrong-algorithm",
+    "done-inverted",
+}
+"""These have their examples below, in test_one_engine.py or in tests/courses."""
 
 PLANNER = """
 import numpy as np

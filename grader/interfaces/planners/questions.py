@@ -23,6 +23,7 @@ ARRAYS = ("transitions", "rewards", "transition_rewards")
 MODELS = ("P", "env", "old_env", *ARRAYS)
 POLICIES = ("policy", "policy_matrix")
 
+_POLICY_DRAWS = 200
 _TOLERANCE = 1e-3
 _TOLERANCES = ("tol", "theta", "eps", "epsilon", "threshold", "delta", "min_difference")
 _CAPS = ("max_sweeps", "max_iter", "max_iters", "max_iteration", "max_iterations", "num_iter")
@@ -132,7 +133,10 @@ def _questions(
 def _question(task: Task, problem: Problem, rng: random.Random) -> Question:
     model = problem.model
     if task.names_any(POLICIES) or task.is_one_step:
-        policy = probes.some_policy(model, rng, is_random="policy" not in task.names)
+        for _ in range(_POLICY_DRAWS):  # A policy that never meets a reward would test nothing.
+            policy = probes.some_policy(model, rng, is_random="policy" not in task.names)
+            if evaluate(model, policy).any():
+                break
     else:
         policy = uniform_policy(model)
     if task.evaluates:
