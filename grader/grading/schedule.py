@@ -61,9 +61,6 @@ class KeptInMemory:
     def keep_record(self, key: str, record: Record) -> None:
         self._records[key] = record
 
-    def keep_files(self, files: Files) -> None:
-        """They stay where they are."""
-
 
 @dataclass(frozen=True)
 class Examined:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from grader.core.records import Failure, Finding
+from grader.core.records import Finding
 from grader.findings.naming import Mistake
 from grader.sandbox.experience import Experience
 from reference.model import Bools, Ints
@@ -66,14 +66,6 @@ def too_few(experience: Experience, asked: int) -> Finding | None:
     if len(experience) >= _ENOUGH * asked:
         return None
     return _FEW_STEPS.found(took=len(experience), asked=asked)
-
-
-def deserves_more(failure: Failure | None, asked: int, usual: int) -> bool:
-    """Whether a short probe should be run again at the usual length before its crash counts.
-
-    Right code crashes on few episodes when it reports its progress every `episodes // 10`.
-    """
-    return failure is not None and failure.status == "error" and asked < usual
 
 
 def missing_reset(experience: Experience) -> Finding | None:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from grader.core.records import Failure, Finding, Frozen, Record, Training
 from grader.findings import common, naming
-from grader.replay import episodes, exploration, given_policy, worked_steps
+from grader.replay import episodes, exploration, given_policy, slider
 from grader.replay.changes import Changes
 from grader.replay.choices import Choices
 from grader.replay.exercise import Setting
@@ -73,7 +73,7 @@ class Examination:
         earlier = self.runner.trial.earlier
         if not verdict.update and self.own.public and not (earlier and earlier.training):
             # A page steps through one right run for each part.
-            verdict = verdict.model_copy(update={"training": worked_steps.training(run, form)})
+            verdict = verdict.model_copy(update={"training": slider.training(run, form)})
         return Outcome(self._record(record, verdict), run, form)
 
     @cached_property
@@ -181,7 +181,7 @@ class Examination:
         """What is wrong with the steps that were taken, whatever the tables say."""
         for run in runs:
             if fault := self.plan.fault(run) or _wrong_length(run):
-                where = ((naming.RUN, worked_steps.described(run.setting)),)
+                where = ((naming.RUN, run.setting.description),)
                 return fault.model_copy(update={"evidence": fault.evidence or where})
         given = (
             run
@@ -197,9 +197,7 @@ class Examination:
                 yield self._probe(setting)
             except RunFailed as failed:
                 if not self.plan.lenient:
-                    reason = failed.failure.reason + _IN_A_PROBE.format(
-                        worked_steps.described(setting)
-                    )
+                    reason = failed.failure.reason + _IN_A_PROBE.format(setting.description)
                     failure = failed.failure.model_copy(update={"reason": reason})
                     raise RunFailed(failed.record.model_copy(update={"failure": failure})) from None
 

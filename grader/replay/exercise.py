@@ -67,6 +67,13 @@ class Setting:
     def counts_episodes(self) -> bool:
         return self.length == "episodes"
 
+    @property
+    def description(self) -> str:
+        given = self.given
+        names = (name for name in ("alpha", "gamma", "n", "lam", "planning_steps") if name in given)
+        *first, last = [f"{name} {given[name]:g}" for name in names] or ["its settings"]
+        return f"{self.place}, with {', '.join(first)}{' and ' * bool(first)}{last}"
+
     def asking(self, length: int) -> "Setting":
         return self.but(**{self.length: length})
 

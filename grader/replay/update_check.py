@@ -12,13 +12,13 @@ import numpy as np
 from grader.core.records import Finding, Training
 from grader.findings import common, naming
 from grader.findings.naming import Mistake
-from grader.replay import catalogue, matching, worked_steps
+from grader.replay import catalogue, first_wrong, matching
 from grader.replay.changes import Changes
+from grader.replay.first_wrong import Shown
 from grader.replay.matching import Match
 from grader.replay.playback import Fit, Player, replay, wrong_entries
 from grader.replay.probes import Plan
 from grader.replay.runs import Run, RunFailed
-from grader.replay.worked_steps import Shown
 
 _SHORT_RUNS = 2
 _CONSTANTS = {common.WRONG_ALPHA.code: "alpha", common.WRONG_GAMMA.code: "gamma"}
@@ -103,17 +103,17 @@ class UpdateCheck:
     def _shown(self, match: Match, mended: Changes) -> Shown:
         """From the run that proves the match, or else from another on which this mistake shows."""
         others = (run for run in self.runs[:_SHORT_RUNS] if run is not match.run)
-        shown = worked_steps.of_mistake(
+        shown = first_wrong.of_mistake(
             match.run, match.form, match.changes, mended, match.replay.tape
         )
         for run in () if shown.step else others:
             if (fitting := replay(run, match.changes)).fit is Fit.YES:
-                return worked_steps.of_mistake(run, match.form, match.changes, mended, fitting.tape)
+                return first_wrong.of_mistake(run, match.form, match.changes, mended, fitting.tape)
         return shown
 
     def _unmatched(self, wrong: Run) -> Explanation:
         """Some mistakes leave nothing to replay, but show in the tables of shorter runs."""
-        furthest = Shown(evidence=worked_steps.furthest_entry(wrong, self.form))
+        furthest = Shown(evidence=first_wrong.furthest_entry(wrong, self.form))
         if not np.isfinite(wrong.table[wrong.compared]).all():
             return _with(common.VALUES_NOT_FINITE.found(), furthest)
         untrained = wrong.prefix(0)
@@ -121,7 +121,7 @@ class UpdateCheck:
             untrained
             and wrong_entries(untrained.table, wrong.start, wrong.start, wrong.compared).any()
         ):
-            evidence = worked_steps.furthest_entry(untrained, self.form)
+            evidence = first_wrong.furthest_entry(untrained, self.form)
             return [common.NONZERO_START.found(evidence=evidence)], None
         rows = np.unique(wrong.table, axis=0)
         if len(rows) == 1 < len(wrong.table) and np.ptp(rows) > 0:
@@ -132,7 +132,7 @@ class UpdateCheck:
             return self._named(found[0])
         return _with(
             naming.UNNAMED.found(),
-            worked_steps.of_first_wrong_table(self._close_up(wrong), self.form),
+            first_wrong.of_first_wrong_table(self._close_up(wrong), self.form),
         )
 
     def _last_resort(self, wrong: Run) -> list[Match]:
