@@ -95,7 +95,32 @@ def test_roles_and_sizes_are_found_without_telling_names(tmp_path, capsys):
     (part,), files, printed = inferred(tmp_path, CALLBACK, capsys)
     assert part["algorithm"] == "sarsa" and "earns full marks" in printed
     assert "krok=alpha, sleva=gamma, nahoda=epsilon" in files["adapter.py"]
-    assert "n_actions = 3" in files["assignment.toml"] and "`t`" in files["task.md"]
+    assert "n_actions = 3" in files["assignment.toml"]
+    assert files["adapter.py"].endswith("return agent\n")
+
+
+def test_a_loop_that_is_handed_an_agent_is_graded_with_it(tmp_path, capsys):
+    source = """
+        class Base:
+            def __init__(self, n_states, n_actions, alpha, gamma):
+                self.Q, self.alpha, self.gamma = np.zeros((n_states, n_actions)), alpha, gamma
+
+        class Explorer(Base):
+            def __init__(self, epsilon, *others):
+                super().__init__(*others)
+                self.epsilon = epsilon
+
+        def play(agent, env):
+            s, done = env.reset(), False
+            while not done:
+                a = choose(agent.Q, s, agent.epsilon)
+                s2, r, done, _ = env.step(a)
+                agent.Q[s, a] += agent.alpha * (r + agent.gamma * max(agent.Q[s2]) - agent.Q[s, a])
+                s = s2
+    """
+    (part,), files, _ = inferred(tmp_path, CHOOSE + textwrap.dedent(source), capsys)
+    assert part["algorithm"] == "q-learning"
+    assert "student.Explorer(epsilon, n_states, n_actions, alpha, gamma)" in files["adapter.py"]
 
 
 def test_no_graded_file_of_a_package_reaches_support(tmp_path):

@@ -74,6 +74,8 @@ def _verdict(outcome: Outcome) -> Iterator[str]:
 def _why_left_out(outcome: Outcome) -> str:
     if outcome.draft.gaps:
         return f"It is not clear {outcome.draft.gaps[0].removesuffix(f' in {FILE}')}."
+    if codes := ", ".join(finding.code for finding in outcome.findings):
+        return f"By itself, it does not pass as {outcome.draft.algorithm} ({codes})."
     return next(_verdict(outcome))
 
 
@@ -83,8 +85,8 @@ def _mistake(draft: Draft, finding: Finding) -> Iterator[str]:
     sentences = (finding.message, finding.detail, finding.hint * (is_sure and not finding.lines))
     yield f"{lead} ({finding.code}). {' '.join(filter(None, sentences))}"
     if finding.lines:
-        places = " and ".join(_place(draft, line) for line in finding.lines)
-        yield f"See {places}. {finding.about_lines}"
+        about = "" if finding.lines[1:] else finding.about_lines
+        yield f"See {'; '.join(_place(draft, line) for line in finding.lines[:3])}. {about}"
     if finding.code in ANOTHER_ALGORITHM:
         yield f"If you meant that algorithm, change the part's `algorithm` in {FILE}."
 

@@ -198,7 +198,9 @@ def make_agent(arguments: Arguments) -> Called:
     if not subject.owner:
         return []
     target = f"{arguments.student}.{subject.owner.name}"
-    line = f"agent = {arguments.call(target, subject.constructor, by_keyword=True)}"
+    made = subject.code.constructors(subject.owner)[::-1]
+    by_keyword = not any(one.args.vararg for one in made)
+    line = f"agent = {arguments.call(target, subject.constructor, by_keyword=by_keyword)}"
     if "legal_actions" in line.replace("legal_actions=", ""):
         body += [
             "def legal_actions(state):",
@@ -206,7 +208,6 @@ def make_agent(arguments: Arguments) -> Called:
             "",
         ]
     body.append(line)
-    made = subject.code.constructors(subject.owner)[::-1]
     if init := subject.calls.get("init"):
         call = arguments.call(f"agent.{init.name}", parameters(init))
         body.append(call)

@@ -43,7 +43,8 @@ _TABLES = (
     "defaultdict(float)",
     "defaultdict(lambda: defaultdict(float))",
 )
-_TABLE_BY_COORDINATES = "np.zeros([*np.max(states, axis=0).astype(int) + 1, n_actions])"
+_BY_COORDINATES = "np.max(states, axis=0).astype(int) + 1"
+_TABLE_BY_COORDINATES = f"np.zeros([*{_BY_COORDINATES}, n_actions])"
 _ACTION_BY_STATE = "[policy(s) for s in states]"
 _OMIT, _GAP = "omit", "gap"
 
@@ -125,6 +126,7 @@ class Arguments:
     def _argument(self, called: str, one: Parameter) -> str:
         value = self._code.given_to(called, one)
         kind = self._role(one.name)
+        kind = "initial_value" if kind == "table" and is_number(value) else kind
         has_default = one.default is not None
         if kind in _WITHOUT_A_DEFAULT and not self._is_used_as_an_object(one.name):
             return _OMIT if has_default else _WITHOUT_A_DEFAULT[kind]
@@ -166,6 +168,8 @@ class Arguments:
             return kind
         if kind in ("rows", "columns", "first_state"):
             return environments.PLAIN[kind]
+        if kind == "agent" and self._subject.owner:
+            return "agent"
         if kind == "settings":
             return self._bundle()
         if kind in ("states", "actions", "state_space", "action_space"):
@@ -269,7 +273,8 @@ class Arguments:
 
     def _table(self, name: str) -> str:
         if self.draft.evaluates:
-            options: Sequence[str] = ["np.zeros(n_states)", "defaultdict(float)"]
+            size = "n_states" if self.draft.world.has_numbers else _BY_COORDINATES
+            options: Sequence[str] = [f"np.zeros({size})", "defaultdict(float)"]
         else:
             options = (
                 _TABLES if self.draft.world.has_numbers else (_TABLE_BY_COORDINATES, *_TABLES[1:])

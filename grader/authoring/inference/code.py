@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeGuard
 
 from grader.authoring.inference.index import Definition, Index, walk
+from grader.authoring.inference.roles import role
 from grader.authoring.inference.solution import Module
 from grader.inside.effects import callee
 
@@ -82,13 +83,15 @@ class Code:
         return found or [_of_dataclass(self.lineage(owner))]
 
     def constructor_parameters(self, owner: ast.ClassDef) -> list[Parameter]:
-        """With those of its bases, as long as it passes `**kwargs` on."""
+        """With those of its bases, as long as it passes `*args` or `**kwargs` on."""
         found: dict[str, Parameter] = {}
-        for depth, function in enumerate(self.constructors(owner)):
+        by_keyword = False
+        for function in self.constructors(owner):
             for one in parameters(function):
-                found.setdefault(one.name, one._replace(by_keyword=one.by_keyword or depth > 0))
-            if not function.args.kwarg:
+                found.setdefault(one.name, one._replace(by_keyword=one.by_keyword or by_keyword))
+            if not (function.args.kwarg or function.args.vararg):
                 break
+            by_keyword |= not function.args.vararg
         return list(found.values())
 
     def called_by(self, node: ast.AST, owner: ast.ClassDef | None) -> Iterator[ast.FunctionDef]:
@@ -96,7 +99,7 @@ class Code:
         methods = self.methods(owner)
         for inner in ast.walk(node):
             match inner:
-                case ast.Attribute(ast.Name("self"), name) if name in methods:
+                case ast.Attribute(ast.Name(holder), name) if name in methods and is_agent(holder):
                     yield methods[name]
                 case ast.Attribute(ast.Call(ast.Name("super")), name) if owner:
                     bases = (self.methods(base) for base in self.lineage(owner)[1:])
@@ -194,6 +197,10 @@ def returned(function: ast.FunctionDef) -> list[ast.expr]:
     values = [one.value for one in returns if one.value and ast.unparse(one.value) != "None"]
     last = max(values, key=lambda one: one.lineno, default=None)
     return list(last.elts) if isinstance(last, ast.Tuple) else [last] if last else []
+
+
+def is_agent(name: str) -> bool:
+    return name == "self" or role(name) == "agent"
 
 
 def is_number(value: object) -> TypeGuard[float]:

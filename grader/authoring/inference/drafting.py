@@ -118,7 +118,8 @@ def _choose_version(draft: Draft, choices: Choices) -> None:
 def _call_once(arguments: Arguments) -> agents.Called:
     """For code that runs by itself. Code that plays one episode is called for each."""
     draft, subject = arguments.draft, arguments.draft.subject
-    run, receiver = subject.calls.get("run"), "agent" if subject.owner else arguments.student
+    run = subject.calls.get("run")
+    receiver = "agent" if run in subject.code.methods(subject.owner).values() else arguments.student
     call = arguments.call(f"{receiver}.{run.name}", parameters(run)) if run else ""
     items = returned(run) if run else []
     plans = subject.family == "planner"
@@ -181,6 +182,8 @@ def _settle_learner(arguments: Arguments, rates: Rates) -> None:
     if not {"episodes", "steps"} & draft.parameters.keys():
         _settle_constant(arguments, rates, "episodes")
     _settle_constant(arguments, rates, "gamma")
+    if draft.parameters["gamma"] == 1 and "gamma" not in draft.asks_for:
+        draft.notes.append("It is given no discount, and uses none.")
     _settle_alpha(arguments, rates)
     if not draft.evaluates:
         _settle_epsilon(arguments, rates)
@@ -204,8 +207,6 @@ def _settle_constant(arguments: Arguments, rates: Rates, kind: str, name: str = 
     except Unreadable:
         formula = ""
     value = _number(formula) if formula else 1.0 if formula is None and kind == "gamma" else None
-    if formula is None and kind == "gamma":
-        draft.notes.append("No discount is passed to it, or named in it.")
     options = [value] if value is not None else []
     if arguments.choices.may_guess and not formula:
         written = (one.value for one in draft.subject.nodes if isinstance(one, ast.Constant))

@@ -26,6 +26,7 @@ def _either_order(noun: str, adjective: str) -> str:
 SETTINGS = {
     "env": r"(\w+_)?(env|environment)|world|game|problem|task|track|maze|grid_?world",
     "model": r"mdp|model",
+    "agent": r"(\w+_)?(agent|learner)",
     "episodes": rf"{_COUNT}(ep|episode|epochs|games|training)|(n|num)_eps|episode_(count|num)"
     r"|(?!\w*(eval|test|log|print|plot|decay))\w*episodes",
     "iterations": rf"({_COUNT})?(iters?|iterations?|itrs?|it|sweeps)|horizon",

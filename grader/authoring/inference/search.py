@@ -60,7 +60,8 @@ def examine(subjects: Sequence[Subject], trials: Trials) -> Findings:
     meant: list[Outcome] = []
     others: list[Outcome] = []
     for subject in subjects:
-        kin = {one.draft.algorithm for one in meant if _are_kin(subject, one.draft.subject)}
+        known = (one.draft for one in meant if one.draft.is_algorithm_known)
+        kin = {draft.algorithm for draft in known if _are_kin(subject, draft.subject)}
         is_new = subject.hint and subject.hint not in kin
         is_namesake = any(_are_namesakes(subject, one.draft.subject) for one in meant)
         if kin and not (is_new or subject.owner or is_namesake):
@@ -97,9 +98,13 @@ def _has_no_namesake(outcome: Outcome, parts: Sequence[Outcome]) -> bool:
 
 
 def _is_spare(subject: Subject, passing: Sequence[Subject]) -> bool:
-    """Whether it is a helper of code that passes, or an experiment that uses such code."""
-    is_a_helper = not subject.owner and any(one.calls_into(subject) for one in passing)
-    return is_a_helper or (subject.family == "loop" and any(map(subject.calls_into, passing)))
+    """Whether it is a piece of code that passes, or an experiment that uses such code."""
+    if subject.family == "loop" and any(map(subject.calls_into, passing)):
+        return True
+    alike = [one for one in passing if one.owner is subject.owner]
+    if subject.owner and subject.family in ("update", "callback"):
+        return bool(alike)
+    return any(one.calls_into(subject) for one in alike)
 
 
 def _place(subject: Subject) -> tuple[str, int]:

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from grader.authoring.inference.code import Code, returned
+from grader.authoring.inference.index import walk
 from grader.authoring.inference.roles import STEP, role
-from grader.authoring.inference.subjects import Subject
+from grader.authoring.inference.solution import Module
+from grader.authoring.inference.subjects import Subject, step_roles
 from grader.inside.effects import callee
 
 _MOST_STATES, _MOST_ACTIONS, _MOST_COORDINATES = 5000, 100, 8
@@ -73,11 +75,25 @@ def _coordinates(subject: Subject) -> Iterator[int]:
             case ast.Assign([ast.Tuple(parts)], ast.Name(name)) if role(name, STEP) == "state":
                 yield len(parts)
     code = subject.code
-    for node in (one for module in (code.module, *code.support) for one in module.body):
-        if isinstance(node, ast.ClassDef) and code.is_world(node):
-            items = returned(code.methods(node)["reset"])
-            has_info = items[1:] and (isinstance(items[1], ast.Dict) or callee(items[1]) == "info")
-            yield len(getattr(items[0], "elts", ())) if has_info else len(items)
+    for module in (code.module, *code.support):
+        for node in module.body:
+            if isinstance(node, ast.ClassDef) and code.is_world(node):
+                yield from _first_state(returned(code.methods(node)["reset"]), module)
+    if any("pair" in step_roles(call) for call in subject.main_calls):
+        yield 2  # Code that is given a state and an action as one index may take it apart.
+
+
+def _first_state(items: list[ast.expr], module: Module) -> Iterator[int]:
+    """The length of what `reset` returns, or of a tuple that is assigned to it."""
+    has_info = items[1:] and (isinstance(items[1], ast.Dict) or callee(items[1]) == "info")
+    values = items[:1] if has_info or not items[1:] else [ast.Tuple(items, ast.Load())]
+    assignments = [one for one in walk(module.body) if isinstance(one, ast.Assign)]
+    for value in values:  # The list grows as names are followed.
+        if isinstance(value, ast.Tuple):
+            yield len(value.elts)
+        elif name := callee(value):
+            given = (one.value for one in assignments if callee(one.targets[0]) == name)
+            values += [one for one in given if one not in values]
 
 
 def _counts(subject: Subject) -> Iterator[int]:

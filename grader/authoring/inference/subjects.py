@@ -147,7 +147,9 @@ def _end_of_use(code: Code, definition: Definition) -> float:
 
 
 def _in_function(code: Code, function: ast.FunctionDef) -> Iterator[Subject]:
-    if whole := _runs_by_itself(Subject(code, "loop", function, {"run": function})):
+    if trained := list(_with_an_agent(code, function)):
+        yield from trained
+    elif whole := _runs_by_itself(Subject(code, "loop", function, {"run": function})):
         yield whole
     elif _is_an_update(function):
         names = code.index.definitions
@@ -155,6 +157,21 @@ def _in_function(code: Code, function: ast.FunctionDef) -> Iterator[Subject]:
         chooses = {"action", "pair", "actions", "history", "transition"} & {*step_roles(function)}
         act = _act(list(others)) if chooses else {}
         yield Subject(code, "update", function, {"update": function} | act)
+
+
+def _with_an_agent(code: Code, function: ast.FunctionDef) -> Iterator[Subject]:
+    """A loop that is handed an agent, with each class that fits, unless it calls their update."""
+    agents = {one.name for one in parameters(function) if role(one.name) == "agent"}
+    if not agents or not any(map(steps_a_world, inside := list(ast.walk(function)))):
+        return
+    used = {n.attr for n in inside if isinstance(n, ast.Attribute) and callee(n.value) in agents}
+    for owner in (one for one in code.definitions if isinstance(one, ast.ClassDef)):
+        methods = code.methods(owner)
+        attributes = (one for one in walk(code.lineage(owner)) if isinstance(one, ast.Attribute))
+        stored = {one.attr for one in attributes if callee(one.value) == "self"}
+        learns_itself = any(_is_an_update(methods[name]) for name in used & methods.keys())
+        if used and used <= stored | methods.keys() and not learns_itself:
+            yield Subject(code, "loop", owner, {"run": function})
 
 
 def _in_class(code: Code, owner: ast.ClassDef) -> Iterator[Subject]:
@@ -261,7 +278,8 @@ def _has_the_signs(subject: Subject) -> bool:
     if subject.family == "planner":
         return bool(subject.hint or "gamma" in subject.roles)
     computes = any(isinstance(one, ast.Mult | ast.Div) for one in subject.nodes)
-    return computes and bool(writes or subject.hint or {"alpha", "gamma"} & subject.roles)
+    rates = {"alpha"} if subject.family == "loop" else {"alpha", "gamma"}
+    return computes and bool(writes or subject.hint or rates & subject.roles)
 
 
 def _likelihood(subject: Subject) -> tuple[bool, int, bool, int]:
