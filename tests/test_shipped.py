@@ -1,22 +1,59 @@
-"""Every shipped assignment, through the real commands."""
+"""Every shipped assignment, through the real commands. benchmarks/shipped.py is the full size."""
 
+import shutil
 import tomllib
 
 import pytest
-from harness import codes, grader, results
-from honest_pages import assert_honest
+import tomli_w
+from harness import SECRET, grader, write
+from pretend import command
+from shipped_examples import assert_as_expected, expectations
 
 from grader.assignment.loading import SHIPPED, shipped_names
+from grader.assignment.materials import examples_in
+from grader.grading import searching
+from grader.repair.outcome import Outcome
 
 TEACHING_ORDER = """
     kui-mdp td-evaluation model-based q-learning sarsa lake-and-cliff kui-rl exploration dyna-q
     linear-values approximate-q forager
 """.split()
-# Other true symptoms of an example's bug, which show on only some of the generated mazes.
-ALSO_TRUE = {
-    ("kui-rl", "never-explores"): {"explored-too-little"},
-    ("kui-rl", "stops-too-early"): {"never-reached-goal"},
+CASES = {
+    "approximate-q": ["robot", "new-maze"],
+    "dyna-q": ["textbook", "small"],
+    "exploration": ["two-goals", "small"],
+    "forager": ["lecture", "lean"],
+    "kui-mdp": ["classic", "ledge", "small", "two-goals"],
+    "kui-rl": ["classic", "ledge", "medium"],
+    "lake-and-cliff": ["lake", "cliff", "large lake", "cliff again"],
 }
+"""Where all the cases would take long, enough of them to show each example's bug."""
+SEARCHED = ("kui-mdp", "model-based", "q-learning", "td-evaluation")
+"""The first buggy example of each is searched for a fix, which takes seconds."""
+
+
+@pytest.fixture(autouse=True)
+def with_the_secret(monkeypatch):
+    monkeypatch.setenv("GRADER_SECRET", SECRET)
+
+
+def shortened(name, folder, **limits):
+    shutil.copytree(SHIPPED / name, folder)
+    settings = tomllib.loads((folder / "assignment.toml").read_text(encoding="utf-8"))
+    if name in CASES:
+        settings["maze"] = [case for case in settings["maze"] if case["name"] in CASES[name]]
+    settings["limits"] = settings.get("limits", {}) | limits
+    return write(folder, {"assignment.toml": tomli_w.dumps(settings)})
+
+
+def limit_searches(monkeypatch, most):
+    """After so many, a search for a fix finds nothing at once."""
+    searches = iter([searching.run] * most)
+    monkeypatch.setattr(searching, "run", lambda one: next(searches, _no_fix)(one))
+
+
+def _no_fix(search):
+    return Outcome().as_record()
 
 
 def test_list_is_in_teaching_order():
@@ -24,20 +61,18 @@ def test_list_is_in_teaching_order():
 
 
 @pytest.mark.parametrize("name", shipped_names())
-def test_each_example_gets_what_it_should(tmp_path, name):
-    grader("grade", name, SHIPPED / name / "examples", "--out", tmp_path)
-    graded = results(tmp_path)
-    expected = tomllib.loads((SHIPPED / name / "examples.toml").read_text(encoding="utf-8"))
-    assert graded.keys() == expected.keys()
-    for student, wish in expected.items():
-        result, cases = graded[student], graded[student]["cases"].values()
-        found = {code for case in cases for code in codes(case)}
-        assert (result["score"] == result["max_score"]) == (wish["score"] == "full"), student
-        assert result["score"] == 0 or wish["score"] != "none", student
-        assert wish.get("status") in {None, *(case["status"] for case in cases)}, student
-        assert found - ALSO_TRUE.get((name, student), set()) == set(wish.get("findings", ())), (
-            student
-        )
-        assert (tmp_path / "feedback" / f"{student}.html").stat().st_size < 300_000
-        for reader in ("feedback", "staff"):
-            assert_honest((tmp_path / reader / f"{student}.html").read_text("utf-8"), result)
+def test_each_example_gets_what_it_should(tmp_path, monkeypatch, name):
+    limit_searches(monkeypatch, int(name in SEARCHED))
+    assignment, students = shortened(name, tmp_path / name), expectations(name)
+    examples = examples_in(assignment / "examples")
+    if students.pop("hangs", None):
+        shutil.rmtree(examples["hangs"])
+    command("grade", assignment, assignment / "examples", "--out", tmp_path / "out")
+    assert_as_expected(name, tmp_path / "out", students)
+
+
+def test_the_example_that_hangs_runs_out_of_time(tmp_path):
+    assignment = shortened("kui-rl", tmp_path / "kui-rl", seconds=0.5)
+    shutil.copytree(assignment / "examples" / "hangs", tmp_path / "class" / "hangs")
+    command("grade", assignment, tmp_path / "class", "--out", tmp_path / "out")
+    assert_as_expected("kui-rl", tmp_path / "out", ["hangs"])

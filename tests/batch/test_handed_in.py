@@ -5,7 +5,8 @@ import zipfile
 import pytest
 from agents import learner
 from downloads import zipped
-from harness import grader, results, small_assignment, write, write_class
+from edits import one_case
+from harness import CLASSIC, grader, results, small_assignment, write, write_class
 
 from grader.assignment.loading import SHIPPED
 
@@ -55,8 +56,8 @@ def test_no_name_is_a_formula(out):
 def test_a_table_of_nan_earns_nothing(tmp_path):
     solution = (SHIPPED / "q-learning/solution/agent.py").read_text(encoding="utf-8")
     spoilt = "\nreal = learn\ndef learn(*a): return [[float('nan')] * len(r) for r in real(*a)]\n"
-    student = write_class(tmp_path, {"one": solution + spoilt}, "agent.py") / "one"
-    grader("check", "q-learning", student, "--no-practice", "--out", tmp_path / "out", expect=1)
-    assert {case["status"] for case in results(tmp_path / "out")["one"]["cases"].values()} == {
-        "failed"
-    }
+    students = write_class(tmp_path / "class", {"one": solution + spoilt}, "agent.py")
+    hidden = f"hidden = true\n{CLASSIC}"  # With no public case, there is no search for a fix.
+    assignment = one_case(tmp_path, "q-learning", hidden)
+    grader("grade", assignment, students, "--out", tmp_path / "out", "--jobs", 1)
+    assert results(tmp_path / "out")["one"]["cases"]["only"]["status"] == "failed"

@@ -35,6 +35,11 @@ SLOW = learner(
 )
 
 
+def heed_interrupts():
+    """A shell starts its background jobs, and so perhaps these tests, with SIGINT ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class Course:
     def __init__(self, folder):
         self.assignment, self.students, self.out = (folder / name for name in ("a", "class", "out"))
@@ -48,7 +53,9 @@ class Course:
 
     def start(self, jobs):
         command = [*COMMAND, *map(str, self.arguments), "--jobs", str(jobs)]
-        return subprocess.Popen(command, env=environment(), stdout=subprocess.PIPE, text=True)
+        return subprocess.Popen(
+            command, env=environment(), stdout=subprocess.PIPE, preexec_fn=heed_interrupts
+        )
 
     def runs(self):
         if not (self.out / "runs.sqlite").exists():
@@ -182,6 +189,7 @@ def test_no_child_outlives_the_grader(tmp_path, jobs, stop):
         family = descendants(running.pid)
         scratch = {Path(os.readlink(f"/proc/{pid}/cwd")) for pid in runs_under(running, jobs + 1)}
         running.send_signal(stop)
+    assert running.returncode == (130 if stop == signal.SIGINT else -stop)
     wait_until(lambda: not any(map(is_alive, family)), seconds=15)
     assert not any(folder.exists() for folder in scratch)
 

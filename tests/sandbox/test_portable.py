@@ -36,7 +36,8 @@ def test_it_gives_the_same_result_as_the_sandbox(tmp_path):
     ],
 )
 def test_it_refuses_what_the_sandbox_refuses(tmp_path, code, words):
-    assert words in check(tmp_path, learner(before=code), 1)["reason"]
+    case = check(tmp_path, learner(before=code), 1, env={"GRADER_SANDBOX": "portable"})
+    assert words in case["reason"]
 
 
 def test_it_stops_a_hang_and_names_the_line(tmp_path):

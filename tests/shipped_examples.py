@@ -1,0 +1,34 @@
+"""Asserts that a shipped assignment's examples got what its `examples.toml` says."""
+
+import tomllib
+
+from harness import codes, results
+from honest_pages import assert_honest
+
+from grader.assignment.loading import SHIPPED
+
+# Other true symptoms of an example's bug, which show on only some of the generated mazes.
+ALSO_TRUE = {
+    ("kui-rl", "never-explores"): {"explored-too-little"},
+    ("kui-rl", "stops-too-early"): {"never-reached-goal"},
+}
+
+
+def expectations(name):
+    return tomllib.loads((SHIPPED / name / "examples.toml").read_text(encoding="utf-8"))
+
+
+def assert_as_expected(name, out, students):
+    graded, expected = results(out), expectations(name)
+    assert graded.keys() == set(students)
+    for student, result in graded.items():
+        wanted, cases = expected[student], result["cases"].values()
+        found = {code for case in cases for code in codes(case)}
+        found -= ALSO_TRUE.get((name, student), set())
+        assert (result["score"] == result["max_score"]) == (wanted["score"] == "full"), student
+        assert result["score"] == 0 or wanted["score"] != "none", student
+        assert wanted.get("status") in {None, *(case["status"] for case in cases)}, student
+        assert found == set(wanted.get("findings", ())), student
+        assert (out / "feedback" / f"{student}.html").stat().st_size < 300_000
+        for reader in ("feedback", "staff"):
+            assert_honest((out / reader / f"{student}.html").read_text("utf-8"), result)
