@@ -8,8 +8,11 @@ import click
 
 from grader.commands.grade import grade_and_report
 
-_SLOW = ("hangs", "slow-but-right")
-"""They show only that the time limit works, and would take longer than all the others."""
+_LEFT_OUT = (
+    *("hangs", "slow-but-right"),
+    *("good-to-the-clock", "good-two-files", "swaps-x-and-y.py", "takes-the-minimum"),
+)
+"""The first two only use up their time limit. The others train long, and their pages add little."""
 
 
 @click.command()
@@ -26,7 +29,7 @@ def demo(out: Path) -> None:
 
     click.echo("Grading the example class.")
     with tempfile.TemporaryDirectory() as folder:
-        examples, left_out = Path(folder, "examples"), shutil.ignore_patterns(*_SLOW)
+        examples, left_out = Path(folder, "examples"), shutil.ignore_patterns(*_LEFT_OUT)
         shutil.copytree(SHIPPED / "kui-rl" / "examples", examples, ignore=left_out)
         # The examples are this project's own, so they may run where there is no sandbox.
         grade_and_report("kui-rl", examples, out, unconfined=True)
