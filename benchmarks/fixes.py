@@ -63,21 +63,31 @@ class Example:
 
 def labelled(folder):
     for name, label in json.loads((folder / "labels.json").read_text()).items():
-        own = folder / name.split("/")[0]
-        assignment = str(own) if (own / "assignment.toml").exists() else own.name
+        assignment = name.split("/")[0]
         yield Example(name, assignment, folder / name, None if label["correct"] else label["lines"])
+
+
+def with_twins(folder):
+    """Each buggy program has a right twin, which differs from it only by its bugs."""
+    for name, label in json.loads((folder / "labels.json").read_text()).items():
+        task, program = name.split("/")
+        cells = ((bug.get("cell"), line) for bug in label["bugs"] for line in bug["lines"])
+        faulty = [line if cell is None else [cell, line] for cell, line in cells]
+        yield Example(name, str(folder / task), folder / task / "hand-ins" / program, faulty)
+        yield Example(f"{name}-right", str(folder / task), folder / task / "right" / program, None)
 
 
 def seeded(path, scratch):
     """A right program, and a copy of it for each of its bugs and for some of them together."""
     style = tomllib.loads(path.read_text())
     assignment = style.get("shipped") or written_assignment(style, scratch / path.stem)
+    file = load(assignment).parts[0].file
     for names in ([], *([name] for name in style["bugs"]), *style["several"]):
         text, name = style["program"], "+".join(names) or "right"
         for old, new in (change for bug in names for change in style["bugs"][bug]):
             assert text.count(old) == 1, (path.name, name, old)
             text = text.replace(old, new)
-        folder, file = scratch / f"{path.stem}-{name}", prepared(assignment)[0].parts[0].file
+        folder = scratch / f"{path.stem}-{name}"
         folder.mkdir()
         faulty = changed_lines(style["program"], text)
         if style.get("notebook"):
@@ -116,7 +126,9 @@ def changed_lines(right, wrong):
 
 
 def examples(folder, scratch):
-    if (folder / "labels.json").exists():
+    if any(folder.glob("*/hand-ins")):
+        yield from with_twins(folder)
+    elif (folder / "labels.json").exists():
         yield from labelled(folder)
     for path in sorted(folder.glob("*.toml")):
         yield from seeded(path, scratch)
@@ -156,7 +168,7 @@ def grade(name, files, memory=None, finds_fixes=False):
     assignment, cases = prepared(name)
     scheduler = Scheduler(assignment, cases, Inline(assignment), memory, finds_fixes=finds_fixes)
     (examined,) = scheduler.examine([HandIn(files)])
-    return examined.result
+    return examined
 
 
 def measure(example, show):
@@ -164,12 +176,15 @@ def measure(example, show):
     memory = Memory()
     grade(example.assignment, files, memory)
     runs, start = set(memory), cpu_seconds()
-    result = grade(example.assignment, files, memory, finds_fixes=True)
+    examined = grade(example.assignment, files, memory, finds_fixes=True)
+    result = examined.result
     seconds = cpu_seconds() - start
     added = (record for key, record in memory.items() if key not in runs)
     outcomes = [Outcome.of(record) for record in added if "hunks" in record.data]
     findings = {one.code: one for case in result.cases for one in case.findings}.values()
+    crashes = [frame for one in examined.cases[:1] if one.failure for frame in one.failure.frames]
     lines = list(dict.fromkeys(line for one in findings for line in one.lines))[:SHOWN]
+    lines = lines or crashes[-1:]
     places = [one.line if one.cell is None else [one.cell, one.line] for one in lines]
     fixed = result.fix and patched(files, (hunk for one in outcomes for hunk in one.hunks))
     row = {
@@ -178,7 +193,7 @@ def measure(example, show):
         "line": any(place in (example.faulty or ()) for place in places),
         "fix": bool(fixed),
         "false fix": bool(fixed)
-        and any(case.status != "passed" for case in grade(example.assignment, fixed).cases),
+        and any(one.result.falls_short for one in grade(example.assignment, fixed, memory).cases),
         "seconds": seconds,
     }
     marks = " ".join(key for key, value in row.items() if value is True and key != "findings")
@@ -216,12 +231,14 @@ def main():
     parser.add_argument("sets", nargs="*", metavar="SET")
     parser.add_argument("--only", nargs="+", default=[""], help="words in the programs' names")
     parser.add_argument("--show", action="store_true", help="print the sentences and the fixes")
+    parser.add_argument("--buggy", action="store_true", help="leave out the right programs")
     options = parser.parse_args()
     for name in options.sets or sorted(path.name for path in SETS.iterdir() if path.is_dir()):
         right, wrong = [], []
         with tempfile.TemporaryDirectory() as scratch:
             for example in examples(SETS / name, Path(scratch)):
-                if any(word in example.name for word in options.only):
+                is_chosen = any(word in example.name for word in options.only)
+                if is_chosen and (example.faulty or not options.buggy):
                     (wrong if example.faulty else right).append(measure(example, options.show))
         report(name, right, wrong)
 

@@ -10,6 +10,7 @@ from grader.assignment.loading import Assignment
 from grader.assignment.parts import Part
 from grader.core.records import Record
 from grader.core.results import FollowThrough, SubmissionResult
+from grader.findings.naming import SEVERAL, UNKNOWN
 from grader.grading import scoring
 from grader.grading.scoring import ScoredCase
 from grader.grading.searching import SearchTask
@@ -75,6 +76,10 @@ class Mending:
                 return SearchTask(task, tuple(case for case in listed if case is not one.case))
         return None
 
+    @cached_property
+    def _public_codes(self) -> set[str]:
+        return _codes([one for one in self.cases if not one.case.hidden]) | {UNKNOWN, SEVERAL}
+
     def _of(self, part: Part) -> list[ScoredCase]:
         return [one for one in self.cases if one.case.part == part.name]
 
@@ -82,6 +87,8 @@ class Mending:
         outcome = self._outcomes.get(self.assignment.part_of(scored.case))
         if not outcome or not scored.result.falls_short:
             return scored
+        if scored.case.hidden and not _codes([scored]) <= self._public_codes:
+            return scored  # It has a cause of its own, which the search never saw.
         from grader.repair.pointing import pointed
 
         if scored.failure and scored.failure.frames and not outcome.changes:
@@ -144,6 +151,10 @@ class Mending:
 def _identity(change: Change) -> object:
     """Two parts may need the same edit, to a function that they share."""
     return change.file, change.lines, change.kind, change.facts.get("old")
+
+
+def _codes(cases: Sequence[ScoredCase]) -> set[str]:
+    return {f.code for one in cases for f in one.result.findings if not f.staff_only}
 
 
 def _points(cases: Sequence[ScoredCase]) -> float:

@@ -2,8 +2,9 @@
 
 The request names the files, and how many lines they may execute, which ends an endless loop at
 the same place on any machine. With a `stride`, the values of the variables are noted at each line
-on a sample of the steps. With `watches`, given statements are evaluated there too, but not carried
-out. The report is advice: the parent proves a fix by runs that are not traced.
+on a sample of the steps, and on any `steps` that it names. With `watches`, given statements are
+evaluated there instead, but not carried out. The report is advice: the parent proves a fix by runs
+that are not traced.
 """
 
 import json
@@ -18,13 +19,13 @@ from grader.inside import variables
 from grader.inside.crash import OverBudget
 
 _DRIVERS = os.path.join(os.path.dirname(__file__), "drivers")
-_MAX_VISITS = 16
+_MAX_VISITS, _LATER_VISIT = 18, 2
 _MAX_STEPS = 2000
 _COUNTED_LINES = 1500
 """Without a stride, only so many are counted one by one. They tell how far a crashing run got."""
 _EACH_ENDING = 2
 """So many terminated steps are sampled whatever the stride, and so many truncated ones."""
-_PLANNERS_VISITS = frozenset((1, 2, 7, 23, 61, 173, 431))
+_PLANNERS_VISITS = frozenset((1, 2, 7, 23, 61, 110, 173, 290, 431, 1013))
 
 Hook = Callable[[FrameType, str, Any], Any]
 Place = tuple[str, int]
@@ -41,6 +42,7 @@ class Tracer:
         self._allowed: int = request["lines"]
         self._left = self._allowed
         self._stride: int = request.get("stride", 0)
+        self._chosen = set(request.get("steps", ()))
         self._counted_until = 0 if self._stride else max(0, self._allowed - _COUNTED_LINES)
         self._watches = {
             (file, line): [variables.compiled(statement) for statement in statements]
@@ -54,7 +56,7 @@ class Tracer:
         self._current: Any = None
         self._first: Any = None
         self._just_reset, self._sampled = False, True
-        self._noted: set[tuple[CodeType, int]] = set()
+        self._noted: Counter[tuple[CodeType, int]] = Counter()
         self._hook = self._line
         sys.settrace(self._enter)
 
@@ -94,13 +96,13 @@ class Tracer:
         return self._hook
 
     def _is_sampled(self, frame: FrameType, count: int) -> bool:
-        """A line's first visit in each sampled step. A planner takes no steps."""
-        key = frame.f_code, frame.f_lineno
-        is_first = key not in self._noted
-        self._noted.add(key)
-        if self._current is None:
-            return is_first or count in _PLANNERS_VISITS
-        return is_first and (self._sampled or count <= 2)
+        """A line's first visit in each sampled step, and for watches a later one too."""
+        earlier = self._noted[frame.f_code, frame.f_lineno]
+        self._noted[frame.f_code, frame.f_lineno] += 1
+        if self._current is None:  # A planner takes no steps.
+            return not earlier or count in _PLANNERS_VISITS
+        is_due = not earlier or (earlier == _LATER_VISIT and bool(self._watches))
+        return is_due and (self._sampled or count <= 2)
 
     def _world(self, frame: FrameType, event: str, result: Any) -> Hook:
         """Follow the environment, in the form that Gymnasium gives it."""
@@ -122,12 +124,17 @@ class Tracer:
             return
         self._steps.append([*step, self._first])
         self._endings[step[4], step[5]] += 1
-        is_rare = self._endings[step[4], step[5]] <= _EACH_ENDING
+        so_far = self._endings[step[4], step[5]]
+        is_rare = so_far <= _EACH_ENDING or (any(ending) and so_far % _EACH_ENDING == 0)
         self._sampled = is_rare or len(self._steps) % self._stride == 0
+        self._sampled |= len(self._steps) in self._chosen
 
     def _note(self, frame: FrameType, place: Place) -> None:
         visits, name = self._visits.setdefault(place, []), frame.f_code.co_name
-        if len(visits) == _MAX_VISITS:
+        is_chosen = len(self._steps) in self._chosen and len(visits) < _MAX_STEPS
+        if len(visits) >= _MAX_VISITS and not is_chosen:
+            return
+        if self._watches and (self._files[place[0]], place[1]) not in self._watches:
             return
         visit: dict[str, Any] = {"steps": len(self._steps), "just_reset": self._just_reset}
         visit["current"] = self._current

@@ -9,6 +9,7 @@ import numpy as np
 
 _MAX_NAMES = 150
 _MAX_TEXT = 60
+_MAX_KEYS = 20
 _SPACES = ("action_space", "observation_space")
 _CODE = (ModuleType, type, FunctionType, MethodType)
 _WITHOUT_ATTRIBUTES = (np.ndarray, np.generic, int, float, dict, list, tuple, str)
@@ -69,7 +70,9 @@ def _kind(value: Any, depth: int = 2) -> str:
         return " ".join(map(str, ("array", *value.shape)))
     if isinstance(value, dict):
         key, item = next(iter(dict.items(value)), (None, None))
-        return f"dict by {_kind(key, 0)} of {_kind(item, depth - 1)}" if depth and value else "dict"
+        kind = f"dict by {_kind(key, 0)} of {_kind(item, depth - 1)}" if depth and value else "dict"
+        is_settings = depth == 2 and isinstance(key, str) and len(value) <= _MAX_KEYS
+        return f"{kind}: {' '.join(map(str, value))}" if is_settings else kind
     if isinstance(value, list):
         return f"list of {_kind(value[0], depth - 1)}" if depth and value else "list"
     kinds = (kind.__name__ for kind in _SIMPLE if isinstance(value, kind))
@@ -92,11 +95,15 @@ def compiled(statement: str) -> CodeType | None:
 
 
 def evaluated(code: CodeType | None, names: dict[str, Any]) -> float | None:
-    """An array is reduced to one number, in a way that depends on the order of its entries."""
+    """A sequence is reduced to one number, in a way that depends on the order of its entries."""
     try:
         value: Any = eval(code, names) if code else None
-        if isinstance(value, np.ndarray) and value.size > 1:
-            value = value.ravel() @ np.sqrt(np.arange(2, value.size + 2))
-        return number if math.isfinite(number := float(value)) else None
+        if isinstance(value, range | list | tuple):
+            value = np.array([len(value), *np.ravel(value[:_MAX_NAMES])], float)
+        if isinstance(value, np.ndarray) and value.size:
+            value = value.ravel() if value.size > 1 else value.item()
+        if isinstance(value, np.ndarray):
+            value = value @ np.sqrt(np.arange(2, value.size + 2))
+        return float(value if math.isfinite(value) else np.nan_to_num(value))
     except Exception:
         return None

@@ -36,6 +36,10 @@ class Adapted(Interface):
         self.expected = Expectations(self.adapter.defines, returns)
 
     @property
+    def schedules(self) -> Mapping[str, str]:
+        return self.homework.schedules
+
+    @property
     def parameter_names(self) -> Collection[str]:
         named = (name for name in self.adapter.names if name not in self.fixtures)
         return [*self.Parameters.model_fields, *named]

@@ -42,6 +42,11 @@ class Interface(ABC):
         return ""
 
     @property
+    def schedules(self) -> Mapping[str, str]:
+        """The formula that the task gives for alpha or epsilon, if it gives one."""
+        return {}
+
+    @property
     def parameter_names(self) -> Collection[str]:
         return self.Parameters.model_fields
 

@@ -1,124 +1,83 @@
-"""Small edits to calculations and conditions: an operator, a bracket, a factor or a term."""
+"""Small edits to a calculation: its brackets, a factor or a term."""
 
 import ast
-import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
-from grader.repair import names, roles
-from grader.repair.edits import Edit, Splice
+from grader.repair import borrowing, names, roles
+from grader.repair.edits import Edit
+from grader.repair.flow import names_in
+from grader.repair.indexing import counts
+from grader.repair.operators import SYMBOLS
 from grader.repair.sites import Site
-from grader.repair.source import NOT, POWER, PRODUCT, SIGN, SUM, binding, called, dotted
+from grader.repair.source import OR, POWER, PRODUCT, SIGN, SUM, binding, called, dotted
+from grader.repair.suspicion import chooses
 
-_SYMBOLS: dict[type, str] = {
-    ast.Add: "+",
-    ast.Sub: "-",
-    ast.Mult: "*",
-    ast.Div: "/",
-    ast.FloorDiv: "//",
-    ast.Pow: "**",
-    ast.BitXor: "^",
-    ast.MatMult: "@",
-    ast.And: "and",
-    ast.Or: "or",
-    ast.Lt: "<",
-    ast.LtE: "<=",
-    ast.Gt: ">",
-    ast.GtE: ">=",
-    ast.Eq: "==",
-    ast.NotEq: "!=",
-    ast.In: "in",
-    ast.NotIn: "not in",
-    ast.Is: "is",
-    ast.IsNot: "is not",
-    ast.Mod: "%",
-}
-_MEANT = {
-    "+": {"-": 1.5, "*": 2.4},
-    "-": {"+": 1.5},
-    "*": {"+": 2.4, "/": 2.6, "**": 2.6, "@": 3.4},
-    "/": {"*": 2.2},
-    "//": {"/": 1.0},
-    "**": {"*": 2.2},
-    "^": {"**": 0.5},
-    "@": {"*": 2.5},
-    "and": {"or": 1.2},
-    "or": {"and": 2.0},
-    "<": {">": 1.1, "<=": 1.8, ">=": 2.8},
-    ">": {"<": 1.1, ">=": 1.8, "<=": 2.8},
-    "<=": {">": 1.2, "<": 1.8, ">=": 2.6},
-    ">=": {"<": 1.2, ">": 1.8, "<=": 2.6},
-    "==": {"!=": 1.6, ">=": 2.6},
-    "!=": {"==": 1.6},
-    "in": {"not in": 1.4},
-    "not in": {"in": 1.4},
-    "is": {"==": 1.6, "is not": 1.8},
-    "is not": {"is": 1.8},
-    "=": {"+=": 1.2, "*=": 3.0},
-    "+=": {"=": 1.3, "-=": 2.2},
-    "-=": {"+=": 1.0, "*=": 2.0},
-    "*=": {"+=": 2.4, "=": 2.8},
-}
-"""For each operator, the others that may have been meant, with the cost of the edit."""
+_NOT_NUMBERS = {"step", "reset", "sample", "randint", "argmax", "int", "len", "range", "copy"}
+_NOT_NUMBERS |= {"zeros", "zeros_like", "choice", "random", "rand", "uniform", "defaultdict"}
 
 
 def edits(site: Site) -> Iterator[Edit]:
-    yield from _assignment(site)
+    yield from _shares_exchanged(site)
     for node in site.nodes:
         if isinstance(node, ast.BinOp):
             yield from _binary(site, node)
-            yield from _brackets(site, node)
-        if isinstance(node, ast.expr) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
-            yield from _condition(site, node)
-            yield from _whole_number(site, node) if _counts(site, node) else _quantity(site, node)
-
-
-def _operators(
-    site: Site, node: ast.AST, left: ast.AST, right: ast.AST, symbol: str, kind: str
-) -> Iterator[Edit]:
-    start, end = site.source.span(left)[1], site.source.span(right)[0]
-    found = re.search(re.escape(symbol).replace(r"\ ", r"\s+"), site.source.text[start:end])
-    for other, cost in _MEANT.get(symbol, {}).items() if found else ():
-        assert found
-        one = Splice(start + found.start(), start + found.end(), other)
-        facts = {"old": site.quote(node), "symbol": symbol, "meant": other}
-        yield Edit(site.source.name, (one,), kind, cost, (one.start,), facts)
-
-
-def _assignment(site: Site) -> Iterator[Edit]:
-    node, target = site.node, site.target
-    if not isinstance(node, ast.Assign | ast.AugAssign) or target is None:
-        return
-    is_number = site.kind(target).startswith(("float", "int", "array"))
-    if not (is_number or isinstance(target, ast.Subscript)):
-        return
-    symbol = _SYMBOLS.get(type(getattr(node, "op", None)), "") + "="
-    extra = 1.5 * (site.family(dotted(target)) in ("state", "action", "reward"))
-    for edit in _operators(site, target, target, node.value, symbol, "assignment"):
-        yield edit.costing(extra)
-    if symbol == "=" and dotted(target) and not extra:
-        value = f"max({site.source.of(target)}, {site.source.of(node.value)})"
-        cost = 1.4 if "abs" in site.calls else 3.2
-        yield site.change(node.value, value, "keeps-last", cost, old=site.quote(target))
+            yield from _narrower(site, node)
+            yield from _wider(site, node)
+        elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+            yield site.change(node, site.source.of(node.operand), "sign", 2.0)
+        is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+        if isinstance(node, ast.expr) and is_read and not counts(site, node):
+            yield from _number(site, node)
+            yield from _quantity(site, node)
 
 
 def _binary(site: Site, node: ast.BinOp) -> Iterator[Edit]:
-    symbol, of = _SYMBOLS.get(type(node.op), ""), site.source.of
-    yield from _operators(site, node, node.left, node.right, symbol, "operator")
+    symbol, of = SYMBOLS.get(type(node.op), ""), site.source.of
+    if (
+        symbol == "*"
+        and "gamma" in site.scope.roles.get(dotted(node.left) or "", ())
+        and site.kind(node.right) == "int"
+    ):
+        yield site.change(node, f"{of(node.left)} ** {of(node.right)}", "power", 0.6)
     for kept, dropped in ((node.left, node.right), (node.right, node.left)):
-        is_small = isinstance(dropped, ast.Constant) and site.is_index(node)
-        cost = 1.4 if is_small else 2.0 if kept is node.left or symbol == "*" else 2.3
-        yield site.change(node, of(kept), "extra", cost, old=site.quote(dropped))
-    if symbol in ("-", "/", "**"):
+        is_constant = isinstance(dropped, ast.Constant)
+        cost = 1.4 if is_constant else 2.0 if kept is node.left or symbol == "*" else 2.4
+        if not isinstance(kept, ast.Constant):
+            old = (
+                f"{symbol} {site.quote(dropped)}"
+                if kept is node.left
+                else f"{site.quote(dropped)} {symbol}"
+            )
+            yield site.change(node, of(kept), "extra", cost, old=old)
+    if symbol in ("-", "/", "**") and not isinstance(node.right, ast.Constant):
         level = binding(node)
         swapped = f"{of(node.right, level)} {symbol} {of(node.left, level + 1)}"
-        yield site.change(node, swapped, "order", 1.9)
+        yield site.change(node, swapped, "order", 2.0)
+    factors = [one.left for one in (node.left, node.right) if isinstance(one, ast.BinOp)]
+    if symbol == "+" and binding(node.left) == binding(node.right) == PRODUCT:
+        first, second = factors
+        splices = [site.replacing(first, of(second)), site.replacing(second, of(first))]
+        yield site.edit(splices, "swapped", 1.8, old=site.quote(first), other=site.quote(second))
+
+
+def _shares_exchanged(site: Site) -> Iterator[Edit]:
+    """A rate and 1 minus that rate have changed places, perhaps over several lines."""
+    for rest in (one for one in site.nodes if isinstance(one, ast.BinOp)):
+        rate = dotted(rest.right) if site.source.of(rest.left) in ("1", "1.0") else None
+        for other in site.survey.inside(site.function) if site.family(rate) == "rate" else ():
+            for node in other.variables:
+                if dotted(node) == rate and binding(site.source.parents[node]) == PRODUCT:
+                    splices = [site.replacing(rest, str(rate)), site.replacing(node, f"1 - {rate}")]
+                    edit = site.edit(splices, "swapped", 1.6, old=str(rate), other=site.quote(rest))
+                    yield replace(edit, blamed=(site.start, other.start))
 
 
 def _terms(node: ast.expr) -> list[tuple[str, ast.expr]]:
     """A sum's terms, each with its sign."""
     if isinstance(node, ast.BinOp) and binding(node) == SUM:
-        return [*_terms(node.left), (_SYMBOLS.get(type(node.op), "+"), node.right)]
+        return [*_terms(node.left), (SYMBOLS.get(type(node.op), "+"), node.right)]
     return [("+", node)]
 
 
@@ -126,191 +85,226 @@ def _sum(terms: list[tuple[str, str]]) -> str:
     return " ".join(f"{sign} {text}" for sign, text in terms).removeprefix("+ ")
 
 
-def _brackets(site: Site, node: ast.BinOp) -> Iterator[Edit]:
-    """A factor reaches over more terms, over fewer, or over another one."""
-    of, parent = site.source.of, site.source.parents[node]
-    if isinstance(node.op, ast.Mult) and len(inner := _terms(node.right)) > 1:
+def _narrower(site: Site, node: ast.BinOp) -> Iterator[Edit]:
+    """A factor or a divisor reaches over fewer terms."""
+    of, symbol = site.source.of, SYMBOLS.get(type(node.op))
+    if symbol == "*" and len(inner := _terms(node.right)) > 1:
         factor, texts = of(node.left, PRODUCT), [(sign, of(one, PRODUCT)) for sign, one in inner]
+        extra = -0.6 * ("gamma" in site.scope.roles.get(dotted(node.left) or "", ()))
         for first, last in combinations(range(len(texts) + 1), 2):
             if last - first < len(texts) and (texts[first][0] == "+" or last - first == 1):
                 reached = _sum([("+", texts[first][1]), *texts[first + 1 : last]])
                 term = f"{factor} * {reached if last - first == 1 else f'({reached})'}"
                 text = _sum([*texts[:first], (texts[first][0], term), *texts[last:]])
-                yield site.change(node, text, "brackets", 1.9)
-    is_inner = binding(parent) == SUM and getattr(parent, "left", None) is node
-    if binding(node) == SUM and not is_inner:
-        yield from _wider(site, node)
-    if binding(node) == PRODUCT and binding(node.right) == PRODUCT:
-        symbol = _SYMBOLS.get(type(node.op))
-        yield site.change(
-            node, f"{of(node.left, PRODUCT)} {symbol} {of(node.right)}", "brackets", 2.6
-        )
+                yield site.change(node, text, "brackets", 2.1 + extra)
+    if symbol in ("*", "/") and binding(node.left) == SUM:
+        yield site.change(node, f"{of(node.left)} {symbol} {of(node.right, SIGN)}", "brackets", 2.2)
+    if binding(node) >= SUM and isinstance(node.right, ast.BinOp) and symbol in ("-", "/"):
+        yield site.change(node, f"{of(node.left, SUM)} {symbol} {of(node.right)}", "brackets", 2.4)
 
 
 def _wider(site: Site, node: ast.BinOp) -> Iterator[Edit]:
-    of, terms = site.source.of, _terms(node)
-    texts = [(sign, of(one, PRODUCT)) for sign, one in terms]
-    for first, (sign, term) in enumerate(terms):
-        if not (isinstance(term, ast.BinOp) and binding(term) == PRODUCT):
-            continue
-        factor, symbol = of(term.left, PRODUCT), _SYMBOLS.get(type(term.op))
-        if symbol == "/" and first:
-            text = f"({_sum([*texts[:first], (sign, factor)])}) / {of(term.right, SIGN)}"
-            yield site.change(node, _sum([("+", text), *texts[first + 1 :]]), "brackets", 2.2)
-        for last in range(first + 2, len(terms) + 1) if symbol == "*" else ():
-            reached = _sum([("+", of(term.right, SUM)), *texts[first + 1 : last]])
-            text = _sum([*texts[:first], (sign, f"{factor} * ({reached})"), *texts[last:]])
-            yield site.change(node, text, "brackets", 1.6)
-        for other in range(len(terms)) if symbol == "*" else ():
-            moved = [
-                (sign, of(term.right, PRODUCT)) if n == first else texts[n]
-                for n in range(len(terms))
-            ]
-            moved[other] = moved[other][0], f"{factor} * {moved[other][1]}"
-            if other != first:
-                yield site.change(node, _sum(moved), "misplaced-factor", 2.1, old=factor)
-
-
-def _condition(site: Site, node: ast.expr) -> Iterator[Edit]:
-    of, parent = site.source.of, site.source.parents[node]
-    if isinstance(node, ast.Compare) and len(node.ops) == 1:
-        symbol = _SYMBOLS[type(node.ops[0])]
-        yield from _operators(site, node, node.left, node.comparators[0], symbol, "comparison")
-    elif isinstance(node, ast.BoolOp):
-        yield from _connective(site, node)
-    elif isinstance(node, ast.UnaryOp):
-        kind = "negated" if isinstance(node.op, ast.Not) else "sign"
-        yield site.change(node, of(node.operand), kind, 1.8)
-    elif isinstance(node, ast.IfExp):
-        for kept in (node.body, node.orelse):
-            yield site.change(node, of(kept), "extra-condition", 2.2, old=site.quote(node.test))
-    elif isinstance(node, ast.Constant) and isinstance(node.value, bool):
-        yield site.change(node, str(not node.value), "negated", 1.8)
-    is_test = getattr(parent, "test", None) is node or isinstance(parent, ast.BoolOp)
-    if is_test and not isinstance(node, ast.Compare | ast.UnaryOp | ast.Constant):
-        yield site.change(node, f"not {of(node, NOT)}", "negated", 1.9)
-    if site.family(name := dotted(node)) == "flag":
-        for other in names.distinct(site, "flag"):
-            if other not in site.reads and roles.DONE not in site.scope.roles.get(name or "", ()):
-                facts, cost = names.wanted(site, other), 1.4 - names.bonus(site, other)
-                yield site.change(node, f"{name} or {other}", "missing-flag", cost, **facts)
-
-
-def _connective(site: Site, node: ast.BoolOp) -> Iterator[Edit]:
-    symbol = _SYMBOLS[type(node.op)]
-    yield from _operators(site, node, node.values[0], node.values[1], symbol, "operator")
-    for dropped in node.values:
-        rest = (site.source.of(one, binding(node)) for one in node.values if one is not dropped)
-        facts = names.meaning(site, dotted(dropped) or "") | {"old": site.quote(dropped)}
-        cost = 1.0 if facts["role"] == roles.TRUNCATED else 1.5
-        yield site.change(node, f" {symbol} ".join(rest), "extra-condition", cost, **facts)
-
-
-def _counts(site: Site, node: ast.expr) -> bool:
-    """Whether a whole number belongs in the node's place."""
-    parent = site.source.parents[node]
-    is_exponent = binding(parent) == POWER and getattr(parent, "right", None) is node
-    is_bound = called(parent) in ("randint", "randrange", "integers", "choice")
-    is_whole = site.kind(node) == "int" or called(node) == "len"
-    return site.is_index(node) or is_exponent or is_bound or is_whole
-
-
-def _whole_number(site: Site, node: ast.expr) -> Iterator[Edit]:
-    """Off by one."""
-    parent = site.source.parents[node]
-    if isinstance(node, ast.Constant) and type(node.value) is int:
-        for step in (-1, 1):
-            yield site.change(
-                node, str(node.value + step), "off-by-one", 1.8, old=site.quote(parent)
-            )
+    """A factor reaches over more terms, or over another one."""
+    of, terms, parent = site.source.of, _terms(node), site.source.parents[node]
+    if len(terms) == 1 or (binding(parent) == SUM and getattr(parent, "left", None) is node):
         return
-    is_part = binding(parent) == SUM or getattr(parent, "func", None) is node
-    is_number = (
-        site.kind(node) == "int" or isinstance(node, ast.BinOp) or called(node) in ("len", "min")
+    texts = [(sign, of(one, PRODUCT)) for sign, one in terms]
+    for at, (sign, term) in enumerate(terms):
+        if not (isinstance(term, ast.BinOp) and binding(term) >= PRODUCT):
+            continue
+        symbol, before, after = SYMBOLS.get(type(term.op)), texts[:at], texts[at + 1 :]
+        if symbol == "/" and at:
+            text = f"({_sum([*before, (sign, of(term.left, PRODUCT))])}) / {of(term.right, SIGN)}"
+            yield site.change(node, _sum([("+", text), *after]), "brackets", 1.9)
+        for count in range(1, len(after) + 1) if symbol in ("*", "**") else ():
+            reached = _sum([("+", of(term.right, SUM)), *after[:count]])
+            text = f"{of(term.left, binding(term))} {symbol} ({reached})"
+            yield site.change(node, _sum([*before, (sign, text), *after[count:]]), "brackets", 1.6)
+        for factor, rest in _factorings(site, term) if symbol == "*" else ():
+            bare = [*before, (sign, rest), *after]
+            yield site.change(node, f"{factor} * ({_sum(bare)})", "brackets", 2.0 + at / 10)
+            for other, (its_sign, text) in enumerate(bare):
+                moved = [*bare[:other], (its_sign, f"{factor} * {text}"), *bare[other + 1 :]]
+                if other != at:
+                    yield site.change(
+                        node,
+                        _sum(moved),
+                        "misplaced-factor",
+                        0.9 if _is_recurrence(site, factor, text) else 2.0,
+                        old=factor,
+                    )
+
+
+def _is_recurrence(site: Site, factor: str, term: str) -> bool:
+    """A return is its reward plus gamma times the return that follows."""
+    return "gamma" in site.scope.roles.get(factor, ()) and term in site.writes
+
+
+def _factorings(site: Site, node: ast.expr) -> Iterator[tuple[str, str]]:
+    """Each named factor of a product, with the product of the others."""
+    factors: list[ast.expr] = []
+    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+        factors.insert(0, node.right)
+        node = node.left
+    for factor in filter(dotted, factors := [node, *factors]):
+        others = (site.source.of(one, PRODUCT) for one in factors if one is not factor)
+        yield site.source.of(factor), " * ".join(others)
+
+
+def _number(site: Site, node: ast.expr) -> Iterator[Edit]:
+    parent = site.source.parents[node]
+    is_infinite = site.source.of(node).lower().replace("'", '"').endswith(('inf")', ".inf"))
+    if is_infinite and not isinstance(node, ast.Tuple | ast.BinOp | ast.Compare):
+        yield site.change(node, "0", "number", 2.2)
+        if not isinstance(parent, ast.UnaryOp) and "-" not in site.source.of(node):
+            yield site.change(node, f"-{site.source.of(node)}", "sign", 2.0)
+    if not (isinstance(node, ast.Constant) and type(node.value) in (int, float)):
+        return
+    yield site.change(node, "1" if node.value == 0 else "0", "number", 2.3)
+    if node.value not in (0, 1):
+        yield site.change(node, "1", "number", 2.5)
+    if node.value not in (0, 1, 0.5) and site.draws:
+        yield site.change(node, "0.5", "number", 2.0)
+    is_compared = any(
+        site.writes & one.reads and (isinstance(one.node, ast.If | ast.While) or "max" in one.calls)
+        for one in site.survey.inside(site.function)
     )
-    if is_number and not is_part and site.family(dotted(node)) not in ("state", "action"):
-        for sign in "+-":
-            yield site.change(node, f"{site.source.of(node, SUM)} {sign} 1", "off-by-one", 2.0)
+    if (
+        is_compared
+        and site.value in (node, parent)
+        and not isinstance(parent, ast.BinOp | ast.Call)
+    ) or called(parent) == "max":
+        yield site.change(
+            node,
+            '-float("inf")',
+            "too-high-a-start",
+            2.2 if any("abs" in one.calls for one in site.survey.inside(site.function)) else 0.7,
+        )
+        yield site.change(node, 'float("inf")', "number", 1.8)
 
 
 def _quantity(site: Site, node: ast.expr) -> Iterator[Edit]:
     """A missing factor or term, for a node that is a term of a sum or a whole right-hand side."""
     parent, of = site.source.parents[node], site.source.of
-    if isinstance(node, ast.Constant) and type(node.value) in (int, float):
-        for number in {0: ["1"], 1: ["0"]}.get(node.value, ["0"]):  # type: ignore[arg-type]
-            yield site.change(node, number, "number", 2.2)
-        if node.value == 0 and not isinstance(parent, ast.BinOp):
-            yield site.change(node, '-float("inf")', "number", 2.0)
-        return
     is_whole = isinstance(parent, ast.Assign | ast.AugAssign | ast.Return | ast.IfExp)
-    is_whole |= getattr(parent, "elt", None) is node
+    is_whole |= getattr(parent, "elt", None) is node or called(parent) in ("sum", "append")
     if site.family(dotted(node)) == "rate" and not is_whole:
-        yield site.change(node, f"1 - {of(node)}", "complement", 2.0)
-    if not _is_number(site, node) or getattr(parent, "test", None) is node:
+        is_operand = isinstance(parent, ast.BinOp | ast.Compare) or chooses(site)
+        yield from [site.change(node, f"1 - {of(node)}", "complement", 2.3)] * is_operand
+    if called(parent) == "exp" and node is not getattr(parent, "func", None):
+        yield site.change(node, f"-{of(node, PRODUCT)}", "sign", 2.6 if "-" in of(node) else 0.5)
+    if getattr(parent, "test", None) is node or not _is_number(site, node):
         return
     if is_whole or isinstance(parent, ast.BinOp):
-        yield from _factors(site, node, 0.7 * (binding(parent) == PRODUCT))
-    if is_whole or (binding(parent) == PRODUCT and dotted(node) not in site.names_of("rate")):
+        is_factor = binding(parent) >= PRODUCT and isinstance(parent, ast.BinOp)
+        yield from _factors(site, node, 0.8 * is_factor)
+        yield from _discounts(site, node)
+    if is_whole or (binding(parent) == PRODUCT and site.family(dotted(node)) != "rate"):
         yield from _missing_terms(site, node)
 
 
 def _is_number(site: Site, node: ast.expr) -> bool:
     if dotted(node):
-        return site.kind(node).startswith(("float", "array"))
-    plain = isinstance(node, ast.BinOp | ast.Subscript | ast.Call)
-    return plain and called(node) not in ("step", "reset", "sample", "randint", "argmax", "int")
+        is_called = getattr(site.source.parents[node], "func", None) is node
+        return site.kind(node).startswith(("float", "array")) and not is_called
+    if site.target and node is site.value and not isinstance(site.target, ast.Subscript):
+        return site.kind(site.target).startswith(("float", "array")) and _may_be_number(node)
+    return _may_be_number(node) and (isinstance(node, ast.BinOp) or not chooses(site))
+
+
+def _may_be_number(node: ast.expr) -> bool:
+    is_plain = isinstance(node, ast.BinOp | ast.Subscript | ast.Call)
+    return is_plain and called(node) not in _NOT_NUMBERS
 
 
 def _factors(site: Site, node: ast.expr, extra: float) -> Iterator[Edit]:
-    text, kinds = site.source.of(node, PRODUCT), site.scope.kinds
-    numbers = [one for one in names.usable(site, node) if kinds[one].startswith(("float", "array"))]
-    idle = [one for one in numbers if not site.family(one) and site.survey.is_idle(site, one)]
-    for name in (*names.distinct(site, "rate"), *idle):
-        cost = (2.9 if name in site.reads else 2.4) + extra - 1.5 * names.bonus(site, name)
-        yield site.change(node, f"{name} * {text}", "factor", cost, **names.wanted(site, name))
-    for role, name, splices in names.borrowed_rates(site):
-        facts = {"wanted_role": role, "wanted_value": f"{site.survey.parameters[role]:g}"}
-        yield names.together(
-            site.change(node, f"{name} * {text}", "factor", 2.4 + extra, **facts), splices
+    text, own = site.source.of(node, PRODUCT), names_in(node)
+    held = {role for name in own for role in site.scope.roles.get(name, ())}
+    for role, name, needs in borrowing.rates(site):
+        is_misplaced = role == "gamma" and roles.REWARD in held and binding(node) == SUM
+        cost = (3.0 if role in site.roles_read else 2.0) + extra + is_misplaced
+        cost -= 1.0 * (role == "gamma" and "lam" in held)
+        facts = names.wanted_rate(site, role)
+        yield borrowing.together(
+            site.change(node, f"{name} * {text}", "factor", cost, **facts), needs
         )
-    if "epsilon" in site.roles_read and (size := site.named(roles.N_ACTIONS)):
-        yield site.change(node, f"{text} / {size}", "divisor", 2.0, **names.wanted(site, size))
-    if not extra and (flag := site.named(roles.TERMINATED)):
-        yield site.change(
-            node, f"{text} * (not {flag})", "past-the-end", 2.6 - names.bonus(site, flag)
-        )
-    yield from _discounts(site, node)
+        if role in ("alpha", "epsilon") and role in site.roles_read - held and not extra:
+            yield site.change(node, f"(1 - {name}) * {text}", "rest", 2.0, **facts)
+    for name in names.usable(site, node):
+        is_number = site.kind_of(name).startswith(("float", "array")) and name not in site.reads
+        if is_number and not site.family(name):
+            cost = (1.8 if site.is_idle(name) else 3.2) + extra
+            yield site.change(node, f"{name} * {text}", "factor", cost, **names.wanted(site, name))
+    if "epsilon" in held and (size := site.named(roles.N_ACTIONS)):
+        yield site.change(node, f"{text} / {size}", "divisor", 1.8, **names.wanted(site, size))
+    if held & {roles.NEXT_STATE, "gamma"} and roles.REWARD not in held:
+        yield from _masked(site, node, extra)
+
+
+def _masked(site: Site, node: ast.expr, extra: float) -> Iterator[Edit]:
+    flags = [site.named(roles.TERMINATED) or site.named(roles.DONE)]
+    flags += [
+        name for name in site.scope.bound if site.kind_of(name) == "bool" and site.survey.is_planner
+    ]
+    for flag in filter(None, flags):
+        is_term = isinstance(site.source.parents[node], ast.BinOp)
+        text = site.source.of(node, PRODUCT if is_term else OR)
+        text = f"{text} * (not {flag})" if is_term else f"0 if {flag} else {text}"
+        yield site.change(node, text, "past-the-end", 2.2 + extra)
 
 
 def _discounts(site: Site, node: ast.expr) -> Iterator[Edit]:
     """A return over several steps needs a power of gamma."""
-    gamma, loop = site.named("gamma"), site.loop
-    counter = dotted(loop.target) if isinstance(loop, ast.For) else None
-    powers = [site.named("n"), counter if counter in site.reads else None]
-    if isinstance(loop, ast.For) and counter in powers and len(getattr(loop.iter, "args", ())) > 1:
-        powers.append(f"({counter} - {site.source.of(loop.iter.args[0], PRODUCT)})")  # type: ignore[attr-defined]
-    for power in filter(None, powers if gamma else ()):
-        is_gamma = "gamma" in site.scope.roles.get(dotted(node) or "", ())
-        text = f"{gamma}**{power}" + ("" if is_gamma else f" * {site.source.of(node, PRODUCT)}")
-        yield site.change(node, text, "power", 1.3 if is_gamma else 2.5)
+    gamma, of, parent = site.named("gamma"), site.source.of, site.source.parents[node]
+    is_gamma = "gamma" in site.scope.roles.get(dotted(node) or "", ())
+    is_summed = "sum" in site.calls or (
+        type(site.node) is ast.AugAssign and dotted(site.node.target)
+    )
+    is_bare = is_summed and "gamma" not in site.roles_read and binding(node) != SUM
+    if not gamma or binding(parent) == POWER or not (is_gamma or is_bare):
+        return
+    for power, cost in _powers(site, node):
+        text = f"{gamma}**{power}" + ("" if is_gamma else f" * {of(node, PRODUCT)}")
+        yield site.change(node, text, "power", cost)
+
+
+def _powers(site: Site, node: ast.expr) -> Iterator[tuple[str, float]]:
+    survey = site.survey
+    if survey.is_planner or ("G" not in survey.formula and "Q" in survey.formula):
+        return
+    loops = (*site.nodes, *site.loops[:1])
+    for loop in (one for one in loops if isinstance(one, ast.comprehension | ast.For)):
+        counter, bounds = dotted(getattr(loop.target, "elts", [loop.target])[0]), loop.iter
+        if isinstance(bounds, ast.Call) and called(bounds) == "range" and len(bounds.args) > 1:
+            yield f"({counter} - {site.source.of(bounds.args[0], PRODUCT)})", 1.4
+        yield from [(counter, 1.5)] if counter else ()
+    whole = [one for one in names.usable(site, node) if site.kind_of(one) == "int"]
+    whole = [one for one in whole if not site.family(one) or one == site.named("n")]
+    yield from ((one, 1.5 if one in site.reads or site.family(one) else 2.2) for one in whole)
+    for one, other in combinations(whole, 2):
+        yield from (
+            (f"({a} - {b})", 2.8 - 0.6 * (a in site.reads)) for a, b in ((one, other), (other, one))
+        )
+    lists = (one for one in site.scope.bound if site.kind_of(one).startswith("list"))
+    yield from ((f"len({one})", 2.6) for one in lists)
 
 
 def _missing_terms(site: Site, node: ast.expr) -> Iterator[Edit]:
-    text, kinds = site.source.of(node, SUM), site.scope.kinds
-    if isinstance(site.target, ast.Subscript):
-        entry = site.source.of(site.target)
-        yield site.change(
-            node, f"{text} - {entry}", "old-value", 2.2, entry=site.quote(site.target)
-        )
+    text = site.source.of(node, SUM)
+    for other in site.survey.inside(site.function):
+        is_fed = other is site or (site.writes & other.reads and node is site.value)
+        if is_fed and isinstance(entry := other.target, ast.Subscript):
+            old = site.source.of(entry)
+            edit = site.change(node, f"{text} - {old}", "old-value", 1.9, entry=site.quote(entry))
+            yield from [edit] * (old not in text)
     for name in names.usable(site, node):
-        if (
-            kinds[name] == "float"
-            and site.family(name) != "rate"
-            and site.survey.is_idle(site, name)
-        ):
-            yield site.change(node, f"{name} + {text}", "term", 1.8, **names.wanted(site, name))
+        is_lost = site.is_idle(name) or (
+            site.family(name) == "reward" and "gamma" in site.roles_read
+        )
+        if site.kind_of(name) == "float" and site.family(name) != "rate" and is_lost:
+            facts, cost = names.wanted(site, name), 1.9 + 2 * (name in site.reads)
+            yield site.change(node, f"{name} + {text}", "term", cost, **facts)
+            yield site.change(node, f"{text} - {name}", "old-value", cost + 0.2, entry=name)
     epsilon, size = site.named("epsilon"), site.named(roles.N_ACTIONS)
     if epsilon in site.reads and size and binding(node) == SUM:
         yield site.change(node, f"{text} + {epsilon} / {size}", "greedy-share", 1.8)
-    if binding(node) == SUM and "abs" not in site.calls and isinstance(node.op, ast.Sub):  # type: ignore[attr-defined]
-        yield site.change(node, f"abs({site.source.of(node)})", "absolute", 2.6)

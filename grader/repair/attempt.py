@@ -1,13 +1,14 @@
 """One search, for one part of one submission, from its files to what is stored."""
 
-from collections.abc import Collection, Iterator
+import itertools
+from collections.abc import Collection, Iterator, Sequence
 
 from grader.core.records import Finding
 from grader.intake.files import Files
 from grader.repair import patches
 from grader.repair.edits import Program
 from grader.repair.judge import Judge
-from grader.repair.outcome import Change, Outcome
+from grader.repair.outcome import Change, Hunk, Outcome
 from grader.repair.search import Search
 from grader.repair.source import MAX_BYTES
 from grader.sandbox.hurdles import Aspect
@@ -21,12 +22,16 @@ def repair(judge: Judge, given: Collection[str]) -> Outcome:
     """`given` names the instructor's files, which are never edited."""
     start = Program(dict(_texts(judge.files, given)))
     search = Search(judge, start)
-    if fixed := search.fix():
-        changes = tuple(_change(judge, fixed, number) for number in range(len(fixed.edits)))
-        hunks = tuple(patches.hunks(fixed))
-        return Outcome(hunks=hunks, changes=changes, candidates=judge.candidates)
-    suspects = list(dict.fromkeys(_suspects(judge, search.furthest.program)))
-    return Outcome(suspects=tuple(suspects[:MAX_LINES_SHOWN]), candidates=judge.candidates)
+    fixed = search.fix()
+    changes = _changes(judge, fixed) if fixed else ()
+    suspects = [] if fixed else list(dict.fromkeys(_suspects(judge, search)))
+    return Outcome(
+        hunks=tuple(patches.hunks(fixed)) if fixed else (),
+        changes=tuple(changes),
+        suspects=tuple(suspects[:MAX_LINES_SHOWN]),
+        candidates=judge.candidates,
+        problem="".join(judge.problems[:1]),
+    )
 
 
 def _texts(files: Files, given: Collection[str]) -> Iterator[tuple[str, str]]:
@@ -41,16 +46,28 @@ def _texts(files: Files, given: Collection[str]) -> Iterator[tuple[str, str]]:
             room -= len(files.contents[name])
 
 
-def _change(judge: Judge, fixed: Program, number: int) -> Change:
-    edit, program = fixed.edits[number], fixed.history[number]
-    return Change(
-        file=edit.file,
-        lines=tuple(program.blamed_lines()),
-        kind=edit.kind,
-        facts=dict(edit.facts),
-        is_small=not edit.is_written and program.new_words() <= _SMALL_WORDS,
-        findings=_alone(judge, fixed, number) if len(fixed.edits) > 1 else None,
-    )
+def _changes(judge: Judge, fixed: Program) -> Iterator[Change]:
+    changed = list(patches.hunks(fixed))
+    for number, (edit, program) in enumerate(zip(fixed.edits, fixed.history, strict=True)):
+        if _is_undone(program, changed):
+            continue
+        yield Change(
+            file=edit.file,
+            lines=tuple(program.blamed_lines()),
+            kind=edit.kind,
+            facts=dict(edit.facts),
+            is_small=not edit.is_written and program.new_words() <= _SMALL_WORDS,
+            findings=_alone(judge, fixed, number) if len(fixed.edits) > 1 else None,
+        )
+
+
+def _is_undone(program: Program, changed: Sequence[Hunk]) -> bool:
+    """Whether a later edit took back what this program's last edit did."""
+    assert program.before and program.edit
+    file = program.edit.file
+    lines = [program.before.original_line(file, one.start) for one in program.edit.splices]
+    own = (one for one in changed if one.file == file)
+    return not any(one.start - 1 <= line <= one.end + 2 for one in own for line in lines)
 
 
 def _alone(judge: Judge, fixed: Program, number: int) -> tuple[Finding, ...]:
@@ -63,9 +80,20 @@ def _alone(judge: Judge, fixed: Program, number: int) -> tuple[Finding, ...]:
     return tuple(one.model_copy(update=blank) if one.wording else one for one in findings)
 
 
-def _suspects(judge: Judge, furthest: Program) -> Iterator[tuple[str, int]]:
-    """The lines of the edits that helped, and then those nearest to what is still wrong."""
-    for program, edit in zip(furthest.history, furthest.edits, strict=True):
-        yield edit.file, program.blamed_lines()[0]
-    for site in judge.survey(furthest, judge.standing(furthest)).likeliest():
-        yield site.source.name, furthest.original_line(site.source.name, site.start)
+def _suspects(judge: Judge, search: Search) -> Iterator[tuple[str, int]]:
+    """The lines of the edits that helped most, in turn with those nearest to what is wrong."""
+    start, furthest = search.first, search.furthest
+    if start.standing.is_right:
+        return
+    helped = [
+        (one.edit.file, one.blamed_lines()[0]) for one in furthest.program.history if one.edit
+    ]
+    nearest = (
+        [
+            (site.source.name, one.program.original_line(site.source.name, site.start))
+            for site in judge.survey(one.program, one.standing).likeliest()
+        ]
+        for one in (start, furthest)
+    )
+    for places in itertools.zip_longest(helped[:2], *nearest):
+        yield from filter(None, places)

@@ -1,225 +1,261 @@
-"""Small edits to calls and indices: the function, its arguments, or how its result is read."""
+"""Small edits to calls: the function, its arguments, or how its result is read."""
 
 import ast
+import difflib
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise, product
 
-from grader.repair import roles
+from grader.repair import names
+from grader.repair.borrowing import has_numpy, numpy_name
 from grader.repair.edits import Edit, Splice
+from grader.repair.flow import parameters
+from grader.repair.indexing import REDUCES
 from grader.repair.sites import Site
-from grader.repair.source import ATOM, called, dotted
+from grader.repair.source import ATOM, called, dotted, word
+from grader.repair.suspicion import chooses
 
 _MEANT = {
-    "argmax": {"max": 1.2, "argmin": 3.0},
-    "argmin": {"argmax": 0.6, "max": 2.0},
-    "max": {"argmax": 1.8, "min": 2.4, "sum": 2.8, "mean": 3.2},
-    "amax": {"argmax": 1.8, "amin": 2.4, "sum": 2.8},
-    "min": {"max": 0.8},
+    "argmax": {"max": 1.7, "argmin": 3.4},
+    "argmin": {"argmax": 0.5, "max": 2.0},
+    "max": {"argmax": 2.2, "min": 2.3, "sum": 2.8, "mean": 3.0},
+    "amax": {"argmax": 2.2, "amin": 2.6, "sum": 2.8},
+    "min": {"max": 1.0},
     "amin": {"amax": 0.8},
     "minimum": {"maximum": 1.2},
     "maximum": {"minimum": 2.4},
-    "mean": {"max": 1.3, "sum": 1.6},
-    "average": {"max": 1.3, "sum": 1.6},
+    "mean": {"max": 1.2, "sum": 1.3},
+    "average": {"max": 1.2, "sum": 1.3},
     "sum": {"max": 1.8, "mean": 2.4},
-    "ones": {"zeros": 1.2},
+    "ones": {"zeros": 1.4},
     "ones_like": {"zeros_like": 1.2},
     "empty": {"zeros": 1.0},
     "zeros": {"ones": 3.2},
-    "randn": {"rand": 0.5},
-    "normal": {"uniform": 0.8},
-    "any": {"all": 1.4},
+    "any": {"all": 1.0},
     "all": {"any": 1.8},
-    "int": {"float": 2.2},
+    "int": {"float": 2.4},
     "appendleft": {"append": 1.6},
-    "pop": {"popleft": 2.0},
+    "pop": {"popleft": 1.6},
+    "popleft": {"pop": 2.6},
+    "keys": {"values": 1.8},
+    "randint": {"randrange": 2.0},
 }
 """For each function, the others that may have been meant, with the cost of the edit."""
-_UNWRAPPED = {"int", "round", "abs", "reversed", "sorted", "max", "min", "clip", "set"}
-_REDUCES = {"max", "amax", "argmax", "mean", "sum"}
-_RANDOM_TABLES = {"rand", "randn", "random", "uniform", "full", "random_sample", "normal"}
+_UNWRAPPED = {"int", "round", "abs", "reversed", "sorted", "max", "min", "clip", "set", "copy"}
+_LIBRARY_WORDS = """
+    argmax argmin max min mean sum zeros ones full array arange where flatnonzero random rand
+    randint choice uniform sample reset step append copy abs dot range len items values keys
+""".split()
+_MOST_WAYS_TO_CALL = 3
 
 
 def edits(site: Site) -> Iterator[Edit]:
     for node in site.nodes:
         if isinstance(node, ast.Call):
             yield from _function(site, node)
+            yield from _wrapping(site, node)
+            yield from _own_functions(site, node)
             yield from _arguments(site, node)
-            yield from _fresh_table(site, node)
-        elif isinstance(node, ast.Subscript):
-            yield from _indices(site, node)
         elif isinstance(node, ast.Tuple | ast.List):
             yield from _swaps(site, node, node.elts)
-        elif isinstance(node, ast.BinOp):
-            yield from _shared_rows(site, node)
-    yield from _copies(site)
-    yield from _direction(site)
-    if site.survey.has_crashed:
-        yield from _unpacking(site)
+        elif isinstance(node, ast.Attribute) and node.attr in _LIBRARY_WORDS:
+            is_called = getattr(site.source.parents[node], "func", None) is node
+            if site.survey.has_crashed and not is_called and node in site.variables:
+                yield site.change(node, f"{site.source.of(node)}()", "not-called", 0.3)
+
+
+def _calling(site: Site, call: ast.Call, other: str, kind: str, cost: float) -> Edit:
+    name, end = called(call), site.source.span(call.func)[1]
+    one, facts = Splice(end - len(name), end, other), {"old": name, "meant": other}
+    return Edit(site.source.name, (one,), kind, cost, (end,), facts)
 
 
 def _function(site: Site, call: ast.Call) -> Iterator[Edit]:
-    name, of, end = called(call), site.source.of, site.source.span(call.func)[1]
+    name = called(call)
+    is_operand = isinstance(site.source.parents[call], ast.BinOp)
+    is_action = call is site.value and chooses(site)
+    is_misfit = {"argmax": is_operand, "max": is_action}.get(name, False)
     for other, cost in _MEANT.get(name, {}).items():
+        cost -= 1.2 * (is_misfit and other in ("max", "argmax"))
         if isinstance(call.func, ast.Name) and other in ("argmax", "mean"):
             other = f"{numpy_name(site)}.{other}"
-        one, facts = Splice(end - len(name), end, other), {"old": name, "meant": other}
-        yield Edit(site.source.name, (one,), "function", cost, (end,), facts)
+        yield _calling(site, call, other, "function", cost)
+    if name and f"'{name}'" in site.survey.error:
+        known = [*site.survey.functions, *_LIBRARY_WORDS]
+        for other in difflib.get_close_matches(name, known, 3, 0.6):
+            if other != name:
+                yield _calling(site, call, other, "unknown-name", 0.5)
+        for owner in ("self", numpy_name(site)) if isinstance(call.func, ast.Name) else ():
+            yield _calling(site, call, f"{owner}.{name}", "unknown-name", 0.4)
+
+
+def _wrapping(site: Site, call: ast.Call) -> Iterator[Edit]:
+    """A call is too many, or one is missing around an argument."""
+    name, of = called(call), site.source.of
     for kept in call.args[: 2 if name in ("max", "min") else 1] if name in _UNWRAPPED else ():
-        yield site.change(call, of(kept), "extra-call", 2.3, old=name)
-    for argument in call.args if name in ("max", "amax") else ():
-        if isinstance(argument, ast.BinOp) and isinstance(argument.op, ast.Sub):
-            yield site.change(argument, f"abs({of(argument)})", "absolute", 1.2)
-    for node in call.args[:1] if name in _REDUCES else ():
+        is_clipped = any(isinstance(one, ast.Constant) for one in call.args if one is not kept)
+        cost = 1.0 if is_clipped else 1.6 if name in ("round", "reversed", "sorted") else 2.5
+        yield site.change(call, of(kept), "extra-call", cost, old=name)
+    inner = [getattr(one, "elt", one) for one in call.args]
+    inner += [call.func.value] if isinstance(call.func, ast.Attribute) else []
+    for node in inner if name in ("max", "amax", "sum") else ():
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
+            yield site.change(node, f"abs({of(node)})", "absolute", 0.7)
+    for node in inner if name in REDUCES else ():
         is_table = site.kind(node).count(" ") > 1 and site.kind(node) != "list of float"
         for state in site.names_of("state") if is_table else ():
-            yield site.change(node, f"{of(node, ATOM)}[{state}]", "whole-table", 1.2)
+            yield site.change(node, f"{of(node, ATOM)}[{state}]", "whole-table", 1.0)
+        if "dict" in site.kind(node) or (
+            isinstance(node, ast.Subscript) and " of dict" in site.kind(node.value)
+        ):
+            yield site.change(node, f"{of(node, ATOM)}.values()", "keys-for-values", 1.0)
+    if name in ("max", "min") and len(call.args) == 1 and "empty" in site.survey.error:
+        given = (
+            of(call.args[0])
+            if of(call).endswith(f"({of(call.args[0])})")
+            else f"({of(call)[4:-1]})"
+        )
+        yield site.change(call, f"{name}({given}, default=0)", "may-be-empty", 0.3)
+    rows = [one for one in inner if dotted(one) != numpy_name(site)]
+    for policy in (
+        filter(site.is_idle, site.scope.bound) if name == "max" and len(rows) == 1 else ()
+    ):
+        states = (dotted(getattr(one, "target", one)) for one in site.loops[:1])
+        for state in filter(None, states if site.kind_of(policy).count(" ") else ()):
+            text = f"{of(rows[0], ATOM)}[{policy}[{state}]]"
+            yield site.change(call, text, "policy-ignored", 1.5, new=policy)
+    for node in call.args[:1] if name in ("choice", "sample", "reversed") else ():
+        if site.survey.has_crashed:
+            yield site.change(node, f"list({of(node)})", "not-a-list", 0.6)
 
 
-def numpy_name(site: Site) -> str:
-    return "numpy" if "numpy" in site.scope.kinds and "np" not in site.scope.kinds else "np"
+def _own_functions(site: Site, call: ast.Call) -> Iterator[Edit]:
+    """Another of the student's functions, with the arguments that it takes."""
+    own = site.survey.functions
+    if (function := own.get(called(call))) is None:
+        return
+    for other in own.values():
+        is_peer = site.source.parents.get(other) is site.source.parents.get(function)
+        if not is_peer or other in (function, site.function) or other.name.startswith("__"):
+            continue
+        is_unused = not site.source.call_counts[other.name] and not site.survey.inside(other)
+        is_alike = _returns(other) == _returns(function)
+        cost = 0.9 if is_unused else 1.9 if is_alike else 3.4
+        owner = site.source.of(call.func).removesuffix(function.name)
+        for extra, text in enumerate(ways_to_call(site, other, call)):
+            yield site.change(call, owner + text, "wrong-call", cost + extra / 4, old=function.name)
+
+
+def _returns(function: ast.FunctionDef) -> bool:
+    return any(isinstance(one, ast.Return) and one.value for one in ast.walk(function))
+
+
+def ways_to_call(site: Site, function: ast.FunctionDef, given: ast.expr) -> Iterator[str]:
+    """Calls of a function with what the expression `given` passes, or with names in scope."""
+    takes, of = parameters(function), site.source.of
+    passed = list(map(of, getattr(given, "args", ())))
+    if len(passed) == len(takes) and called(given) in site.survey.functions:
+        yield f"{function.name}({', '.join(passed)})"
+        return
+    inside = next(iter(site.survey.inside(function)), None)
+    needed = takes[: len(takes) - len(function.args.defaults)]
+    options = [_fitting(site, given, name, inside) for name in takes]
+    options = options if all(options) else options[: len(needed)]
+    for arguments in islice(product(*options), _MOST_WAYS_TO_CALL):
+        yield f"{function.name}({', '.join(arguments)})"
+
+
+def _fitting(site: Site, node: ast.expr, parameter: str, inside: Site | None) -> list[str]:
+    """The names that could be passed for a parameter, the likeliest first."""
+    family = inside.family(parameter) if inside else None
+    held = set(inside.scope.roles.get(parameter, ())) if inside else set()
+    kind = inside.kind_of(parameter) if inside else ""
+
+    def likeness(name: str) -> int:
+        has_role = bool(held & set(site.scope.roles.get(name, ())))
+        is_kin = site.family(name) == family and (family == "state" or not family)
+        is_named = word(name).lower() == parameter.lower() or site.named(parameter) == name
+        is_near = parameter.lower() in name.lower() and (not kind or site.kind_of(name) == kind)
+        fits = is_named or has_role or is_near or (is_kin and site.kind_of(name) == kind)
+        return fits * (1 + is_named + has_role + 3 * (name in site.reads))
+
+    fitting = sorted(filter(likeness, names.usable(site, node)), key=likeness, reverse=True)
+    return fitting[: 2 if family == "state" or "state" in parameter.lower() else 1]
 
 
 def _arguments(site: Site, call: ast.Call) -> Iterator[Edit]:
-    yield from _swaps(site, call, call.args)
-    given: list[ast.AST] = [*call.args, *call.keywords]
-    for before, keyword in pairwise(given):
-        if isinstance(keyword, ast.keyword) and keyword.arg in ("dtype", "p", "axis", "maxlen"):
-            one = Splice(site.source.span(before)[1], site.source.span(keyword)[1], "")
-            cost = 1.0 if "int" in site.source.of(keyword) else 2.8
-            yield site.edit([one], "extra", cost, old=site.quote(keyword))
-    if dotted(call.func) == "random.randint" and len(call.args) == 1:
-        yield site.edit([site.replacing(call.func, "random.randrange")], "wrong-call", 0.6)
-    function = site.survey.functions.get(called(call))
-    if function and not call.keywords:
+    if called(call) not in ("max", "min", "dot", "range", "randint", "uniform", "print"):
+        yield from _swaps(site, call, call.args)
+    of, given = site.source.of, list[ast.AST]((*call.args, *call.keywords))
+    for before, last in pairwise(given):
+        is_optional = called(call) in site.survey.functions or called(call) == "range"
+        if isinstance(last, ast.keyword) or (is_optional and last is given[-1]):
+            one = Splice(site.source.span(before)[1], site.source.span(last)[1], "")
+            cost = 1.0 if of(last).startswith("dtype") and "int" in of(last) else 3.0
+            yield site.edit([one], "extra", cost, old=site.quote(last))
+    if called(call) == "range" and len(call.args) == 2:
+        yield site.change(call, f"range({of(call.args[1])})", "off-by-one", 1.5)
+    if called(call) == "pop" and not call.args:
+        yield site.change(call, f"{of(call.func)}(0)", "wrong-end", 0.9)
+    end = site.source.span(call)[1] - 1
+    for name in site.scope.bound if called(call) == "choice" and not call.keywords else ():
+        if site.kind_of(name).startswith(("array", "list of float")) and has_numpy(site):
+            one = Splice(end, end, f", p={name}")
+            yield site.edit([one], "missing-argument", 1.3, old="choice", parameter="p")
+    if function := site.survey.functions.get(called(call)) or _constructor(site, call):
         yield from _missing_argument(site, call, function)
 
 
+def _constructor(site: Site, call: ast.Call) -> ast.FunctionDef | None:
+    classes = (one for one in site.source.tree.body if isinstance(one, ast.ClassDef))
+    methods = (one for owner in classes if owner.name == called(call) for one in owner.body)
+    return next(
+        (m for m in methods if isinstance(m, ast.FunctionDef) and m.name == "__init__"), None
+    )
+
+
 def _missing_argument(site: Site, call: ast.Call, function: ast.FunctionDef) -> Iterator[Edit]:
-    """A parameter that the call leaves out, though a variable of that name is at hand."""
-    wanted = [one.arg for one in function.args.args if one.arg != "self"]
+    """A parameter that the call leaves out, though a variable for it is at hand."""
+    takes, keywords = parameters(function), [one.arg for one in call.keywords]
     passed, end = list(map(site.source.of, call.args)), site.source.span(call)[1] - 1
-    for place, name in enumerate(wanted) if len(passed) < len(wanted) else ():
-        spelt = [one for one in (name, f"self.{name}", site.named(name)) if one in site.scope.kinds]
-        if not spelt or spelt[0] in passed:
-            continue
-        if place < len(passed):
-            start = site.source.span(call.args[place])[0]
-            one = Splice(start, start, f"{spelt[0]}, ")
-        else:
-            text = f"{name}={spelt[0]}" if place > len(passed) else spelt[0]
-            one = Splice(end, end, ", " * bool(passed) + str(text))
-        yield site.edit([one], "missing-argument", 0.8, old=function.name, parameter=name)
+    inside = next(iter(site.survey.inside(function)), None)
+    for place, name in enumerate(takes) if len(passed) + len(keywords) < len(takes) else ():
+        rates = [site.named(role) for role in site.survey.parameters if site.survey.is_wanted(role)]
+        found = _fitting(site, call, name, inside) or rates * (place >= len(passed))
+        for spelt in (one for one in found if one and one not in passed and name not in keywords):
+            if place < len(passed):
+                start = site.source.span(call.args[place])[0]
+                one = Splice(start, start, f"{spelt}, ")
+            else:
+                text = f"{name}={spelt}" if place > len(passed) or keywords else spelt
+                one = Splice(end, end, ", " * bool(passed or keywords) + text)
+            yield site.edit([one], "missing-argument", 0.8, old=called(call), parameter=name)
 
 
 def _swaps(site: Site, node: ast.AST, items: list[ast.expr]) -> Iterator[Edit]:
     """Two items change places. That is likelier where they have the same type."""
     of, function = site.source.of, site.survey.functions.get(called(node))
-    takes = [one.arg for one in function.args.args if one.arg != "self"] if function else []
-    for (place, first), (_, second) in combinations(enumerate(items[:8]), 2):
+    function = function or (_constructor(site, node) if isinstance(node, ast.Call) else None)
+    takes = [name.lower() for name in parameters(function)] if function else []
+    is_loose = len(items) == 2 or site.survey.has_crashed
+    for (place, first), (later, second) in combinations(enumerate(items[:9]), 2):
         kinds = {site.kind(first), site.kind(second)} - {""}
-        if of(first) == of(second) or (len(kinds) > 1 and not kinds <= {"int", "float"}):
+        if of(first) == of(second) or (
+            len(kinds) > 1 and not is_loose and kinds != {"int", "float"}
+        ):
             continue
-        is_crossed = of(second).rpartition(".")[2] in takes[place : place + 1]
+        spelt = [word(of(one)).lower() for one in (first, second)]
+        is_crossed = spelt[1] in takes[place : place + 1] or spelt[0] in takes[later : later + 1]
+        is_settled = spelt[0] in takes[place : place + 1] or spelt[1] in takes[later : later + 1]
         is_kin = site.family(dotted(first)) == site.family(dotted(second))
-        cost = 0.5 if is_crossed else 1.7 if is_kin or len(items) == 2 else 2.6
+        is_unpacked = isinstance(getattr(node, "ctx", None), ast.Store)
+        cost = 1.5 if is_kin or is_loose else 2.0 if is_unpacked else 2.6
+        cost += 1.0 * bool(
+            site.calls & {"reset"} or (isinstance(site.value, ast.Tuple) and is_unpacked)
+        )
+        cost = (
+            0.4
+            if is_crossed
+            else cost + 1.5 * is_settled + 0.6 * (len(kinds) < 2 and site.is_index(node))
+        )
         splices = [site.replacing(first, of(second)), site.replacing(second, of(first))]
         yield site.edit(splices, "swapped", cost, old=site.quote(first), other=site.quote(second))
-
-
-def _indices(site: Site, node: ast.Subscript) -> Iterator[Edit]:
-    of, parent = site.source.of, site.source.parents[node]
-    owner = site.source.parents.get(parent, parent) if isinstance(parent, ast.Attribute) else parent
-    is_reduced, index = called(owner) in _REDUCES, node.slice
-    if isinstance(node.value, ast.Subscript):
-        swapped = f"{of(node.value.value)}[{of(index)}][{of(node.value.slice)}]"
-        facts = {"old": site.quote(node.value.slice), "other": site.quote(index)}
-        yield site.change(node, swapped, "swapped", 2.4, **facts)
-        if is_reduced:
-            yield site.change(node, of(node.value), "single-entry", 0.9)
-    elif isinstance(index, ast.Tuple) and len(index.elts) == 2:
-        if is_reduced and not isinstance(index.elts[1], ast.Slice):
-            yield site.change(node, f"{of(node.value)}[{of(index.elts[0])}]", "single-entry", 0.9)
-        if site.survey.has_crashed and not site.kind(node.value).startswith("array"):
-            nested = "".join(f"[{of(one)}]" for one in index.elts if not isinstance(one, ast.Slice))
-            yield site.change(node, of(node.value) + nested, "indexing", 0.8)
-    elif not is_reduced and not isinstance(parent, ast.Subscript | ast.Attribute):
-        yield from _whole_row(site, node)
-
-
-def _whole_row(site: Site, node: ast.Subscript) -> Iterator[Edit]:
-    if site.kind(node.value).count(" ") > 1 and site.family(dotted(node.slice)) == "state":
-        row = site.source.of(node)
-        for action in site.names_of("action"):
-            yield site.change(node, f"{row}[{action}]", "whole-row", 1.6)
-        if isinstance(node.ctx, ast.Load):
-            yield site.change(node, f"max({row})", "whole-row", 1.6)
-
-
-def _fresh_table(site: Site, call: ast.Call) -> Iterator[Edit]:
-    """A table should start at zero, and `np.zeros` takes its shape as one argument."""
-    of, numpy = site.source.of, numpy_name(site)
-    sizes = [node for node in ast.walk(call) if site.family(dotted(node)) == "size"]
-    shape = f"({', '.join(map(of, sizes))})" if len(sizes) > 1 else "".join(map(of, sizes))
-    is_miscalled = called(call) == "zeros" and len(call.args) == 2 == len(sizes)
-    if sizes and (is_miscalled or (called(call) in _RANDOM_TABLES and site.loop is None)):
-        kind = "shape" if is_miscalled else "start-values"
-        yield site.change(call, f"{numpy}.zeros({shape})", kind, 1.2)
-    actions = site.named(roles.N_ACTIONS)
-    if called(call) == "zeros" and len(sizes) == 1 and actions and actions != of(sizes[0]):
-        yield site.change(sizes[0], f"({of(sizes[0])}, {actions})", "shape", 2.4)
-
-
-def _shared_rows(site: Site, node: ast.BinOp) -> Iterator[Edit]:
-    rows = node.left.elts if isinstance(node.left, ast.List) else []
-    if isinstance(node.op, ast.Mult) and rows and not isinstance(rows[0], ast.Constant):
-        text = f"[{site.source.of(rows[0])} for _ in range({site.source.of(node.right)})]"
-        yield site.change(node, text, "shared-rows", 0.4)
-
-
-def _copies(site: Site) -> Iterator[Edit]:
-    """`old = values` gives one array two names."""
-    value = site.node.value if isinstance(site.node, ast.Assign) else None
-    if value is not None and site.kind(value).startswith(("array", "list", "dict")):
-        yield site.change(value, f"{site.source.of(value)}.copy()", "no-copy", 1.1)
-
-
-def _direction(site: Site) -> Iterator[Edit]:
-    if isinstance(site.node, ast.For):
-        over = site.node.iter
-        text = site.source.of(over)
-        text = f"list({text})" if called(over) in ("zip", "enumerate") else text
-        if called(over) != "reversed":
-            sums = any("gamma" in one.roles_read for one in site.survey.within(site.node))
-            steps = any("step" in one.calls for one in site.survey.within(site.node))
-            yield site.change(
-                over, f"reversed({text})", "direction", 1.6 if sums and not steps else 4
-            )
-
-
-def _unpacking(site: Site) -> Iterator[Edit]:
-    """Gymnasium's `reset` gives two values and `step` five; the older gym's gave one and four."""
-    node, target, of = site.node, site.target, site.source.of
-    if not isinstance(node, ast.Assign) or target is None:
-        return
-    items = list(map(of, getattr(target, "elts", [target])))
-    if called(node.value) == "reset":
-        text = items[0] if len(items) > 1 else f"{items[0]}, _"
-        yield site.edit(
-            [Splice(*site.source.span(target), text)],
-            "reset-result",
-            -0.3 if len(items) == 1 else 0.8,
-        )
-    elif called(node.value) == "step" and len(items) == 4 and site.source.stands_alone(node):
-        first = ", ".join([*items[:2], "terminated", "truncated", items[3]])
-        line = (
-            f"{site.source.indent(node)}{items[2]} = terminated or truncated{site.source.newline}"
-        )
-        end = site.source.lines_span(node)[1]
-        splices = [Splice(*site.source.span(target), first), Splice(end, end, line)]
-        yield site.edit(splices, "step-result", 0.2)
-    elif called(node.value) == "step" and len(items) == 5:
-        yield site.edit(
-            [Splice(*site.source.span(target), ", ".join(items[:3] + items[4:]))],
-            "step-result",
-            1.5,
-        )

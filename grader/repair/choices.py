@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from grader.repair import names, roles, statements
-from grader.repair.calls import numpy_name
+from grader.repair import borrowing, layout, roles
+from grader.repair.borrowing import numpy_name
+from grader.repair.calls import ways_to_call
 from grader.repair.edits import Edit, Splice, splice, spliced
-from grader.repair.sites import Site, Survey, is_random
+from grader.repair.formulas import is_action
+from grader.repair.sites import Site, is_random
 from grader.repair.source import OR, called, dotted, variables
+from grader.repair.survey import Survey
 from grader.repair.tables import Table
 
 
@@ -45,7 +48,7 @@ def _assigned(site: Site) -> Iterator[Choice]:
         name = dotted(target)
         draws = is_random(one) or any(called(node) == "argmax" for node in ast.walk(one))
         draws |= called(one) in site.survey.functions
-        if name and (site.family(name) == "action" or (draws and statements.is_action(site, name))):
+        if name and (site.family(name) == "action" or (draws and is_action(site, name))):
             yield Choice(site, one, name)
 
 
@@ -53,7 +56,9 @@ def _returned(survey: Survey) -> Iterator[Choice]:
     """The course's own loop may call the function that chooses."""
     for site in survey.sites:
         value = site.node.value if isinstance(site.node, ast.Return) else None
-        if value and (is_random(value) or site.calls & {"argmax", "argmin"}):
+        guard = survey.at.get(site.around[0])
+        explores = guard is not None and "epsilon" in guard.roles_read
+        if value and (is_random(value) or site.calls & {"argmax", "argmin"} or explores):
             yield Choice(site, value, None)
 
 
@@ -65,13 +70,13 @@ def rewrites(choice: Choice, others: list[Choice], table: Table | None) -> Itera
         text = other.site.function is site.function and _for_state(other, str(state))
         if text and text != site.source.of(value) and _explores(other):
             yield site.change(value, text, "not-epsilon-greedy", 1.5)
+    yield from _by_own_function(choice)
     greedy = table.greedy(site, state) if table and state else _greedy_in_row(site)
-    borrowed, n_actions = names.borrow(site, "epsilon"), _n_actions(site)
+    borrowed, n_actions = borrowing.borrow(site, "epsilon"), _n_actions(site)
     if not borrowed or not n_actions:
         return
     numpy, (epsilon, needs) = numpy_name(site), borrowed
-    if numpy not in site.scope.kinds:
-        needs = [*needs, names.importing(site, "import numpy as np")]
+    needs = [*needs, *borrowing.module(site, "numpy")[1]]
     explore, test = f"{numpy}.random.randint({n_actions})", f"{numpy}.random.random() < {epsilon}"
     own, run = site.source.of(value, OR), _run_of(choice, others)
     is_plain = len(run) == 1 and run[0] is site.node and not _explores(choice)
@@ -83,7 +88,26 @@ def rewrites(choice: Choice, others: list[Choice], table: Table | None) -> Itera
     if greedy:
         offers.append(_anew(choice, run, f"{explore} if {test} else {greedy}"))
     for edit in offers:
-        yield names.together(replace(edit, is_written=True), needs)
+        yield borrowing.together(replace(edit, is_written=True), needs)
+
+
+def _by_own_function(choice: Choice) -> Iterator[Edit]:
+    """The student has a function that explores, or a list of actions to explore among."""
+    site, value, _ = choice
+    for function in site.survey.functions.values():
+        names = (one.arg for one in ast.walk(function) if isinstance(one, ast.arg))
+        text = " ".join((*names, *filter(None, map(dotted, ast.walk(function)))))
+        explores = is_random(function) and "eps" in text.lower()
+        if explores and function is not site.function and called(value) != function.name:
+            owner = "self." * (function.args.args[:1] != [] and function.args.args[0].arg == "self")
+            for call in ways_to_call(site, function, value):
+                yield site.change(value, owner + call, "not-epsilon-greedy", 1.1)
+    if isinstance(value, ast.Subscript) and isinstance(value.slice, ast.Constant):
+        module, needs = borrowing.module(site, "random")
+        edit = site.change(
+            value, f"{module}.choice({site.source.of(value.value)})", "not-random", 1.5
+        )
+        yield borrowing.together(edit, needs)
 
 
 def _anew(choice: Choice, run: list[ast.stmt], text: str) -> Edit:
@@ -158,18 +182,18 @@ def _n_actions(site: Site) -> str | None:
     return next((f"{name}.shape[-1]" for name in arrays), None)
 
 
-def carried(choices: list[Choice], needs_next_action: bool) -> Iterator[Edit]:
+def carried(choices: list[Choice]) -> Iterator[Edit]:
     """The action is chosen before the loop, and then the one that the update used is taken."""
     for choice in choices:
         site, _, name = choice
         loop, run = site.loop, _run_of(choice, choices)
-        steps = [one for one in site.survey.inside(site.function) if "step" in one.calls]
+        steps = [one for one in site.survey.inside(site.function) if one.steps]
         step = next((one for one in steps if one.loop is loop and name in one.reads), None)
         if not (loop and step and name and run[0] in loop.body and step.start > site.start):
             continue
         later = [one for one in choices if one.site.loop is loop and one.site.start > step.start]
         following = next((one.name for one in later if one.name not in (None, name)), None)
-        if (following or needs_next_action) and all(map(site.source.stands_alone, loop.body)):
+        if all(map(site.source.stands_alone, loop.body)):
             yield _carrying(choice, run, step, following)
 
 
@@ -177,20 +201,20 @@ def _carrying(choice: Choice, run: list[ast.stmt], step: Site, following: str | 
     site, _, name = choice
     source, loop = site.source, site.loop
     assert loop and name
-    taken = [statements.lifted(source, one) for one in run]
+    taken = [layout.lifted(source, one) for one in run]
     splices, text = [Splice(taken[0][0].start, taken[-1][0].end, "")], "".join(t for _, t in taken)
     block = source.block(loop)
     earlier = (site.survey.within(one) for one in block[: block.index(loop)])
     if not any(name in one.writes for sites in earlier for one in sites):
-        splices.append(statements.before(source, loop, text))
+        splices.append(layout.before(source, loop, text))
     new = following or "next_action"
     if following is None and step.node in loop.body:
-        splices.append(statements.after(source, step.node, _renamed(choice, run, step, new)))
+        splices.append(layout.after(source, step.node, _renamed(choice, run, step, new)))
     inside = site.survey.within(loop)
     if not any(name in one.writes and new in one.reads for one in inside):
         copies = [one for one in inside if one.node in loop.body and _advances(one)]
         last = copies[-1].node if copies else loop.body[-1]
-        splices.append(statements.after(source, last, f"{name} = {new}\n"))
+        splices.append(layout.after(source, last, f"{name} = {new}\n"))
     kind = "chosen-twice" if following else "no-next-action"
     edit = site.edit(splices, kind, 0.5, old=name, other=new)
     return replace(edit, has_evidence=True, is_written=following is None)

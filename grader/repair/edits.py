@@ -40,6 +40,16 @@ class Edit:
     """The trace shows that it is needed, so it is kept even if another bug hides its effect."""
     is_written: bool = False
     """It holds a piece of the algorithm that we wrote, rather than a correction of a slip."""
+    orphans: bool = False
+    """It leaves a variable unused, so the fault may as well be where that is computed."""
+
+    def after(self, other: "Edit") -> Self | None:
+        """The same edit, once another of the same text has been made; None if they overlap."""
+        if other.file != self.file:
+            return self
+        splices, blamed = _past(self.splices, other.splices), self.blamed
+        blamed = tuple(_moved(offset, other.splices) for offset in blamed)
+        return None if splices is None else replace(self, splices=splices, blamed=blamed)
 
     def costing(self, extra: float) -> Self:
         return replace(self, cost=self.cost + extra)

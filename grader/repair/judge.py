@@ -11,22 +11,23 @@ from grader.intake.files import Files
 from grader.interfaces.base import Interface
 from grader.repair import runs, syntax
 from grader.repair.edits import Edit, Program
-from grader.repair.formulas import Formula, Watch
+from grader.repair.formulas import Formula
 from grader.repair.patches import with_texts
 from grader.repair.proposals import Proposals
 from grader.repair.roles import Trace
 from grader.repair.runs import Result
-from grader.repair.sites import Survey
+from grader.repair.screening import Evaluate, Watch
+from grader.repair.survey import Survey
 from grader.sandbox.hurdles import CLEARED, NO_ANSWER, Aspect, Hurdle, Score
 from grader.sandbox.trial import Trial
 
-MAX_CANDIDATES = 300
-MAX_EFFORT = 16_000_000
+MAX_CANDIDATES = 400
+MAX_EFFORT = 13_000_000
 """In executed lines, of all candidates together."""
 MAX_PROOFS = 5
-_FIRST_LINES, _MORE_LINES = 8, 6
-"""What the submission itself may execute, as a multiple of a hurdle's usual; and an edited
-program, as a multiple of what any program has needed there."""
+_FIRST_LINES, _MORE_LINES = 10, 3
+"""What the first program at a hurdle may execute, as a multiple of the usual; and each later one,
+as a multiple of what the first needed."""
 _CASE_LINES = 3_000_000
 
 
@@ -54,10 +55,13 @@ class Judge:
 
     def __post_init__(self) -> None:
         self.effort = 0
+        self.problems: list[str] = []
         self._results: dict[tuple[str, ...], dict[int, Result]] = {}
         self._proposals: dict[tuple[str, ...], Proposals] = {}
         self._proved: dict[tuple[str, ...], bool] = {}
-        self._needed: dict[int, int] = {}
+        self._unmet, self._raised = (self.cases[0], 0), list[tuple[Case, int]]()
+        """The case that was last failed, with the number of its probes; and those made hurdles."""
+        self._allowed: dict[int, int] = {}
 
     @property
     def candidates(self) -> int:
@@ -69,10 +73,15 @@ class Judge:
         return is_long or len(self._proved) >= MAX_PROOFS
 
     def begin(self, start: Program) -> Standing:
-        """A fault that no hurdle shows must be searched for on the case itself."""
-        if self.standing(start).is_right:
-            self._hurdles.append(Hurdle(self._on_the_case, _CASE_LINES))
-        return self.standing(start)
+        return self.raised(start) if self.standing(start).is_right else self.standing(start)
+
+    def raised(self, program: Program) -> Standing:
+        """A fault that no hurdle shows must be searched for on the case that showed it."""
+        rests_on_luck = self.interface.attempts > 1  # Any edit might then pass by chance.
+        if not rests_on_luck and self._unmet not in self._raised:
+            self._raised.append(self._unmet)
+            self._hurdles.append(Hurdle(partial(self._on_the_case, *self._unmet), _CASE_LINES))
+        return self.standing(program)
 
     def standing(self, program: Program, like: Standing | None = None) -> Standing:
         """Most edits do not help, so each is first tried where the program `like` it fell."""
@@ -97,14 +106,28 @@ class Judge:
 
     def survey(self, program: Program, standing: Standing) -> Proposals:
         if program.key not in self._proposals:
-            aspect, result = standing.score.aspect, self._result(program, standing.hurdle)
-            is_telling = not self._hurdles[standing.hurdle].is_simplified
-            is_telling &= aspect is not Aspect.CHOICE
-            trace = partial(self._traced, program, standing.hurdle if is_telling else self._first)
-            survey = Survey(program, *trace(), aspect, result.crash, result.error)
-            formula = Formula(self.interface.formula)
-            self._proposals[program.key] = Proposals(survey, formula, lambda w: trace(w)[0])
+            self._proposals[program.key] = self._surveyed(program, standing)
         return self._proposals[program.key]
+
+    def _surveyed(self, program: Program, standing: Standing) -> Proposals:
+        """Roles are read on a hurdle whose numbers all differ, and whose episodes end both ways."""
+        aspect, number, interface = standing.score.aspect, standing.hurdle, self.interface
+        is_telling = not (self._hurdles[number].is_simplified or aspect is Aspect.CHOICE)
+        traced, result = number if is_telling else self._first, self._result(program, number)
+        trace, parameters = self._traced(program, traced)
+        survey = Survey(
+            program, trace, parameters, aspect, result.crash, result.error, interface.formula
+        )
+
+        def evaluate(hurdle: int) -> Evaluate:
+            return lambda watches, steps: self._traced(program, hurdle, watches, steps)[0]
+
+        has_like = aspect is Aspect.UPDATE and number == self._first > 1 and not survey.is_planner
+        passing = evaluate(number - 1) if has_like else None
+        formula = Formula(interface.formula)
+        return Proposals(
+            survey, formula, interface.schedules, evaluate(traced), passing, self.problems
+        )
 
     def proves(self, program: Program) -> bool:
         """Whether it passes every public case, with probes that the search has not met."""
@@ -145,44 +168,45 @@ class Judge:
         for case in self.cases:
             trial = replace(self.trial_for(case, files, earlier), fresh=1)
             if not self.passes(case, record := self.interface.measure(case, trial)):
+                self._unmet = case, 1
                 return False
             earlier = earlier or record
         return True
 
-    def _on_the_case(self, trial: Trial) -> Score:
-        record = self.interface.measure(self.cases[0], trial)
+    def _on_the_case(self, case: Case, fresh: int, trial: Trial) -> Score:
+        record = self.interface.measure(case, replace(trial, seed=case.seed, fresh=fresh))
         if record.failure:
             return NO_ANSWER
         checks = {one.check for one in record.findings}
         aspect = Aspect.CHOICE if checks & {"exploration", "policy"} else Aspect.UPDATE
-        return CLEARED if self.passes(self.cases[0], record) else Score(aspect)
+        return CLEARED if self.passes(case, record) else Score(aspect)
 
     def _trial(self, program: Program) -> Trial:
         return self.trial_for(self.cases[0], edited(self.files, program), None)
 
-    def _lines(self, program: Program, number: int) -> int:
-        usual = self._hurdles[number].lines
-        if not program.edits:
-            return min(_FIRST_LINES * usual, max(usual, _CASE_LINES))
-        needed = self._needed.get(number, self._needed.get(self._first, 0))
-        return max(usual, _MORE_LINES * needed)
-
     def _result(self, program: Program, number: int) -> Result:
         known = self._results.setdefault(program.key, {})
         if number not in known:
-            hurdle, lines = self._hurdles[number], self._lines(program, number)
-            known[number] = runs.attempt(hurdle, self._trial(program), [*program.texts], lines)
-            self.effort += known[number].effort
-            if known[number].score.aspect > Aspect.ENDLESS:
-                self._needed.setdefault(number, known[number].lines)
+            hurdle, files = self._hurdles[number], [*program.texts]
+            at_first = min(_FIRST_LINES * hurdle.lines, _CASE_LINES)
+            lines = max(hurdle.lines, self._allowed.get(number, at_first))
+            known[number] = result = runs.attempt(hurdle, self._trial(program), files, lines)
+            self.effort += result.effort
+            has_diverged = not result.steps and result.score < Score(Aspect.UPDATE, 0.02)
+            if result.score.aspect is not Aspect.CRASH:
+                self._allowed.setdefault(number, 0 if has_diverged else _MORE_LINES * result.lines)
         return known[number]
 
     def _traced(
-        self, program: Program, number: int, watches: Sequence[Watch] = ()
+        self,
+        program: Program,
+        number: int,
+        watches: Sequence[Watch] = (),
+        steps: Sequence[int] = (),
     ) -> tuple[Trace, dict[str, float]]:
         result = self._result(program, number)
-        lines = self._hurdles[number].lines if result.lines == 0 else result.lines + 1
-        request = {"files": [*program.texts], "lines": lines, "watches": watches}
+        lines = min(result.lines + 1 if result.lines else _CASE_LINES, self._hurdles[number].lines)
+        request = {"files": [*program.texts], "lines": lines, "watches": watches, "steps": [*steps]}
         self.effort += 4 * result.effort
         return runs.traced(self._hurdles[number], self._trial(program), result.steps, request)
 

@@ -4,98 +4,154 @@ import ast
 import builtins
 import difflib
 import math
+import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-from grader.repair import roles
-from grader.repair.edits import Edit, Splice, splice
-from grader.repair.sites import Site, word
-from grader.repair.source import called, dotted, variables
+from grader.repair import borrowing, roles
+from grader.repair.edits import Edit
+from grader.repair.sites import Site
+from grader.repair.source import dotted, variables, word
+from grader.repair.suspicion import learns
+from grader.sandbox.hurdles import Aspect
 
 _NUMBERS = {"int", "float"}
+_OPAQUE = {"module", "function", "object", "NoneType", ""}
 _IMPORTS = {
     "np": "import numpy as np",
     "defaultdict": "from collections import defaultdict",
     "deque": "from collections import deque",
     **{name: f"import {name}" for name in ("numpy", "random", "math", "itertools", "copy", "sys")},
 }
-_LIBRARY_WORDS = """
-    argmax argmin max min mean sum zeros ones full array arange where flatnonzero random rand
-    randint choice uniform sample reset step append copy abs dot range len items values keys shape
-    action_space observation_space
-""".split()
-_IDLE_BONUS = 0.9
-"""A parameter or a variable that nothing uses is very likely the one that was meant."""
 
 
 def edits(site: Site) -> Iterator[Edit]:
     for node in site.variables:
         name = dotted(node) or ""
-        if name in site.scope.kinds:
+        if isinstance(node.ctx, ast.Store):
+            yield from _other_targets(site, node, name)
+        if name in site.scope.kinds or (isinstance(node.ctx, ast.Store) and site.kind(node)):
             yield from _other_variables(site, node, name)
-        elif isinstance(node.ctx, ast.Store):
-            yield from _other_attributes(site, node, name)
-        elif not hasattr(builtins, name):
+        elif isinstance(node.ctx, ast.Load) and not hasattr(builtins, name):
             yield from _for_unknown(site, node, name)
     for node in site.nodes:
         if isinstance(node, ast.Constant) and type(node.value) in (int, float):
             yield from _for_number(site, node)
-        elif isinstance(node, ast.Call):
-            yield from _other_functions(site, node)
+        elif isinstance(node, ast.Subscript | ast.Call):
+            yield from _for_expression(site, node)
+            yield from _other_keys(site, node)
 
 
 def meaning(site: Site, name: str) -> dict[str, str]:
     """The facts from which a sentence says what a name holds."""
     held = site.scope.roles.get(name, ())
+    held = (roles.DONE,) if roles.DONE in held and roles.TERMINATED not in held else held
     role = next((one for one in held if site.family(name) == roles.FAMILIES.get(one)), None)
-    role = role or next((one for one in held if one in site.survey.parameters), "")
-    given = site.scope.parameters.get(role)
-    return {"role": role, "value": "" if given is None or math.isnan(given) else f"{given:g}"}
+    return _about(site, role or next((one for one in held if one in site.survey.parameters), ""))
 
 
 def wanted(site: Site, name: str) -> dict[str, str]:
-    return {f"wanted_{key}": value for key, value in meaning(site, name).items()}
+    return {f"wanted_{key}": value for key, value in meaning(site, name).items()} | {"new": name}
 
 
-def bonus(site: Site, name: str) -> float:
-    return _IDLE_BONUS * site.survey.is_idle(site, name)
+def wanted_rate(site: Site, role: str) -> dict[str, str]:
+    return {f"wanted_{key}": value for key, value in _about(site, role).items()}
+
+
+def _about(site: Site, role: str) -> dict[str, str]:
+    given = site.survey.parameters.get(role, math.nan)
+    return {"role": role, "value": "" if math.isnan(given) else f"{given:g}"}
 
 
 def usable(site: Site, node: ast.AST) -> list[str]:
-    """The names in scope at a node. Those of a comprehension exist only inside it."""
+    """The names that have a value at a node. Those of a comprehension exist only inside it."""
     around = set(site.source.ancestors(node))
     loops = (one for one in site.nodes if isinstance(one, ast.comprehension))
-    closed = (one.target for one in loops if site.source.parents[one] not in around)
-    inner = {dotted(one) for target in closed for one in variables(target)}
-    hidden = inner - site.scope.values.keys() | {"_"}
-    return [name for name in site.scope.kinds if name not in hidden]
+    open_loops = (one.target for one in loops if site.source.parents[one] in around)
+    inner = [dotted(one) or "_" for target in open_loops for one in variables(target)]
+    inner += [a.arg for one in around if isinstance(one, ast.Lambda) for a in one.args.args]
+    return [name for name in dict.fromkeys((*site.scope.bound, *sorted(inner))) if name != "_"]
+
+
+def distinct(site: Site, family: str) -> list[str]:
+    """One name for each role of the family."""
+    held = (role for name in site.names_of(family) for role in site.scope.roles.get(name, ())[:1])
+    return list(dict.fromkeys(filter(None, map(site.named, held))))
 
 
 def _other_variables(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
-    seen = [site.scope.values.get(name)]
-    extra = 0.8 * isinstance(getattr(node, "ctx", None), ast.Store)
-    for other in usable(site, node):
-        cost, values = _likeness(site, name, other), site.scope.values.get(other)
-        is_settled = site.family(other) in ("rate", "size", "count")
-        if cost is not None and other != name and not (is_settled and values in seen):
-            seen.append(values)
-            yield _using(site, node, other, cost + extra - bonus(site, other))
+    values, same = site.scope.values, [one for one in site.variables if dotted(one) == name]
+    is_stored, seen = isinstance(getattr(node, "ctx", None), ast.Store), [values.get(name)]
+    for other in sorted(usable(site, node), key=lambda one: (one not in site.reads, len(one))):
+        cost = None if other == name else _likeness(site, name, other)
+        is_alias = other in values and values[other] in seen and site.family(other) != "flag"
+        if cost is None or (is_alias and not is_stored) or _would_copy_itself(site, node, other):
+            continue
+        seen.append(values.get(other))
+        cost += _against_its_role(site, node)
+        edit = _using(site, node, other, cost + 0.8 * is_stored)
+        yield edit
+        if len(same) > 1 and node is same[0]:
+            splices = [site.replacing(one, other) for one in same]
+            yield site.edit(splices, "name", cost + 0.3, **edit.facts)
+
+
+def _would_copy_itself(site: Site, node: ast.expr, other: str) -> bool:
+    sides = [one for one in (site.target, site.value) if one]
+    parent = site.source.parents[node]
+    if isinstance(parent, ast.BinOp | ast.Compare | ast.BoolOp):
+        sides = [one for one in ast.iter_child_nodes(parent) if isinstance(one, ast.expr)]
+    return node in sides and other in map(dotted, sides)
+
+
+def _against_its_role(site: Site, node: ast.expr) -> float:
+    """A name that is where the algorithm needs its role is seldom the wrong one."""
+    held = site.scope.roles.get(dotted(node) or "", ())
+    if site.survey.aspect is not Aspect.UPDATE or not (learns(site) or "argmax" in site.calls):
+        return 1.5 * ("epsilon" in held and site.survey.aspect is Aspect.UPDATE)
+    entries = (one for one in site.source.ancestors(node) if isinstance(one, ast.Subscript))
+    target = site.source.of(site.target) if site.target else ""
+    if target in map(site.source.of, entries):
+        return 1.3 * bool({roles.STATE, roles.ACTION}.intersection(held))
+    return 1.3 * bool({roles.NEXT_STATE, roles.TERMINATED}.intersection(held))
 
 
 def _likeness(site: Site, name: str, other: str) -> float | None:
     """What it costs to take one name for the other; None if nobody would."""
-    kinds = site.scope.kinds[name], site.scope.kinds[other]
-    families = site.family(name), site.family(other)
-    if {"module", "function", "object", "str", "NoneType"} & {*kinds} and not families[0]:
-        return None
-    short, long = sorted((word(name).lower(), word(other).lower()), key=len)
-    is_alike = short in long.split("_") or short in (long[:-1], long[: len(short) - 1] + short[-1])
-    if families[0] and families[0] == families[1]:
-        return 1.2
-    if kinds[0] == kinds[1]:
-        return 1.4 if is_alike or kinds[0] not in _NUMBERS else 3.4 if all(families) else 2.5
-    is_related = {*kinds} <= _NUMBERS or kinds[0].split()[0] == kinds[1].split()[0]
-    return 3.6 if is_related and not all(families) else None
+    kind, other_kind = site.kind_of(name), site.kind_of(other)
+    family, other_family = site.family(name), site.family(other)
+    if family and other_family:
+        return _within_family(site, name, other) if family == other_family else None
+    if dotted(site.value or site.node) == name and site.is_idle(other):
+        return 1.6
+    if _OPAQUE & {kind, other_kind} or "size" in (family, other_family):
+        return 2.6 if kind == other_kind == "int" and family == "size" else None
+    if "rate" in (family, other_family):
+        return 2.8 if kind == other_kind else None
+    is_idle, is_alike = site.is_idle(other), site.survey.flow.are_alike(site.function, name, other)
+    if kind == other_kind:
+        is_whole = kind in ("int", "str", "tuple")
+        if not is_whole and kind != "float":
+            return 1.4
+        return (
+            1.5 if is_idle or (is_alike and is_whole) else 3.3 if is_whole else 1.9 - is_alike / 3
+        )
+    is_related = {kind, other_kind} <= _NUMBERS or kind.split()[0] == other_kind.split()[0]
+    if is_idle or (is_related and not {kind, other_kind} <= _NUMBERS):
+        return 2.2 if is_related else 3.2
+    return 3.4 if is_related or (site.survey.has_crashed and kind not in _NUMBERS) else None
+
+
+def _within_family(site: Site, name: str, other: str) -> float:
+    held, others = (site.scope.roles.get(one, ()) for one in (name, other))
+    if site.family(name) == "rate":
+        is_wanted, was_wanted = (any(map(site.survey.is_wanted, one)) for one in (others, held))
+        return (3.4 if not is_wanted else 2.2 if was_wanted else 1.2) - 0.6 * site.is_idle(other)
+    if site.family(name) == "state" and site.survey.aspect is Aspect.CHOICE:
+        return 0.5 if roles.CURRENT in others and roles.CURRENT not in held else 2.6
+    if site.family(name) == "size":
+        is_twice = sum(dotted(one) == name for one in site.variables) > 1
+        return 0.6 if is_twice and site.survey.has_crashed else 1.5 + 0.5 * (not site.loop)
+    return 1.3 if site.family(name) in ("state", "action", "flag") else 1.6
 
 
 def _using(site: Site, node: ast.AST, other: str, cost: float) -> Edit:
@@ -110,121 +166,89 @@ def _use(site: Site, node: ast.AST) -> str:
         return ""
     names = map(dotted, variables(parent.right if node is parent.left else parent.left))
     held = {role for name in names for role in site.scope.roles.get(name or "", ())}
-    return "discount" if roles.NEXT_STATE in held and roles.REWARD not in held else ""
+    is_rate = site.family(dotted(node)) == "rate" or isinstance(node, ast.Constant)
+    return "discount" if is_rate and roles.NEXT_STATE in held and roles.REWARD not in held else ""
 
 
 def _for_number(site: Site, node: ast.Constant) -> Iterator[Edit]:
     is_fraction = isinstance(node.value, float) and 0 < node.value < 1
-    if is_fraction or (node.value in (0, 1) and not site.is_index(node)):
-        costs = {"rate": 1.2 if is_fraction else 2.8}
-    else:
-        costs = {"size": 1.8, "count": 1.8} if node.value not in (0, 1) else {"action": 3.0}
-    for family, cost in costs.items():
-        for other in distinct(site, family):
-            yield _using(site, node, other, cost - bonus(site, other))
-        if family == "rate":
-            yield from _for_missing_rate(site, node, cost)
+    is_whole = isinstance(node.value, int) and node.value > 1
+    is_plain = site.source.parents[node] is site.node
+    for role, name, needs in borrowing.rates(site) if not site.is_index(node) else ():
+        if is_fraction or (node.value in (0, 1) and site.is_idle(name)):
+            is_chance = site.draws and site.survey.aspect is Aspect.UPDATE
+            cost = 1.2 if is_fraction and not is_chance else 2.6
+            facts = wanted_rate(site, role) | {"use": _use(site, node)}
+            yield borrowing.together(site.change(node, name, "name", cost, **facts), needs)
+    for other in [*distinct(site, "size"), *distinct(site, "count")] if is_whole else ():
+        yield _using(site, node, other, 1.8)
+    for other in usable(site, node):
+        family, kind = site.family(other), site.kind_of(other)
+        if family in (None, "reward") and kind == "float" and not site.is_index(node):
+            yield _using(site, node, other, 1.7 if site.is_idle(other) else 3.2 - 0.9 * is_plain)
+        elif kind == "int" and site.is_index(node) and family in (None, "action", "count"):
+            yield _using(site, node, other, 1.7 if site.is_idle(other) else 2.7)
 
 
-def distinct(site: Site, family: str) -> list[str]:
-    """One name for each role of the family."""
-    held = (role for name in site.names_of(family) for role in site.scope.roles.get(name, ())[:1])
-    return list(dict.fromkeys(filter(None, map(site.named, held))))
+def _for_expression(site: Site, node: ast.expr) -> Iterator[Edit]:
+    """A value is worked out wrongly, though a variable holds the right one."""
+    parent = site.source.parents[node]
+    is_operand = isinstance(parent, ast.BinOp) or getattr(parent, "slice", None) is node
+    if not (is_operand or node is site.value) or site.steps:
+        return
+    adders = (one for one in site.survey.inside(site.function) if type(one.node) is ast.AugAssign)
+    is_start = (
+        node is site.value and isinstance(node, ast.Subscript) and dotted(site.target or node)
+    )
+    if is_start and any(site.writes & one.writes for one in adders):
+        yield site.change(node, "0", "start-of-a-sum", 1.3)
+    for other in usable(site, node):
+        is_missing = site.family(other) == "reward" and roles.REWARD not in site.roles_read
+        is_number = site.kind_of(other) in _NUMBERS and site.family(other) != "rate"
+        if (is_number and site.is_idle(other)) or (is_missing and isinstance(parent, ast.BinOp)):
+            yield _using(site, node, other, 2.2)
 
 
-def _for_missing_rate(site: Site, node: ast.AST, cost: float) -> Iterator[Edit]:
-    for role, name, splices in borrowed_rates(site):
-        facts = {"wanted_role": role, "wanted_value": f"{site.survey.parameters[role]:g}"}
-        yield together(site.change(node, name, "name", cost, **facts), splices)
-
-
-def borrowed_rates(site: Site) -> Iterator[tuple[str, str, list[Splice]]]:
-    """Each rate that is not in scope but can be passed in, as `borrow` gives it."""
-    for role, given in site.survey.parameters.items():
-        if type(given) is float and not site.named(role) and (found := borrow(site, role)):
-            yield role, *found
-
-
-def borrow(site: Site, role: str) -> tuple[str, list[Splice]] | None:
-    """A name for a role, and the splices that pass it into the function if it is not there."""
-    if name := site.named(role):
-        return name, []
-    function, source = site.function, site.source
-    if function is None or role in site.scope.kinds or not role.isidentifier():
-        return None
-    callers = [one for one in site.survey.sites if function.name in one.calls]
-    calls = [(one, node) for one in callers for node in one.nodes if called(node) == function.name]
-    everywhere = sum(called(node) == function.name for node in source.parents)
-    plain = function.args.args and not (function.args.defaults or function.args.vararg)
-    if not plain or not calls or len(calls) != everywhere:
-        return None
-    end = source.span(function.args.args[-1])[1]
-    splices = [Splice(end, end, f", {role}")]
-    for caller, call in calls:
-        assert isinstance(call, ast.Call)
-        if caller.source is not source or not (name := caller.named(role)):
-            return None
-        end = source.span(call)[1] - 1
-        comma = "" if source.text[:end].rstrip()[-1] in "(," else ", "
-        splices.append(Splice(end, end, comma + f"{role}=" * bool(call.keywords) + name))
-    return role, splices
-
-
-def together(edit: Edit, splices: list[Splice]) -> Edit:
-    """The edit, with the splices that it needs elsewhere in its file."""
-    return replace(edit, splices=tuple(sorted({*edit.splices, *splices}))) if splices else edit
-
-
-def importing(site: Site, statement: str) -> Splice:
-    """Before the file's first import, or else before the outermost statement around the site."""
-    body = site.source.tree.body
-    outermost = next(one for one in (site.node, *site.source.ancestors(site.node)) if one in body)
-    imports = (one for one in body if isinstance(one, ast.Import) and one.lineno < outermost.lineno)
-    first = next(imports, outermost)
-    line = min(one.lineno for one in (first, *getattr(first, "decorator_list", ())))
-    start = site.source.line_start(line)
-    return splice(site.source, start, start, statement + "\n")
+def _other_keys(site: Site, node: ast.expr) -> Iterator[Edit]:
+    """Another entry of a dict of settings."""
+    for key in (one for one in ast.iter_child_nodes(node) if isinstance(one, ast.Constant)):
+        owner = getattr(getattr(node, "func", node), "value", node)
+        for other in site.kind(owner).partition(": ")[2].split() if type(key.value) is str else ():
+            text = site.source.of(key).replace(str(key.value), other)
+            is_unused = text not in site.source.text
+            if other != key.value and other.isidentifier():
+                yield site.change(key, text, "wrong-key", 0.4 if is_unused else 2.8)
 
 
 def _for_unknown(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
     """A name that the trace did not see is a library's, or else the cause of a crash."""
-    root = name.partition(".")[0]
-    if root not in site.scope.kinds and root in _IMPORTS:
-        yield site.edit([importing(site, _IMPORTS[root])], "not-imported", 0.2, old=root)
-    elif site.scope.kinds.get(root) != "module" and site.survey.has_crashed:
+    root, error = name.partition(".")[0], site.survey.error
+    if f"'{root}'" in error and root in _IMPORTS:
+        yield site.edit([borrowing.importing(site, _IMPORTS[root])], "not-imported", 0.1, old=root)
+    elif f"'{root}'" in error or f"'{word(name)}'" in error:
         for other in usable(site, node):
-            if site.scope.kinds[other] not in ("module", "function"):
-                ratio = difflib.SequenceMatcher(
-                    None, word(name).lower(), word(other).lower()
-                ).ratio()
-                cost = 2.8 - 2.4 * ratio - 0.6 * bool(site.family(other)) - bonus(site, other)
+            ratio = difflib.SequenceMatcher(None, word(name).lower(), word(other).lower()).ratio()
+            cost = 2.6 - 2.4 * ratio - 0.6 * bool(site.family(other))
+            cost = 0.0 if _role_named(name) in site.scope.roles.get(other, ()) else cost
+            if site.kind_of(other) not in _OPAQUE or ratio > 0.7:
                 yield site.change(node, other, "unknown-name", cost, **wanted(site, other))
+        for role, other, needs in borrowing.rates(site):
+            if needs and (other == name or role[:3] == name[:3]):
+                yield borrowing.together(site.change(node, other, "unknown-name", 0.6), needs)
+        if root != name and f"self.{root}" in site.scope.kinds:
+            yield site.change(node, f"self.{name}", "unknown-name", 0.2)
 
 
-def _other_attributes(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
+def _role_named(name: str) -> str:
+    """The role that a name suggests, such as gamma for `self.discount`."""
+    usual = {**roles.USUAL_NAMES, "gamma": "discount"}
+    return next((role for role in usual if re.search(usual[role], name.lower())), word(name))
+
+
+def _other_targets(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
     """A new local variable is often meant to be an attribute, or a name with another spelling."""
-    if site.survey.is_idle(site, name) or f"self.{name}" in site.scope.kinds:
-        near = difflib.get_close_matches(name, site.scope.kinds, 2, 0.7)
+    if site.is_idle(name) or f"self.{name}" in site.scope.kinds:
+        near = difflib.get_close_matches(name, site.scope.kinds, 3, 0.7)
         for other in dict.fromkeys([f"self.{name}", *near]):
-            if other in site.scope.kinds:
-                yield site.change(node, other, "wrong-target", 1.2)
-
-
-def _other_functions(site: Site, call: ast.Call) -> Iterator[Edit]:
-    """Another of the student's own functions, or a library's word that is spelt much the same."""
-    name, own = called(call), site.survey.functions
-    end = site.source.span(call.func)[1]
-
-    def calling(other: str, kind: str, cost: float) -> Edit:
-        return site.edit([Splice(end - len(name), end, other)], kind, cost, old=name)
-
-    if name in own:
-        for other, function in own.items():
-            is_peer = site.source.parents.get(function) is site.source.parents.get(own[name])
-            takes_as_many = len(function.args.args) == len(own[name].args.args)
-            if is_peer and takes_as_many and other != name and function is not site.function:
-                yield calling(other, "wrong-call", 1.6)
-    elif name and site.survey.has_crashed:
-        for other in difflib.get_close_matches(name, [*own, *_LIBRARY_WORDS], 3, 0.7):
-            if other != name:
-                yield calling(other, "unknown-name", 2.5 if name in _LIBRARY_WORDS else 0.6)
+            if other in site.scope.kinds and other != name:
+                yield site.change(node, other, "wrong-target", 0.3 if site.is_idle(name) else 1.6)

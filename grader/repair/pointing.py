@@ -35,22 +35,29 @@ def pointed(findings: Sequence[Finding], outcome: Outcome, files: Files) -> tupl
 def _with_changes(
     findings: list[Finding], changes: Sequence[Change], files: Files
 ) -> list[Finding]:
-    by_code = {one.code: one for one in findings}
+    by_code: dict[str, Finding] = {}
     explained: dict[str, list[Change]] = {}
+    alone = {id(one): _alone(one, findings) for one in changes}
+    # The faults together may look like one that none is alone. The fix removes it all the same, so
+    # it is told only if its check would otherwise have no named mistake.
+    named = {one.check for own in alone.values() for one in own if one.code not in _VAGUE}
+    left = [one for one in findings if one.code not in _VAGUE and one.check not in named]
     for change in changes:
-        alone = findings if change.findings is None else map(worded, change.findings)
-        for finding in [one for one in alone if not one.staff_only] or [_UNNAMED.found()]:
+        own = alone[id(change)]
+        is_named = any(one.code not in _VAGUE for one in own)
+        for finding in own if is_named else left or own or [_UNNAMED.found()]:
             by_code.setdefault(finding.code, finding)
             explained.setdefault(finding.code, []).append(change)
-    # The faults together may look like one that neither is alone. The fix removes it all the same,
-    # so it is told only if its check would otherwise have no named mistake.
-    named = {by_code[code].check for code in explained if code not in (*_VAGUE, FAULTY_LINE)}
-    unnamed = (code for code, one in by_code.items() if one.check not in named)
-    left = (code for code in unnamed if code not in explained and code not in _VAGUE)
+    by_code |= {one.code: one for one in findings if one.code in by_code}
     return [
         *(_explained(by_code[code], own, files) for code, own in explained.items()),
-        *(_at(by_code[code], _lines(changes, files), "") for code in left),
+        *(_at(one, _lines(changes, files), "") for one in left if one.code not in explained),
     ]
+
+
+def _alone(change: Change, findings: list[Finding]) -> list[Finding]:
+    found = findings if change.findings is None else map(worded, change.findings)
+    return [one for one in found if not one.staff_only]
 
 
 def _explained(finding: Finding, changes: Sequence[Change], files: Files) -> Finding:

@@ -1,42 +1,79 @@
 """Every edit that is worth trying on one program, the likeliest first."""
 
-import functools
 import heapq
 import itertools
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import re
+import traceback
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from statistics import fmean
 
-from grader.repair import arithmetic, calls, choices, formulas, names, statements, suspicion
-from grader.repair.edits import Edit
-from grader.repair.formulas import Formula, Watch
-from grader.repair.roles import Trace
-from grader.repair.sites import Site, Survey
+from grader.repair import (
+    arithmetic,
+    calls,
+    choices,
+    conditions,
+    containers,
+    evidence,
+    indexing,
+    loops,
+    missing,
+    names,
+    operators,
+    schedules,
+    screening,
+    statements,
+    sweeps,
+    twins,
+)
+from grader.repair.edits import Edit, Splice, spliced
+from grader.repair.evidence import Evidence
+from grader.repair.formulas import Formula
+from grader.repair.screening import Evaluate
+from grader.repair.sites import Site
+from grader.repair.survey import Survey
+from grader.repair.suspicion import Suspicion, steers
 from grader.repair.tables import Table
 from grader.sandbox.hurdles import Aspect
 
-_CHEAPEST = 0.2
-_AGREES = 1.2
-"""Added for a statement that was seen to equal its piece of the formula."""
-_MAX_COMPARED = 10
+_SMALL = (names, operators, arithmetic, conditions, indexing, calls, containers)
+_CHEAPEST = -0.5
+_ADOPTS, _ORPHANS = -0.9, 1.2
+"""Added to an edit that puts an unused name to work, and to one that leaves a name unused."""
+_NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
+_SUSPECTS, _EASIEST, _BLAMED = 20, 4, 4
+_UNSCREENED, _DEAREST = 12, 3.2
 
 
 @dataclass(frozen=True)
 class Proposals:
     survey: Survey
     formula: Formula
-    evaluate: Callable[[list[Watch]], Trace]
-    """Runs the program once more, with these watches."""
-
-    @property
-    def aspect(self) -> Aspect:
-        return self.survey.aspect
+    schedules: Mapping[str, str]
+    failing: Evaluate
+    """On the hurdle at which the program falls."""
+    passing: Evaluate | None
+    """On a like hurdle that it clears, if there is one."""
+    problems: list[str]
+    """Errors of our own are added to it."""
+    _made: dict[Site, list[Edit]] = field(default_factory=dict)
 
     def __iter__(self) -> Iterator[Edit]:
+        """Edits are screened only once the likeliest have failed, which they seldom do."""
+        unscreened = self._in_order({})
+        first = list(itertools.islice(unscreened, _UNSCREENED))
+        yield from first
+        tried = {edit.splices for edit in first}
+        rest = unscreened if self.survey.has_crashed else self._in_order(self._penalties)
+        yield from (edit for edit in rest if edit.splices not in tried)
+
+    def _in_order(self, penalties: Mapping[tuple[Splice, ...], float]) -> Iterator[Edit]:
         """A statement's edits are made only when the cheaper ones of others have run out."""
         order = itertools.count()
         heap: list[tuple[float, int, Edit | Site]] = [
-            *((edit.cost, next(order), edit) for edit in self._directed()),
+            *((edit.cost, next(order), edit) for edit in self._directed),
             *((cost + _CHEAPEST, next(order), site) for site, cost in self._distances.items()),
         ]
         heapq.heapify(heap)
@@ -46,27 +83,115 @@ class Proposals:
                 yield item
                 continue
             for edit in self._of(item):
+                edit = edit.costing(penalties[edit.splices]) if edit.splices in penalties else edit
                 heapq.heappush(heap, (edit.cost, next(order), edit))
+
+    @cached_property
+    def _penalties(self) -> dict[tuple[Splice, ...], float]:
+        near = {site: cost for site, cost in self._distances.items() if cost < 1}
+        edits = {s: [e for e in self._small(s) if e.cost + near[s] < _DEAREST] for s in near}
+        return screening.penalties(edits, self.failing, self.passing)
+
+    def likeliest(self) -> list[Site]:
+        """Where to point when no fix is found: near the fault, and easy to get wrong."""
+        distances, is_of_the_loop = self._distances, self.survey.aspect <= Aspect.EPISODES
+
+        def unlikeliness(site: Site) -> float:
+            costs = [*(edit.cost for edit in self._small(site)), *[_DEAREST] * _EASIEST][:_EASIEST]
+            is_routine = not is_of_the_loop and (steers(site) or site.function is None)
+            is_routine |= site.function is not None and site.function.name == "__init__"
+            is_wrong = site in self._evidence.wrong
+            return 2 * distances[site] + fmean(costs) + is_routine - is_wrong / 2
+
+        near = sorted(
+            (site for site in distances if distances[site] < 2), key=distances.__getitem__
+        )
+        return sorted(near[:_SUSPECTS], key=unlikeliness)
 
     def _of(self, site: Site) -> Iterator[Edit]:
         distance = self._distances[site]
-        for edit in (*self._small(site), *self._rewrites(site)):
-            yield edit.costing(distance + _AGREES * (site in self._agreeing))
-        for edit in statements.edits(site):
-            yield edit.costing(distance)
+        found = [self._with_its_lines(site, edit) for edit in self._small(site)]
+        found += twins.edits(site, self._twins[site], self._small) if site in self._twins else ()
+        found += (self._weighed(site, edit) for edit in self._made_by(statements.edits(site)))
+        found += (self._with_its_lines(site, edit) for edit in self._made_by(self._rewrites(site)))
+        yield from (edit.costing(distance) for edit in found)
+        for edits in (loops.edits(site), missing.edits(site), sweeps.edits(site)):
+            yield from (edit.costing(min(distance, 0.5)) for edit in self._made_by(edits))
 
-    def likeliest(self) -> list[Site]:
-        """The statements to point at when no fix is found."""
-        compared = [one.site for one, (agrees, _) in self._compared if not agrees]
-        costs = {
-            site: cost + _AGREES * (site in self._agreeing) - 0.4 * (site in compared)
-            for site, cost in self._distances.items()
-        }
-        return sorted((site for site in costs if costs[site] <= 1), key=costs.__getitem__)
+    def _made_by(self, edits: Iterable[Edit]) -> Iterator[Edit]:
+        """Code of a shape that one kind of edit does not expect must not end the whole search."""
+        try:
+            yield from edits
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            self.problems.append("".join(traceback.format_exception(error, limit=-1)))
+
+    def _small(self, site: Site) -> list[Edit]:
+        """The edits within one statement."""
+        if site not in self._made:
+            made = (edit for kind in _SMALL for edit in self._made_by(kind.edits(site)))
+            found = sorted((self._weighed(site, edit) for edit in made), key=lambda one: -one.cost)
+            self._made[site] = list({edit.splices: edit for edit in found}.values())
+            self._made[site].sort(key=lambda one: one.cost)
+        return self._made[site]
+
+    def _weighed(self, site: Site, edit: Edit) -> Edit:
+        counts, uses = _name_counts(site, edit), self.survey.flow.uses
+        adopts = any(count > 0 and site.is_idle(name) for name, count in counts)
+        orphans = any(0 < uses[site.key(name)] <= -count for name, count in counts)
+        cost = edit.cost + _ADOPTS * adopts + _ORPHANS * orphans
+        return replace(edit, cost=cost, orphans=orphans) if adopts or orphans else edit
+
+    def _rewrites(self, site: Site) -> Iterator[Edit]:
+        aspect = self.survey.aspect
+        if aspect is Aspect.UPDATE:
+            yield from evidence.towards_target(site)
+        for choice in self._choices if aspect in (Aspect.CHOICE, Aspect.CRASH) else ():
+            if choice.site is site:
+                yield from choices.rewrites(choice, self._choices, self._table)
+
+    def _with_its_lines(self, site: Site, edit: Edit) -> Edit:
+        """The fault may be in any of the lines whose values an edit stops using."""
+        if not (edit.is_written or edit.orphans):
+            return edit
+        found, lost = [site], {name for name, count in _name_counts(site, edit) if count < 0}
+        for one in found:  # The list grows as far as the statements that serve only this one.
+            for other in self._suspicion.feeders(one):
+                is_lost = other.writes & (lost if one is site else one.reads)
+                is_local = other.function is site.function and not other.steps
+                is_open = other not in found and other not in self._evidence.right
+                if is_lost and is_local and is_open and not any(map(other.family, other.writes)):
+                    found += [] if statements.starts_afresh(other) else [other]
+        return replace(edit, blamed=(*edit.blamed, *(one.start for one in found[1:_BLAMED])))
+
+    @cached_property
+    def _directed(self) -> list[Edit]:
+        """The edits that the trace itself points to."""
+        survey, table = self.survey, self._table
+        kinds = (
+            []
+            if survey.has_crashed
+            else [
+                loops.not_advanced(survey),
+                choices.carried(self._choices * self.formula.needs_next_action),
+                schedules.edits(survey, self.schedules),
+            ]
+        )
+        if table and survey.aspect is Aspect.UPDATE:
+            kinds += (evidence.last_update(site, self.formula, table) for site in survey.sites)
+        found = [self._with_its_lines(*one) for one in self._evidence.edits]
+        return found + [edit for edits in kinds for edit in self._made_by(edits)]
+
+    @cached_property
+    def _suspicion(self) -> Suspicion:
+        return Suspicion(self.survey)
 
     @cached_property
     def _distances(self) -> dict[Site, float]:
-        return suspicion.distances(self.survey, self.aspect, self.survey.crash)
+        return self._suspicion.distances(self._evidence.right, self._evidence.trusted)
+
+    @cached_property
+    def _twins(self) -> dict[Site, Site]:
+        return twins.find(self._distances)
 
     @cached_property
     def _table(self) -> Table | None:
@@ -74,44 +199,22 @@ class Proposals:
 
     @cached_property
     def _choices(self) -> list[choices.Choice]:
-        return choices.find(self.survey)
+        return [] if self.survey.is_planner else choices.find(self.survey)
 
     @cached_property
-    def _small(self) -> Callable[[Site], list[Edit]]:
-        return functools.cache(
-            lambda site: [*names.edits(site), *arithmetic.edits(site), *calls.edits(site)]
-        )
+    def _evidence(self) -> Evidence:
+        if self.survey.aspect is not Aspect.UPDATE or not self._table:
+            return Evidence()
+        near = [site for site, cost in self._suspicion.distances().items() if cost < 1]
+        return evidence.gather(near, self.formula, self._table, self._small, self.failing)
 
-    def _rewrites(self, site: Site) -> Iterator[Edit]:
-        if self.aspect in (Aspect.UPDATE, Aspect.NOTHING):
-            yield from formulas.towards_target(site)
-        for choice in self._choices if self.aspect is not Aspect.ANSWER else ():
-            if choice.site is site:
-                yield from choices.rewrites(choice, self._choices, self._table)
 
-    def _directed(self) -> Iterator[Edit]:
-        """The edits that the trace itself points to."""
-        if self.aspect in (Aspect.ENDLESS, Aspect.UPDATE, Aspect.CHOICE, Aspect.NOTHING):
-            for site in self.survey.sites:
-                yield from statements.advances(site)
-            yield from choices.carried(self._choices, self.formula.needs_next_action)
-        for _, (_, edits) in self._compared:
-            yield from edits
-
-    @cached_property
-    def _agreeing(self) -> set[Site]:
-        return {one.site for one, (agrees, _) in self._compared if agrees}
-
-    @cached_property
-    def _compared(self) -> list[tuple[formulas.Comparison, tuple[bool, list[Edit]]]]:
-        if self.aspect is not Aspect.UPDATE or not self._table or not self.formula.tree:
-            return []
-        distances, table = self._distances, self._table
-        near = (one for one in sorted(distances, key=distances.__getitem__) if distances[one] <= 1)
-        found = (
-            formulas.comparison(site, self.formula, table, functools.partial(self._small, site))
-            for site in near
-        )
-        comparisons = list(itertools.islice(filter(None, found), _MAX_COMPARED))
-        trace = self.evaluate([one.watch for one in comparisons]) if comparisons else Trace()
-        return [(one, one.read(trace)) for one in comparisons]
+def _name_counts(site: Site, edit: Edit) -> list[tuple[str, int]]:
+    """For each variable, how many more times the text names it after the edit."""
+    source, known = site.source, site.scope.values.keys()
+    first = source.line_start(source.line_at(edit.splices[0].start))
+    old = source.text[first : source.line_start(source.line_at(edit.splices[-1].end) + 1)]
+    change = Counter(_NAME.findall(spliced(old, edit.splices, first)))
+    change.subtract(_NAME.findall(old))
+    names = ((known & {text, text.rpartition(".")[0]}, n) for text, n in change.items() if n)
+    return [(name, count) for own, count in names for name in sorted(own)]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 from grader.core.records import Frozen
 
@@ -19,14 +18,17 @@ CURRENT = "current_state"
 """Where the agent is: the last step's next state, or the start after a reset."""
 FIRST = "first_state"
 """Where the episode began. A name that keeps this value was never advanced."""
+EPISODE, EPISODE_FROM_ONE = "episode", "episode_from_one"
 N_STATES, N_ACTIONS = "n_states", "n_actions"
 
+_TELLING_VISITS = 4
 _STEP = (STATE, ACTION, REWARD, NEXT_STATE, TERMINATED, TRUNCATED, FIRST)
 FAMILIES = {
     **dict.fromkeys([STATE, NEXT_STATE, CURRENT, FIRST], "state"),
     **dict.fromkeys([ACTION, NEXT_ACTION], "action"),
     **dict.fromkeys([TERMINATED, TRUNCATED, DONE], "flag"),
     **dict.fromkeys([N_STATES, N_ACTIONS], "size"),
+    **dict.fromkeys([EPISODE, EPISODE_FROM_ONE], "episode"),
     REWARD: "reward",
 }
 """Names of one family are easily mistaken for each other. Any other role is a parameter."""
@@ -70,6 +72,10 @@ class Trace(Frozen):
             truths[DONE] = truths[TERMINATED] or truths[TRUNCATED]
         if truths and 0 <= visit.steps < len(self.steps) and not truths.get(DONE):
             truths[NEXT_ACTION] = self.steps[visit.steps][1]
+        if self.steps and visit.steps <= len(self.steps):
+            ended = sum(step[4] or step[5] for step in self.steps[: visit.steps])
+            truths[EPISODE] = ended
+            truths[EPISODE_FROM_ONE] = ended + 1
         return truths
 
 
@@ -95,6 +101,18 @@ class Scope:
         return {name: [visit.values.get(name) for visit in visits] for name in names}
 
     @cached_property
+    def bound(self) -> list[str]:
+        """The names that have a value already when the line is first run."""
+        first = self.traced.visits[0].values if self.traced.visits else {}
+        return [name for name in self.kinds if name in first]
+
+    @cached_property
+    def follows_termination(self) -> bool:
+        """Whether the line runs only after an episode has terminated."""
+        flags = self._truths.get(TERMINATED, [])
+        return len(flags) == len(self.traced.visits) > 0 and all(flag for _, flag in flags)
+
+    @cached_property
     def roles(self) -> dict[str, tuple[str, ...]]:
         simple = ("bool", "int", "float", "str", "tuple")
         names = (name for name in self.values if self.kinds[name] in simple)
@@ -106,26 +124,31 @@ class Scope:
         return sorted(names, key=lambda name: (len(self.roles[name]) > 2, name.count(".")))
 
     def _roles(self, name: str) -> Iterator[str]:
-        values, is_flag = self.values[name], self.kinds[name] == "bool"
-        fixed = [role for role, value in self.parameters.items() if self._is(name, role, value)]
+        values, kind = self.values[name], self.kinds[name]
+        fixed = self._parameters_in(name) if kind in ("int", "float") else []
         yield from fixed
         for role, truths in self._truths.items():
-            suits = (FAMILIES[role] == "flag") == is_flag and not (fixed and role == FIRST)
-            suits &= self.kinds[name] != "float" or role == REWARD
-            pairs = [(values[at], truth) for at, truth in truths if values[at] is not None]
-            if suits and pairs and all(value == truth for value, truth in pairs):
-                yield role
+            family = FAMILIES[role]
+            if (family == "flag") != (kind == "bool") or (kind == "float" and role != REWARD):
+                continue
+            if family == "episode":
+                yield from [role] * _counts_episodes(values, truths)
+            elif not (fixed and (role == FIRST or len(truths) < _TELLING_VISITS)):
+                same = (values[at] == truth for at, truth in truths if values[at] is not None)
+                yield from [role] * (next(same, False) and all(same))
 
-    def _is(self, name: str, role: str, given: float) -> bool:
-        """A rate that starts at a parameter's value keeps its role when it decays."""
-        values: list[Any] = [value for value in self.values[name] if value is not None]
-        if self.kinds[name] not in ("int", "float") or not values:
-            return False
-        if isinstance(given, int):
-            return self.kinds[name] == "int" and all(value == given for value in values)
-        is_named = role in USUAL_NAMES and bool(re.search(USUAL_NAMES[role], name.lower()))
-        is_known = values[0] in self.parameters.values()
-        return self.kinds[name] == "float" and (values[0] == given or (is_named and not is_known))
+    def _parameters_in(self, name: str) -> list[str]:
+        """A rate keeps its role when it decays, and one that follows a schedule has its name."""
+        values = [value for value in self.values[name] if value is not None]
+        kind = int if self.kinds[name] == "int" else float
+        given = {role: one for role, one in self.parameters.items() if type(one) is kind}
+        starts = [role for role, one in given.items() if values and values[0] == one]
+        if (starts and len(set(values)) == 1 and len(values) > 1) or kind is int:
+            return starts * (len(set(values)) == 1)
+        named = (role for role in USUAL_NAMES if re.search(USUAL_NAMES[role], name.lower()))
+        return [
+            role for role in named if role in given and not (len(values) == 1 and starts)
+        ] or starts
 
     @cached_property
     def _truths(self) -> dict[str, list[tuple[int, Value]]]:
@@ -134,3 +157,10 @@ class Scope:
             for role, truth in self.trace.truths(visit).items():
                 truths.setdefault(role, []).append((at, truth))
         return truths
+
+
+def _counts_episodes(values: list[Value], truths: list[tuple[int, Value]]) -> bool:
+    """A counter is one behind from the end of an episode until the next one begins."""
+    pairs = [(values[at], truth) for at, truth in truths if values[at] is not None]
+    gaps = {b - a if type(a) is int and type(b) is int else None for a, b in pairs}
+    return len({value for value, _ in pairs}) > 2 and 0 in gaps and gaps <= {0, 1}

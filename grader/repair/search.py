@@ -3,10 +3,11 @@
 It is bounded by counts and never by time, so its result is the same on any machine.
 """
 
+import functools
 import heapq
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from grader.repair.edits import Edit, Program
 from grader.repair.judge import Judge, Standing
@@ -16,8 +17,8 @@ MAX_EDITS = 6
 _MAX_EXPANSIONS = 12
 _PATIENCE = 40
 """So many failed edits of one program add 1 to the cost of its next."""
+_LIKELY, _PAIRED, _MOST_PAIRED = 0.9, 1.65, 9
 _SMALLER_TRIES = 15
-_SMALL_WORDS = 4
 _LOOKED_THROUGH = 150
 
 
@@ -29,6 +30,8 @@ class _Branch:
     """Added to the cost of each of its edits."""
     edits: Iterator[Edit] | None = None
     tried: int = 0
+    likely: list[Edit] = field(default_factory=list)
+    """Those that did not help alone. Another bug may hide what they did."""
 
 
 class Search:
@@ -39,21 +42,22 @@ class Search:
         self._seen = {start.key}
         self._reached: dict[tuple[int, Aspect], int] = {}
         self._order = itertools.count()
-        self._heap: list[tuple[float, int, _Branch, Edit | None]] = []
+        self._heap: list[tuple[float, int, _Branch, tuple[Edit, ...]]] = []
         self._expansions = 0
 
     def fix(self) -> Program | None:
         if not self.first.standing.is_right:
-            self._push(0.0, self.first, None)
+            self._push(0.0, self.first)
         while self._heap and not self._judge.is_spent:
-            _, _, branch, edit = heapq.heappop(self._heap)
-            if edit and (fixed := self._try(branch, edit)):
+            _, _, branch, edits = heapq.heappop(self._heap)
+            if edits and (fixed := self._try(branch, edits)):
                 return fixed
-            self._offer_next(branch)
+            if len(edits) < 2:
+                self._offer_next(branch)
         return None
 
-    def _push(self, priority: float, branch: _Branch, edit: Edit | None) -> None:
-        heapq.heappush(self._heap, (priority, next(self._order), branch, edit))
+    def _push(self, priority: float, branch: _Branch, *edits: Edit) -> None:
+        heapq.heappush(self._heap, (priority, next(self._order), branch, edits))
 
     def _offer_next(self, branch: _Branch) -> None:
         if branch.edits is None:
@@ -64,22 +68,36 @@ class Search:
         if edit := next(branch.edits, None):
             self._push(branch.offset + edit.cost + branch.tried / _PATIENCE, branch, edit)
 
-    def _try(self, branch: _Branch, edit: Edit) -> Program | None:
-        program = branch.program.then(edit)
-        if program.key in self._seen:
+    def _try(self, branch: _Branch, edits: tuple[Edit, ...]) -> Program | None:
+        program = functools.reduce(Program.then, edits, branch.program)
+        if program.key in self._seen or len(program.edits) > MAX_EDITS:
             return None
         self._seen.add(program.key)
         branch.tried += 1
         standing = self._judge.standing(program, branch.standing)
-        if standing.is_right:
-            return self._finished(program)
-        step = self._step(branch.standing, standing, edit)
-        if step is not None and len(program.edits) < MAX_EDITS:
+        if standing.is_right and (fixed := self._finished(program)):
+            return fixed
+        if standing.is_right and (standing := self._judge.raised(program)).is_right:
+            return None
+        step = self._step(branch.standing, standing, edits[-1])
+        if step is not None:
             child = _Branch(program, standing, branch.offset + step)
-            self._push(child.offset + 1.0, child, None)
+            self._push(child.offset + 1.0, child)
             if _stage(standing) > _stage(self.furthest.standing):
                 self.furthest = child
+        if len(edits) == 1 and _stage(standing) == _stage(branch.standing):
+            self._offer_pairs(branch, edits[0])
         return None
+
+    def _offer_pairs(self, branch: _Branch, edit: Edit) -> None:
+        is_telling = branch.standing.score.aspect is not Aspect.CRASH
+        if is_telling and edit.cost < _PAIRED and len(branch.likely) < _MOST_PAIRED:
+            for other in branch.likely:
+                if later := edit.after(other):
+                    self._push(
+                        branch.offset + edit.cost + 0.5 * other.cost + 0.4, branch, other, later
+                    )
+            branch.likely.append(edit)
 
     def _step(self, before: Standing, after: Standing, edit: Edit) -> float | None:
         """What going on from an edit adds to the cost of later ones; None if it led nowhere.
@@ -88,16 +106,19 @@ class Search:
         """
         gain = after.score.progress - before.score.progress
         if _stage(after) > _stage(before):
-            is_ran = before.score.aspect <= Aspect.ENDLESS and after.level == before.level
-            step = 0.5 * edit.cost - (1.0 if is_ran else 1.6) - 0.2 * (after.level - before.level)
+            only_runs = before.score.aspect <= Aspect.ANSWER and after.level == before.level
+            step = 0.8 * edit.cost - 0.8 if only_runs else 0.6 * edit.cost - 1.8
+            step -= 0.15 * min(after.level - before.level, 4)
         elif _stage(after) < _stage(before):
             return None
         elif edit.has_evidence:
             return 0.5 * edit.cost
         elif after.score.aspect is Aspect.CRASH and gain > 0:
-            step = 0.5 * edit.cost - 0.5
+            step = 0.8 * edit.cost - 0.3
         elif gain > 0.08:
-            step = 0.5 * edit.cost + 0.8 - 3 * gain
+            step = 0.6 * edit.cost + 0.6 - 2 * gain
+        elif edit.cost < _LIKELY and gain > -0.1 and after.score.aspect > Aspect.ANSWER:
+            step = 0.3 + 0.5 * edit.cost  # Another bug may hide what it did.
         else:
             return None
         earlier = self._reached[_stage(after)] = self._reached.get(_stage(after), -1) + 1
@@ -130,12 +151,16 @@ class Search:
         return program
 
     def _smallest(self, program: Program) -> Program:
-        """Where we wrote a piece of the algorithm, a small edit may do as well."""
+        """Where we wrote a piece of the algorithm, or cut one off, a small edit may do as well."""
         for number in reversed(range(len(program.edits))):
             edit, rest = program.edits[number], program.without(number)
-            if not (rest and edit.is_written) or program.history[number].new_words() < _SMALL_WORDS:
+            if not (rest and (edit.is_written or edit.orphans)):
                 continue
-            small = (rest.then(one) for one in self._proposals(rest) if not one.is_written)
+            small = (
+                rest.then(one)
+                for one in self._proposals(rest)
+                if not (one.is_written or one.orphans)
+            )
             unseen = (one for one in small if one.key not in self._seen)
             tries = itertools.islice(unseen, _SMALLER_TRIES)
             like = self._judge.standing(rest)

@@ -2,28 +2,25 @@
 
 import ast
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.repair import roles
-from grader.repair.edits import Edit, Program, Splice, splice
-from grader.repair.roles import Scope, Trace
-from grader.repair.source import Source, bracketed, called, dotted, variables
-from grader.sandbox.hurdles import Aspect
+from grader.repair.edits import Edit, Splice, splice
+from grader.repair.flow import Key, own_parts
+from grader.repair.roles import Scope
+from grader.repair.source import Source, base_of, bracketed, called, dotted, variables
+
+if TYPE_CHECKING:
+    from grader.repair.survey import Survey
 
 _MAX_QUOTE = 60
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _RANDOM = {"random", "rand", "randn", "randint", "randrange", "choice", "choices", "sample"}
 _RANDOM |= {"uniform", "integers", "binomial", "random_sample", "multinomial"}
 LOOPS = (ast.For, ast.While)
-
-
-def word(name: str) -> str:
-    """What `self.alpha`, `agent.alpha` and `alpha` have in common."""
-    return name.rpartition(".")[2]
+EXITS = (ast.Break, ast.Continue, ast.Return)
 
 
 def is_random(node: ast.AST) -> bool:
@@ -40,24 +37,25 @@ class Site:
     survey: "Survey"
 
     @cached_property
-    def function(self) -> ast.FunctionDef | None:
-        around = self.source.ancestors(self.node)
-        return next((one for one in around if isinstance(one, ast.FunctionDef)), None)
+    def around(self) -> list[ast.AST]:
+        """What encloses it, from the inside out."""
+        return list(self.source.ancestors(self.node))
 
     @cached_property
+    def function(self) -> ast.FunctionDef | None:
+        return next((one for one in self.around if isinstance(one, ast.FunctionDef)), None)
+
+    @cached_property
+    def loops(self) -> list[ast.For | ast.While]:
+        return [one for one in self.around if isinstance(one, LOOPS)]
+
+    @property
     def loop(self) -> ast.For | ast.While | None:
-        return next(
-            (one for one in self.source.ancestors(self.node) if isinstance(one, LOOPS)), None
-        )
+        return self.loops[0] if self.loops else None
 
     @cached_property
     def parts(self) -> list[ast.AST]:
-        node = self.node
-        if isinstance(node, ast.If | ast.While):
-            return [node.test]
-        if isinstance(node, ast.For):
-            return [node.target, node.iter]
-        return [] if hasattr(node, "body") else [node]
+        return own_parts(self.node)
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
@@ -79,6 +77,15 @@ class Site:
     def calls(self) -> set[str]:
         return set(filter(None, map(called, self.nodes)))
 
+    @property
+    def draws(self) -> bool:
+        return not _RANDOM.isdisjoint(self.calls)
+
+    @property
+    def steps(self) -> bool:
+        """Whether it takes a step in the environment. An agent's own `step` may learn instead."""
+        return "step" in self.calls and not isinstance(self.node, ast.Expr)
+
     @cached_property
     def reads(self) -> set[str]:
         adjusted = getattr(self.node, "target", None) if type(self.node) is ast.AugAssign else None
@@ -88,9 +95,10 @@ class Site:
     @cached_property
     def writes(self) -> set[str]:
         """The names that it assigns, or whose contents it changes."""
-        names = set()
+        names, inner = set(), (one for one in self.nodes if isinstance(one, ast.comprehension))
+        own = {node for one in inner for node in ast.walk(one.target)}
         for node in self.nodes:
-            if isinstance(getattr(node, "ctx", None), ast.Store):
+            if isinstance(getattr(node, "ctx", None), ast.Store) and node not in own:
                 names.add(dotted(base_of(node)))
             elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
                 names.add(dotted(base_of(getattr(node.value.func, "value", node))))
@@ -108,23 +116,38 @@ class Site:
         return self.node.target if isinstance(self.node, ast.AugAssign | ast.AnnAssign) else None
 
     @property
+    def value(self) -> ast.expr | None:
+        """What it assigns or returns."""
+        return getattr(self.node, "value", None)
+
+    @property
     def start(self) -> int:
         return self.source.span(self.node)[0]
 
+    def key(self, name: str) -> Key:
+        return self.survey.flow.key(self.function, name)
+
     def family(self, name: str | None) -> str | None:
         """Such as "state" or "rate", for a name that has such a role in most of its function."""
-        return self.survey.families.get(_home(self, name)) if name else None
+        return self.survey.families.get(self.key(name)) if name else None
 
     def kind(self, node: ast.AST) -> str:
-        return self.scope.kinds.get(dotted(node) or "", "")
+        return self.kind_of(dotted(node) or "")
+
+    def kind_of(self, name: str) -> str:
+        """Also for a name that is first assigned here."""
+        kind = self.survey.kinds.get(self.key(name), "")
+        return kind if kind == "float" else self.scope.kinds.get(name, kind)
+
+    def is_idle(self, name: str) -> bool:
+        return self.survey.is_idle(self, name)
 
     def named(self, role: str) -> str | None:
         """The best name for a role here: one that the statement uses already, if there is one."""
-        names = sorted(self.scope.holding(role), key=lambda name: self._preference(name, role))
-        return names[0] if names else None
+        return min(self.scope.holding(role), key=lambda n: self._preference(n, role), default=None)
 
     def names_of(self, family: str) -> list[str]:
-        return [name for name in self.scope.kinds if self.family(name) == family]
+        return [name for name in self.scope.bound if self.family(name) == family]
 
     def is_index(self, node: ast.AST) -> bool:
         """Whether the node is, or is part of, an index or an argument of `range`."""
@@ -142,7 +165,11 @@ class Site:
     def replacing(self, node: ast.AST, text: str) -> Splice:
         is_expression = isinstance(node, ast.expr)
         text = bracketed(text, self.source.level_at(node)) if is_expression else text
-        return splice(self.source, *self.source.span(node), text)
+        (start, end), whole = self.source.span(node), self.source.text
+        is_operand = isinstance(self.source.parents.get(node), ast.BinOp)
+        is_plain = is_operand and text.replace(".", "_").isidentifier()
+        spare = is_plain and whole[start - 1 : start] + whole[end : end + 1] == "()"
+        return splice(self.source, start - spare, end + spare, text)
 
     def change(self, node: ast.AST, text: str, kind: str, cost: float, **facts: str) -> Edit:
         """The edit that puts `text` in place of one of its nodes."""
@@ -158,107 +185,3 @@ class Site:
     def _preference(self, name: str, role: str) -> tuple[bool, bool, bool]:
         is_alike = self.family(name) == roles.FAMILIES.get(role, self.family(name))
         return not is_alike, name not in self.reads, name not in self.survey.used_in(self.function)
-
-
-def base_of(node: ast.AST) -> ast.AST:
-    """For `q[s][a]` that is `q`."""
-    while isinstance(node, ast.Subscript):
-        node = node.value
-    return node
-
-
-def _home(site: Site, name: str) -> tuple[object, str]:
-    """An attribute is the same variable in every method, but a local name is its function's."""
-    return (None if name.startswith("self.") else site.function), name
-
-
-class Survey:
-    """What a traced run shows of a program."""
-
-    def __init__(
-        self,
-        program: Program,
-        trace: Trace,
-        parameters: Mapping[str, float],
-        aspect: Aspect,
-        crash: Sequence[tuple[str, int]] = (),
-        error: str = "",
-    ) -> None:
-        """`crash` is the traceback, outermost first, and `error` the exception's words."""
-        self.program, self.trace, self.parameters = program, trace, parameters
-        self.aspect, self.crash, self.error = aspect, crash, error
-        self.has_crashed = aspect in (Aspect.CRASH, Aspect.ANSWER)
-        self._scopes = {(one.file, one.line): Scope(one, trace, parameters) for one in trace.lines}
-        self.sites = [site for source in program.sources.values() for site in self._find(source)]
-        self.at = {site.node: site for site in self.sites}
-        self._inside: dict[ast.AST | None, list[Site]] = defaultdict(list)
-        for site in self.sites:
-            self._inside[site.function].append(site)
-
-    def inside(self, function: ast.AST | None) -> list[Site]:
-        return self._inside[function]
-
-    def within(self, statement: ast.AST) -> list[Site]:
-        return [self.at[node] for node in ast.walk(statement) if node in self.at]
-
-    def used_in(self, function: ast.AST | None) -> set[str]:
-        return {name for site in self.inside(function) for name in site.reads}
-
-    @cached_property
-    def functions(self) -> dict[str, ast.FunctionDef]:
-        """All that the student defined, whether or not they ran."""
-        nodes = (node for source in self.program.sources.values() for node in source.parents)
-        return {node.name: node for node in nodes if isinstance(node, ast.FunctionDef)}
-
-    @cached_property
-    def families(self) -> dict[tuple[object, str], str]:
-        votes: dict[tuple[object, str], Counter[str | None]] = defaultdict(Counter)
-        for site in self.sites:
-            weight = len(site.scope.traced.visits)
-            for name, held in site.scope.roles.items():
-                families = dict.fromkeys(self._family(role) for role in held)
-                votes[_home(site, name)].update(dict.fromkeys(families, weight))
-                votes[_home(site, name)][None] += 0 if held else weight // 3
-        return {home: one for home, count in votes.items() if (one := count.most_common(1)[0][0])}
-
-    def is_idle(self, site: Site, name: str) -> bool:
-        """Whether no calculation uses the name, nor any other name for the same parameter."""
-        held = set(site.scope.roles.get(name, ())) & self.parameters.keys()
-        if held and site.family(name) == "rate":
-            return not held & self._calculated_with
-        is_own = name.startswith("self.") or name in self._written
-        return is_own and word(name) not in self._read
-
-    @cached_property
-    def _read(self) -> set[str]:
-        return {word(name) for site in self.sites for name in site.reads}
-
-    @cached_property
-    def _written(self) -> set[str]:
-        given = (one.arg for function in self.functions.values() for one in function.args.args)
-        return {*given, *(name for site in self.sites for name in site.writes)}
-
-    @cached_property
-    def _calculated_with(self) -> set[str]:
-        calculations = (ast.BinOp, ast.Compare, ast.AugAssign)
-        return {
-            role
-            for site in self.sites
-            for node in site.variables
-            if isinstance(site.source.parents[node], calculations)
-            for role in site.scope.roles.get(dotted(node) or "", ())
-        }
-
-    def _family(self, role: str) -> str:
-        return roles.FAMILIES.get(role) or (
-            "count" if type(self.parameters[role]) is int else "rate"
-        )
-
-    def _find(self, source: Source) -> Iterator[Site]:
-        statements = (node for node in source.parents if isinstance(node, ast.stmt))
-        for node in sorted(statements, key=lambda node: (node.lineno, node.col_offset)):
-            last = node.body[0].lineno - 1 if hasattr(node, "body") else node.end_lineno or 0
-            lines = range(node.lineno, max(node.lineno, last) + 1)
-            scope = next(filter(None, (self._scopes.get((source.name, n)) for n in lines)), None)
-            if scope and not isinstance(node, _DEFINITIONS):
-                yield Site(node, source, scope, self)

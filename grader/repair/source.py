@@ -7,6 +7,7 @@ import io
 import re
 import tokenize
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -69,6 +70,25 @@ def dotted(node: ast.AST) -> str | None:
     return node.id if isinstance(node, ast.Name) else None
 
 
+def word(name: str) -> str:
+    """What `self.alpha`, `agent.alpha` and `alpha` have in common."""
+    return name.rpartition(".")[2]
+
+
+def base_of(node: ast.AST) -> ast.AST:
+    """For `q[s][a]` that is `q`."""
+    while isinstance(node, ast.Subscript):
+        node = node.value
+    return node
+
+
+def indices(entry: ast.AST) -> list[ast.expr]:
+    """Both `q[s][a]` and `q[s, a]` give `s` and `a`."""
+    if not isinstance(entry, ast.Subscript):
+        return []
+    return [*indices(entry.value), *getattr(entry.slice, "elts", [entry.slice])]
+
+
 def called(node: ast.AST) -> str:
     """For a call, the last word of the function's name: "max" for `np.max(row)` and `row.max()`."""
     function = node.func if isinstance(node, ast.Call) else None
@@ -106,6 +126,10 @@ class Source:
     @cached_property
     def parents(self) -> dict[ast.AST, ast.AST]:
         return {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
+
+    @cached_property
+    def call_counts(self) -> Counter[str]:
+        return Counter(map(called, self.parents))
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parents:

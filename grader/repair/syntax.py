@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from grader.repair.edits import Edit, Splice, spliced
+from grader.inside import cells
+from grader.repair.edits import Edit, Splice, splice, spliced
 from grader.repair.source import Source, parse
 
 _MAX_PARSES = 150
@@ -21,6 +23,27 @@ def error_in(text: str) -> SyntaxError | None:
 
 def edits(source: Source, crash: Sequence[tuple[str, int]]) -> Iterator[Edit]:
     """Those after which Python reads the file, or at least gets further."""
+    lines = [line for file, line in crash if file == source.name]
+    for cell in cells.split(source.text):
+        if cell.broken and any(0 <= line - cell.first < len(cell.lines) for line in lines):
+            yield from _in_cell(source, cell)
+    if lines and not source.tree.body:
+        yield from _edits(source)
+
+
+def _in_cell(source: Source, cell: cells.Cell) -> Iterator[Edit]:
+    """A cell that is not Python has been set aside, and is taken back whole."""
+    written = Source(source.name, "".join(cells.as_written(line) + "\n" for line in cell.lines))
+    starts = source.line_start
+    for edit in _edits(written):
+        text = cells.join([(cell.number, spliced(written.text, edit.splices))])
+        lines = enumerate(text.removeprefix(cells.HEADER).splitlines(True), cell.first - 1)
+        splices = (splice(source, starts(n), starts(n + 1), new) for n, new in lines)
+        blamed = (starts(cell.first - 1 + written.line_at(edit.blamed[0])),)
+        yield replace(edit, splices=tuple(splices), blamed=blamed)
+
+
+def _edits(source: Source) -> Iterator[Edit]:
     error = error_in(source.text)
     if error is None or not error.lineno:
         return

@@ -1,22 +1,20 @@
 """How the student spells an entry of their table, so that we can spell any other the same way."""
 
 import ast
+import re
 from dataclasses import dataclass
 from typing import Self
 
 from grader.repair import roles
-from grader.repair.calls import numpy_name
+from grader.repair.borrowing import has_numpy, numpy_name
 from grader.repair.edits import Splice, spliced
-from grader.repair.sites import Site, Survey, base_of
-from grader.repair.source import dotted, variables
+from grader.repair.flow import parameters
+from grader.repair.sites import Site
+from grader.repair.source import base_of, dotted, indices, variables
+from grader.repair.survey import Survey
 from grader.repair.suspicion import updates
 
-
-def indices(entry: ast.expr) -> list[ast.expr]:
-    """Both `q[s][a]` and `q[s, a]` give `s` and `a`."""
-    if not isinstance(entry, ast.Subscript):
-        return []
-    return [*indices(entry.value), *getattr(entry.slice, "elts", [entry.slice])]
+_VALUE_GETTER = r"(?!.*action).*(value|max).*"
 
 
 def writes_entry(site: Site) -> bool:
@@ -78,13 +76,18 @@ class Table:
         return entry and n_actions and f"[{entry} for choice in range({n_actions})]"
 
     def best(self, site: Site, state: str) -> str | None:
-        has_numpy = numpy_name(site) in site.scope.kinds and "array" in self._kind
-        row = self.values(site, state)
-        return row and f"{numpy_name(site) + '.' if has_numpy else ''}max({row})"
+        """Where the table has no rows, the student's own function for a state's value will do."""
+        if row := self.values(site, state):
+            return (
+                f"{numpy_name(site)}." * (has_numpy(site) and "array" in self._kind) + f"max({row})"
+            )
+        own = (one for one in site.survey.functions.values() if len(parameters(one)) == 1)
+        getters = (one.name for one in own if re.fullmatch(_VALUE_GETTER, one.name.lower()))
+        return next((f"self.{one}({state})" for one in getters if "self" in site.scope.kinds), None)
 
     def mean(self, site: Site, state: str) -> str | None:
         row = self.values(site, state)
-        if numpy_name(site) in site.scope.kinds:
+        if has_numpy(site):
             return row and f"{numpy_name(site)}.mean({row})"
         return row and f"sum({row}) / len({row})"
 

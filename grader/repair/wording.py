@@ -35,6 +35,8 @@ _RESULTS = {
     **dict.fromkeys(["min", "amin", "minimum"], "the smallest value"),
     **dict.fromkeys(["mean", "average"], "the mean"),
     "sum": "the sum",
+    "any": "whether at least one entry is true",
+    "all": "whether every entry is true",
     **dict.fromkeys(["ones", "ones_like"], "an array of ones"),
     **dict.fromkeys(["zeros", "zeros_like"], "an array of zeros"),
     "empty": "an array of arbitrary numbers",
@@ -49,6 +51,7 @@ SENTENCES = {
     "unknown-name": "{Line} uses `{old}`, which does not exist there. Check its spelling.",
     "not-imported": "{Line} uses `{old}`, which your file does not import.",
     "wrong-target": "{Line} assigns to `{old}`, which is not the variable that your code reads.",
+    "wrong-key": "{Line} reads the setting {old}, which is not the one that it needs.",
     "wrong-call": "{Line} calls `{old}`, which is the wrong function for this step.",
     # Calculations
     "overwrites": "{Line} overwrites `{old}`. It should add to the value that is there.",
@@ -63,12 +66,21 @@ SENTENCES = {
     "misplaced-factor": "In {line}, `{old}` multiplies the wrong term.",
     "negated": "In {line}, `{old}` is the opposite of what is needed.",
     "sign": "In {line}, `{old}` has the wrong sign.",
-    "extra-condition": "What {line} does should not depend on `{old}`.",
+    "extra-condition": "In {line}, remove the condition `{old}`.",
     "missing-flag": "{Line} looks only at `{old}`. It should also look at {wanted}.",
     "off-by-one": "In {line}, `{old}` is off by one.",
+    "start-of-a-sum": "{Line} starts a sum at `{old}`. It should start at 0.",
     "number": "In {line}, `{old}` is the wrong number.",
     "complement": "In {line}, `{old}` is used where its complement is needed.",
     "factor": "{Line} does not multiply `{old}` by {wanted}.",
+    "rest": "{Line} does not multiply `{old}` by 1 minus {wanted}.",
+    "too-high-a-start": "{Line} starts the search for the largest value at `{old}`, but every "
+    "value can be lower than that.",
+    "zero-is-false": "{Line} tests `{old}`, which is also false when it is 0.",
+    "array-as-condition": "{Line} tests `{old}`, which is a whole array and not one truth value.",
+    "not-uniform": "In {line}, `{old}` is not a uniform number between 0 and 1.",
+    "offset": "In {line}, `{old}` counts from the wrong step.",
+    "counts-from-zero": "{Line} counts from 0, where your code needs it to count from 1.",
     "divisor": "{Line} does not divide `{old}` by {wanted}.",
     "past-the-end": "{Line} counts `{old}` even after the episode has terminated.",
     "power": "In {line}, `{old}` is not discounted once for each step that lies before it.",
@@ -79,10 +91,22 @@ SENTENCES = {
     # Calls and indices
     "function": "{Line} calls `{old}`{gives}. It needs {needed}.",
     "extra-call": "In {line}, the call of `{old}` changes a value that should be used as it is.",
+    "wrong-entry": "{Line} uses `{old}`, which is the entry of another state and action.",
     "whole-table": "{Line} looks at all of `{old}`. It should look at one state's row.",
     "whole-row": "{Line} uses the whole row `{old}` where one number is needed.",
     "single-entry": "{Line} looks only at `{old}`. It should look at every action of that state.",
     "indexing": "In {line}, `{old}` is indexed like a numpy array, but it is not one.",
+    "only-a-part": "{Line} looks only at `{old}`. It should look at all of the items.",
+    "wrong-part": "In {line}, `{old}` is the wrong part of the list.",
+    "whole-list": "{Line} looks at all of `{old}`, but only the steps on one side count.",
+    "wrong-end": "In {line}, `{old}` takes the newest item. It should take the oldest.",
+    "not-called": "{Line} names the function `{old}` without calling it.",
+    "not-a-list": "In {line}, `{old}` must be a list.",
+    "keys-for-values": "{Line} looks at the keys of `{old}`. It should look at its values.",
+    "may-be-empty": "At {line}, there may be no actions to choose from. Such a state is worth 0.",
+    "element-type": "In {line}, `{old}` makes an array of the wrong type of number.",
+    "no-default": "In {line}, `{old}` has no value for a key that has not been seen yet.",
+    "unpacking": "{Line} does not unpack as many values as there are.",
     "missing-argument": "{Line} calls `{old}` without passing `{parameter}`.",
     "swapped": "{Line} has `{old}` and `{other}` the wrong way round.",
     "shape": "In {line}, `{old}` does not give the table a row for each state and a column for "
@@ -104,15 +128,30 @@ SENTENCES = {
     "inside-condition": "{Line} runs only under a condition, but should always run.",
     "misplaced": "{Line} always runs, but should run only under the condition above it.",
     "backwards": "The assignment in {line} copies in the wrong direction.",
+    "wrong-exit": "{Line} uses `{old}`, which is the wrong way to leave this round of the loop.",
+    "compares": "{Line} compares with `==`, where it should assign.",
+    "result-lost": "{Line} works out `{old}`, but does not keep the result.",
+    "not-stored": "After {line}, `{old}` is not stored in your table.",
+    "not-noted": "Near {line}, nothing is ever added to `{old}`.",
+    "not-counted": "After {line}, `{old}` is not counted up, so the loop never moves on.",
+    "not-decayed": "After {line}, the traces in `{old}` do not decay.",
+    "no-last-update": "At {line}, the episode ends without an update for its last step.",
+    "one-sweep": "At {line}, the values get one sweep. They need sweeps until they settle.",
+    "missing-else": "{Line} runs even when the `if` above it has run, and overwrites its result.",
+    "not-flushed": "{Line} updates only while `{old}` is full, so the last steps of an episode "
+    "are never updated.",
     "no-reset": "At {line}, `{old}` does not come from resetting the environment.",
     "no-return": "`{old}` ends at {line} without returning its result.",
     "not-cleared": "At {line}, `{old}` still holds what the episode before left in it.",
+    "truncation-ignored": "{Line} throws away the flag `truncated`, so an episode that is cut off "
+    "goes on.",
+    "policy-ignored": "{Line} takes the best action's value. It should take that of the action in "
+    "`{new}`.",
     "never-stops": "The loop at {line} does not stop when the episode ends.",
-    "flag-not-set": "{Line} tests `{old}`, but nothing inside the loop changes it.",
-    "state-not-advanced": "{Line} uses `{old}`, which is not moved on to the next state after a "
-    "step.",
-    "action-not-advanced": "{Line} uses `{old}`, which is not moved on to the next action after "
-    "a step.",
+    "flag-not-set": "Near {line}, `{old}` is not changed when it should be.",
+    "state-not-advanced": "After {line}, `{old}` is not moved on to the next state.",
+    "action-not-advanced": "After {line}, `{old}` is not moved on to the next action.",
+    "value-not-advanced": "After {line}, `{old}` is not given its new value for the next round.",
     # Choices and updates
     "always-greedy": "In {line}, `{old}` never explores. With the chance epsilon, the action "
     "should be random.",
@@ -120,10 +159,13 @@ SENTENCES = {
     "epsilon, and otherwise be the best action.",
     "not-epsilon-greedy": "The action that is chosen at {line} is not epsilon-greedy for the "
     "state that the agent is in.",
+    "not-random": "In {line}, `{old}` is always the same action. It should be a random one.",
+    "schedule": "{Line} does not give `{old}` the value that the task's schedule calls for.",
+    "no-schedule": "Near {line}, `{old}` is not changed as the task's schedule calls for.",
     "chosen-twice": "{Line} chooses `{old}` afresh, so the agent does not take `{other}`, the "
     "action that the update used.",
     "no-next-action": "{Line} chooses the next action only after the update, which needs it.",
-    "piece": "In {line}, `{old}` should be {piece}.",
+    "piece": "In {line}, `{old}` does not come to {piece}. Check it, and the values that it uses.",
     "update": "{Line} does not update the entry of the step's state and action as the algorithm "
     "does.",
     "towards-target": "{Line} should move `{old}` towards the target, by alpha times the gap "
@@ -141,15 +183,18 @@ def sentence(kind: str, facts: Mapping[str, str], line: Line, names_file: bool) 
     """`names_file` is for a submission with several files."""
     words: dict[str, str] = defaultdict(str, facts)
     place = _place(line, names_file)
-    holds = _role(words["role"], words["value"])
+    is_numbered = words["use"] == "discount"  # Otherwise a card may show another run's numbers.
+    holds = _role(words["role"], "")
     meant = words["meant"].rpartition(".")[2]
     words.update(
         line=place,
         Line=place[0].upper() + place[1:],
         role=holds or "a parameter",
-        holds=f", which is {holds}" if holds else "",
+        holds=f", which is {holds}"
+        * bool(holds and words["old"].rpartition(".")[2] not in holds.replace("`", " ").split()),
         number=f" ({words['value']})" if words["value"] else "",
-        wanted=_role(words["wanted_role"], words["wanted_value"]) or "another of your variables",
+        wanted=_role(words["wanted_role"], words["wanted_value"] * is_numbered)
+        or "another of your variables",
         piece=_PIECES.get(words["piece"], ""),
         gives=f", which gives {_RESULTS[words['old']]}" if words["old"] in _RESULTS else "",
         needed=_RESULTS.get(meant, "another function"),

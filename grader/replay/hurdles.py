@@ -1,6 +1,6 @@
 """A learner's probes as hurdles, with simpler ones that tell its bugs apart."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
 import numpy as np
@@ -16,6 +16,7 @@ from grader.sandbox.trial import Trial
 
 _LINES_AN_EPISODE, _LINES_BESIDES = 1500, 20_000
 _LINES_A_PLANNED_STEP = 500
+_RATES = ("alpha", "gamma", "epsilon", "lam")
 _ONE_STEP = {"n": 1, "lam": 0.0}
 _NOT_CUT_OFF, _FEW_EPISODES = 200, 6
 
@@ -30,15 +31,30 @@ def hurdles(examine: Callable[[Trial], Examination], trial: Trial) -> Iterator[H
         lines = _LINES_BESIDES + each * setting.asked
         return Hurdle(partial(_attempt, examine, setting), lines, **traits)
 
-    if quick := plan.quick:
-        plain = quick.but(**{name: one for name, one in _ONE_STEP.items() if name in passed})
+    if plan.quick:
+        quick = _with_distinct_rates(plan.quick, passed)
+        can_shorten = quick.counts_episodes and "episodes" in passed and not quick.searched
+        whole = quick.asking(_FEW_EPISODES).but(max_steps=_NOT_CUT_OFF) if can_shorten else None
+        if whole and examination.runner.exercise.algorithm.needs_search:
+            quick = whole  # Too many of its choices at cut-offs would go unseen.
+        one_step = {name: one for name, one in _ONE_STEP.items() if name in passed}
         if "gamma" in passed:
-            yield hurdle(plain.but(gamma=0.0), is_simplified=True)
-        if quick.counts_episodes and "episodes" in passed and not quick.searched:
-            whole = plain.asking(_FEW_EPISODES).but(max_steps=_NOT_CUT_OFF)
-            yield hurdle(whole, is_simplified=True)
+            yield hurdle(quick.but(**one_step, gamma=0.0), is_simplified=True)
+        if whole and (one_step or whole is not quick):
+            yield hurdle(whole.but(**one_step), is_simplified=True)
         yield hurdle(quick, is_measured=False)
     yield from map(hurdle, dict.fromkeys((*plan.updates, *plan.choices)))
+
+
+def _with_distinct_rates(setting: Setting, passed: Collection[str]) -> Setting:
+    """The search knows each of the student's names by its value."""
+    rates: dict[str, float] = {}
+    for name in (name for name in _RATES if name in passed and setting.given.get(name)):
+        rate = setting.given[name]
+        while rate in rates.values():
+            rate = round(rate - 0.04, 2)
+        rates[name] = rate
+    return setting.but(**rates)
 
 
 def _attempt(examine: Callable[[Trial], Examination], setting: Setting, trial: Trial) -> Score:

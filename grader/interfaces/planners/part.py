@@ -37,7 +37,7 @@ _BLIND_BELOW = 0.6
 _MOST_ARRAY_ENTRIES = 10_000_000
 _PROBE_SECONDS, _PROBE_TIMES_CASE = 1.0, 30
 """A probe settles within twenty sweeps, so code that takes this much longer will never end."""
-_LINES_AN_OUTCOME = {False: 500, True: 1500}
+_LINES_AN_OUTCOME = {False: 300, True: 1200}
 """What a probe may take of the student's lines, without and with the improvement of policies."""
 
 

@@ -1,0 +1,131 @@
+"""Small edits to how a table is made, copied, walked through or unpacked."""
+
+import ast
+from collections.abc import Iterator
+
+from grader.repair import borrowing, roles
+from grader.repair.edits import Edit, Splice
+from grader.repair.sites import Site
+from grader.repair.source import called, dotted
+
+_OTHER_TABLES = {"rand", "randn", "random", "uniform", "full", "random_sample", "normal"}
+_CONTAINERS = ("array", "list", "dict")
+
+
+def edits(site: Site) -> Iterator[Edit]:
+    for node in site.nodes:
+        if isinstance(node, ast.Call):
+            yield from _fresh_table(site, node)
+        elif isinstance(node, ast.BinOp):
+            yield from _shared_rows(site, node)
+    yield from _copies(site)
+    yield from _defaults(site)
+    yield from _direction(site)
+    if site.survey.has_crashed:
+        yield from _unpacking(site)
+
+
+def _fresh_table(site: Site, call: ast.Call) -> Iterator[Edit]:
+    """A table should start at zero, and `np.zeros` takes its shape as one argument."""
+    of, numpy, name = site.source.of, borrowing.numpy_name(site), called(call)
+    sizes = [node for node in ast.walk(call) if site.family(dotted(node)) == "size"]
+    shape = f"({', '.join(map(of, sizes))})" if len(sizes) > 1 else "".join(map(of, sizes))
+    is_miscalled = name == "zeros" and len(call.args) == 2 == len(sizes)
+    if sizes and (is_miscalled or (name in _OTHER_TABLES and site.loop is None)):
+        kind = "shape" if is_miscalled else "start-values"
+        yield site.change(call, f"{numpy}.zeros({shape})", kind, 0.8)
+    actions = site.named(roles.N_ACTIONS)
+    if name == "zeros" and len(sizes) == 1 and actions and actions != of(sizes[0]):
+        yield site.change(sizes[0], f"({of(sizes[0])}, {actions})", "shape", 2.8)
+    if name in ("zeros", "ones", "full", "array", "zeros_like") and not call.keywords:
+        kind, end = ("int" if site.survey.has_crashed else "float"), site.source.span(call)[1] - 1
+        is_likely = "integer" in site.survey.error or (
+            kind == "float" and name not in ("zeros", "ones")
+        )
+        one = Splice(end, end, f", dtype={kind}")
+        yield from [site.edit([one], "element-type", 1.2, old=site.quote(call))] * is_likely
+    if name == "fromkeys" and len(call.args) == 2 and not isinstance(call.args[1], ast.Constant):
+        text = f"{{key: {_own_copy(site, call.args[1])} for key in {of(call.args[0])}}}"
+        yield site.change(call, text, "shared-rows", 0.2)
+    if name == "defaultdict" and call.args and dotted(call.args[0]) in ("int", "list"):
+        yield site.change(call.args[0], "float", "start-values", 2.6)
+
+
+def _own_copy(site: Site, row: ast.expr) -> str:
+    return site.source.of(row) + ".copy()" * site.kind(row).startswith(_CONTAINERS)
+
+
+def _shared_rows(site: Site, node: ast.BinOp) -> Iterator[Edit]:
+    rows = node.left.elts if isinstance(node.left, ast.List) else []
+    if isinstance(node.op, ast.Mult) and rows and not isinstance(rows[0], ast.Constant):
+        text = f"[{_own_copy(site, rows[0])} for _ in range({site.source.of(node.right)})]"
+        yield site.change(node, text, "shared-rows", 0.2)
+
+
+def _copies(site: Site) -> Iterator[Edit]:
+    """`old = values` gives one array two names."""
+    of, values = site.source.of, [one.body for one in site.nodes if isinstance(one, ast.Lambda)]
+    if isinstance(site.node, ast.Assign):
+        values += getattr(site.node.value, "elts", [site.node.value])
+    for value in (one for one in values if site.kind(one).startswith(_CONTAINERS)):
+        is_kept = not site.loop and "." in of(site.target or value) and "." not in of(value)
+        yield site.change(value, f"{of(value)}.copy()", "no-copy", 2.0 if is_kept else 0.7)
+        makers = (
+            one
+            for one in site.survey.sites
+            if dotted(value) == dotted(one.target or one.node) and one.source is site.source
+        )
+        for made in (one.value for one in makers if isinstance(one.value, ast.Call)):
+            yield site.change(value, of(made), "no-copy", 1.2)
+    targets = getattr(site.node, "targets", [])
+    if len(targets) == 2 and site.value and site.kind(targets[0]).startswith(_CONTAINERS):
+        line = f"\n{site.source.indent(site.node)}".join(
+            f"{of(one)} = {of(site.value)}" for one in targets
+        )
+        yield site.change(site.node, line, "no-copy", 0.3, old=site.quote(targets[1]))
+
+
+def _defaults(site: Site) -> Iterator[Edit]:
+    value = site.value
+    is_empty = value and site.source.of(value) in ("{}", "dict()")
+    if not (value and is_empty and site.survey.error.startswith("KeyError")):
+        return
+    needs = [borrowing.importing(site, "from collections import defaultdict")]
+    size = site.named(roles.N_ACTIONS)
+    for maker in ["float", "list", *[f"lambda: [0.0] * {size}"] * bool(size)]:
+        edit = site.change(value, f"defaultdict({maker})", "no-default", 0.5)
+        yield borrowing.together(edit, needs * ("import defaultdict" not in site.source.text))
+
+
+def _direction(site: Site) -> Iterator[Edit]:
+    if not isinstance(site.node, ast.For) or called(over := site.node.iter) == "reversed":
+        return
+    text, inside = site.source.of(over), site.survey.within(site.node)
+    text = f"list({text})" if called(over) in ("zip", "enumerate") else text
+    discounts = any("gamma" in one.roles_read and one.reads & one.writes for one in inside)
+    if not site.survey.is_planner and not any(one.steps for one in inside):
+        yield site.change(over, f"reversed({text})", "direction", 1.1 if discounts else 3.0)
+
+
+def _unpacking(site: Site) -> Iterator[Edit]:
+    """Gymnasium's `reset` gives two values and `step` five; the older gym's gave one and four."""
+    node, target, of = site.node, site.target, site.source.of
+    if not isinstance(node, ast.Assign) or target is None:
+        return
+    items, span = list(map(of, getattr(target, "elts", [target]))), site.source.span(target)
+    if called(node.value) == "reset":
+        text = items[0] if len(items) > 1 else f"{items[0]}, _"
+        is_pair = site.kind_of(items[0]) == "tuple" or "unpack" in site.survey.error
+        yield site.edit([Splice(*span, text)], "reset-result", -0.5 if is_pair else 1.5)
+    elif "unpack" not in site.survey.error:
+        return
+    elif site.steps and len(items) == 4 and site.source.stands_alone(node):
+        first = ", ".join([*items[:2], "terminated", "truncated", items[3]])
+        line = f"{site.source.indent(node)}{items[2]} = terminated or truncated"
+        end = site.source.lines_span(node)[1]
+        splices = [Splice(*span, first), Splice(end, end, line + site.source.newline)]
+        yield site.edit(splices, "step-result", 0.1)
+    elif site.steps and len(items) == 5:
+        yield site.edit([Splice(*span, ", ".join(items[:3] + items[4:]))], "step-result", 0.5)
+    else:
+        yield site.edit([Splice(*span, ", ".join([*items, "_"]))], "unpacking", 0.5)
