@@ -28,7 +28,7 @@ PICTURE = {"output_type": "display_data", "metadata": {}, "data": {"image/png": 
 SIZES = {
     "as shipped": (0, 0),
     "200 more cells": (200, 0),
-    "2,000 more cells": (2000, 0),
+    "1,000 more cells": (1000, 0),
     "45 MB of pictures": (1, 450),
 }
 
