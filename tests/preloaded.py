@@ -19,6 +19,7 @@ from pathlib import Path
 
 SECONDS = 300
 _PACKAGES = "assignment authoring batch commands exports interfaces repair reports".split()
+_IMPORTED_LATE = "gymnasium.envs.toy_text nbformat scipy.sparse.csgraph scipy.sparse.linalg".split()
 
 
 def run(arguments, env, cwd=None):
@@ -44,6 +45,8 @@ def _server():
 
 
 def _load():
+    for name in _IMPORTED_LATE:
+        importlib.import_module(name)
     for name in _PACKAGES:
         package = importlib.import_module(f"grader.{name}")
         for module in pkgutil.walk_packages(package.__path__, f"grader.{name}."):

@@ -43,7 +43,7 @@ def test_only_the_faulty_parts_lose_points_and_their_cause_is_named(course, tmp_
     expected = tomllib.loads((folder / "expected.toml").read_text(encoding="utf-8"))
     assignment = with_hidden_cases(folder, tmp_path / "assignment")
 
-    grader("grade", assignment, folder / "hand-ins", "--out", tmp_path / "out")
+    grader("grade", assignment, folder / "hand-ins", "--out", tmp_path / "out", "--jobs", 1)
 
     loaded = json.loads((tmp_path / "out" / "results.json").read_text(encoding="utf-8"))
     graded = {submission["id"]: submission for submission in loaded["submissions"]}

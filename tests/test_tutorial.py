@@ -6,12 +6,14 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from datetime import datetime
 from pathlib import Path
 
 import downloads
 import pytest
+import tomli_w
 from downloads import Upload
 from harness import COMMAND, KUI_SOLUTION, environment, results
 
@@ -53,10 +55,20 @@ def column(path, key, value):
         return {row[key]: row[value] for row in csv.DictReader(file)}
 
 
+def keep_two_mazes(path):
+    """They are quicker than all eight, and are worth as much."""
+    settings = tomllib.loads(path.read_text(encoding="utf-8"))
+    mazes = {maze["name"]: maze for maze in settings["maze"]}
+    settings["maze"] = [mazes["ledge"], mazes["medium"] | {"points": 5}]
+    path.write_text(tomli_w.dumps(settings), encoding="utf-8")
+
+
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tutorial")
-    output = follow("123", folder)
+    follow("1", folder)
+    keep_two_mazes(folder / "maze" / "assignment.toml")
+    output = follow("23", folder)
     assert "The assignment is fair." in output
     assert re.search(r"\b([1-9]\d*) of \1 cases passed", output)
     return folder

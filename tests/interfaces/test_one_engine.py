@@ -9,6 +9,7 @@ import harness
 import homework
 import pytest
 from homework import RIGHT
+from wrong_learners import WRONG
 
 from grader.assignment.cases import Cases
 from grader.assignment.loading import load
@@ -72,12 +73,14 @@ def preset(name):
     return edits.built(name, PRESETS[name] or next(one.name for one in tables if not one.hidden))
 
 
+ELSEWHERE = {(f"preset {name}", code) for name, bugs in WRONG.items() for code in bugs}
+"""test_tabular_learners.py asserts the same of these."""
 SOURCES = {f"preset {name}": edits.solution(name) for name in PRESETS} | RIGHT
 TABLE = [
     (where, code)
     for where, source in SOURCES.items()
     for code, (old, _) in BUGS.items()
-    if re.search(old, source) and (where, code) not in CANNOT_BE_MADE
+    if re.search(old, source) and (where, code) not in CANNOT_BE_MADE | ELSEWHERE
 ]
 
 
