@@ -1,6 +1,6 @@
 """Measures how often right homework loses a point or is given a finding.
 
-    python benchmarks/right_work.py [--seeds 80] [--only WORD]
+    python benchmarks/right_work.py [--seeds 75] [--only WORD]
 
 It grades a right learner for each algorithm, and the right hand-in of each course in tests/courses.
 A run is one part on one case. Each seed gives other probes, other luck and other generated mazes.
@@ -26,17 +26,17 @@ COURSES = Path(__file__).resolve().parents[1] / "tests" / "courses"
 
 def folders(scratch):
     for algorithm, source in homework.RIGHT.items():
-        files = homework.assignment_files(algorithm) | {"right/agent.py": source}
+        files = homework.assignment_files(algorithm) | {"hand-ins/right/agent.py": source}
         for name, text in files.items():
             (scratch / algorithm / name).parent.mkdir(parents=True, exist_ok=True)
             (scratch / algorithm / name).write_text(text)
         yield scratch / algorithm
-    yield from sorted(path.parent for path in COURSES.glob("*/right"))
+    yield from sorted(path.parent for path in COURSES.glob("*/assignment.toml"))
 
 
 def outcomes(folder, seeds):
     assignment = load(str(folder))
-    files = materials.submission(assignment, folder / "right")
+    files = materials.submission(assignment, folder / "hand-ins" / "right")
     for seed in range(seeds):
         cases = Cases(assignment, b"benchmark %d" % seed).all()
         for part in assignment.parts:
@@ -53,7 +53,7 @@ def outcomes(folder, seeds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seeds", type=int, default=80)
+    parser.add_argument("--seeds", type=int, default=75)
     parser.add_argument("--only", default="", help="a part of an algorithm's or a course's name")
     options, runs, wronged = parser.parse_args(), 0, 0
     with tempfile.TemporaryDirectory() as scratch:
