@@ -19,10 +19,11 @@ from grader.inside import variables
 from grader.inside.crash import OverBudget
 
 _DRIVERS = os.path.join(os.path.dirname(__file__), "drivers")
-_MAX_VISITS, _LATER_VISIT = 18, 2
+_MAX_VISITS, _LATER_VISITS = 20, (2, 5, 6)
 _MAX_STEPS = 2000
 _COUNTED_LINES = 1500
 """Without a stride, only so many are counted one by one. They tell how far a crashing run got."""
+_LINES_A_LOOK, _HUGE = 2048, 1e9
 _EACH_ENDING = 2
 """So many terminated steps are sampled whatever the stride, and so many truncated ones."""
 _PLANNERS_VISITS = frozenset((1, 2, 7, 23, 61, 110, 173, 290, 431, 1013))
@@ -57,6 +58,8 @@ class Tracer:
         self._first: Any = None
         self._just_reset, self._sampled = False, True
         self._noted: Counter[tuple[CodeType, int]] = Counter()
+        self._is_planner: bool = request.get("plans", False)
+        self._diverged, self._largest = False, 0.0
         self._hook = self._line
         sys.settrace(self._enter)
 
@@ -74,6 +77,7 @@ class Tracer:
             if line
         ]
         used = {"executed": self._allowed - self._left, "ran_out": self._left < 0}
+        used["diverged"] = self._diverged
         return json.dumps({**used, "steps": self._steps, "lines": lines}).encode()
 
     def _enter(self, frame: FrameType, event: str, argument: Any) -> Hook | None:
@@ -86,7 +90,7 @@ class Tracer:
 
     def _line(self, frame: FrameType, event: str, argument: Any) -> Hook:
         self._left = left = self._left - 1
-        if left < 0:
+        if left < 0 or (not left % _LINES_A_LOOK and self._has_diverged(frame)):
             self._end_run(OverBudget())
         if left >= self._counted_until and event == "line":
             place = frame.f_code.co_filename, frame.f_lineno
@@ -95,13 +99,19 @@ class Tracer:
                 self._note(frame, place)
         return self._hook
 
+    def _has_diverged(self, frame: FrameType) -> bool:
+        """A huge number that stays as it is may stand for infinity, so it must also grow."""
+        if self._is_planner and (size := variables.largest(frame)) > _HUGE:
+            self._diverged, self._largest = size > self._largest > 0, size
+        return self._diverged
+
     def _is_sampled(self, frame: FrameType, count: int) -> bool:
-        """A line's first visit in each sampled step, and for watches a later one too."""
+        """A line's first visit in each sampled step, and for watches some later ones."""
         earlier = self._noted[frame.f_code, frame.f_lineno]
         self._noted[frame.f_code, frame.f_lineno] += 1
         if self._current is None:  # A planner takes no steps.
             return not earlier or count in _PLANNERS_VISITS
-        is_due = not earlier or (earlier == _LATER_VISIT and bool(self._watches))
+        is_due = not earlier or (earlier in _LATER_VISITS and bool(self._watches))
         return is_due and (self._sampled or count <= 2)
 
     def _world(self, frame: FrameType, event: str, result: Any) -> Hook:

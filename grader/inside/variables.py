@@ -1,7 +1,9 @@
 """Describes the variables of a running line as plain data, for `tracing`."""
 
 import ast
+import itertools
 import math
+from collections.abc import ValuesView
 from types import CodeType, FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -77,6 +79,18 @@ def _kind(value: Any, depth: int = 2) -> str:
         return f"list of {_kind(value[0], depth - 1)}" if depth and value else "list"
     kinds = (kind.__name__ for kind in _SIMPLE if isinstance(value, kind))
     return next(kinds, "function" if callable(value) else "object")
+
+
+def largest(frame: FrameType) -> float:
+    """The size of the largest finite float among a line's own variables, or in one of them."""
+    numbers: list[Any] = []
+    for value in frame.f_locals.values():
+        value = value.flat if isinstance(value, np.ndarray) else value
+        value = dict.values(value) if isinstance(value, dict) else value
+        is_many = isinstance(value, np.flatiter | ValuesView | list)
+        numbers += itertools.islice(value, _MAX_KEYS) if is_many else [value]
+    sizes = (abs(one) for one in numbers if isinstance(one, float))
+    return float(max(filter(math.isfinite, sizes), default=0.0))
 
 
 def compiled(statement: str) -> CodeType | None:

@@ -28,9 +28,10 @@ def edits(site: Site) -> Iterator[Edit]:
         elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
             yield site.change(node, site.source.of(node.operand), "sign", 2.0)
         is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-        if isinstance(node, ast.expr) and is_read and not counts(site, node):
-            yield from _number(site, node)
-            yield from _quantity(site, node)
+        if isinstance(node, ast.expr) and is_read:
+            is_whole = counts(site, node)
+            yield from _number(site, node) if node is site.value or not is_whole else ()
+            yield from () if is_whole else _quantity(site, node)
 
 
 def _binary(site: Site, node: ast.BinOp) -> Iterator[Edit]:
@@ -223,7 +224,12 @@ def _factors(site: Site, node: ast.expr, extra: float) -> Iterator[Edit]:
     for role, name, needs in borrowing.rates(site):
         is_misplaced = role == "gamma" and roles.REWARD in held and binding(node) == SUM
         cost = (3.0 if role in site.roles_read else 2.0) + extra + is_misplaced
-        cost -= 1.0 * (role == "gamma" and "lam" in held)
+        is_future = "lam" in held or (
+            called(node) in ("max", "amax")
+            and role not in site.roles_read
+            and isinstance(site.source.parents[node], ast.BinOp)
+        )
+        cost -= 1.0 * (role == "gamma" and is_future)
         facts = names.wanted_rate(site, role)
         yield borrowing.together(
             site.change(node, f"{name} * {text}", "factor", cost, **facts), needs
@@ -231,9 +237,12 @@ def _factors(site: Site, node: ast.expr, extra: float) -> Iterator[Edit]:
         if role in ("alpha", "epsilon") and role in site.roles_read - held and not extra:
             yield site.change(node, f"(1 - {name}) * {text}", "rest", 2.0, **facts)
     for name in names.usable(site, node):
-        is_number = site.kind_of(name).startswith(("float", "array")) and name not in site.reads
-        if is_number and not site.family(name):
-            cost = (1.8 if site.is_idle(name) else 3.2) + extra
+        kind = site.kind_of(name)
+        is_gradient = node is site.value and name not in site.writes and kind.startswith("array")
+        is_gradient &= "alpha" in site.roles_read and kind == site.kind(site.target or node)
+        is_number = kind.startswith(("float", "array")) and name not in site.reads
+        if (is_number or is_gradient) and not site.family(name):
+            cost = (1.8 if site.is_idle(name) or is_gradient else 3.2) + extra
             yield site.change(node, f"{name} * {text}", "factor", cost, **names.wanted(site, name))
     if "epsilon" in held and (size := site.named(roles.N_ACTIONS)):
         yield site.change(node, f"{text} / {size}", "divisor", 1.8, **names.wanted(site, size))
@@ -302,9 +311,9 @@ def _missing_terms(site: Site, node: ast.expr) -> Iterator[Edit]:
             site.family(name) == "reward" and "gamma" in site.roles_read
         )
         if site.kind_of(name) == "float" and site.family(name) != "rate" and is_lost:
-            facts, cost = names.wanted(site, name), 1.9 + 2 * (name in site.reads)
+            facts, cost = names.wanted(site, name), 2.1 + 2 * (name in site.reads)
             yield site.change(node, f"{name} + {text}", "term", cost, **facts)
-            yield site.change(node, f"{text} - {name}", "old-value", cost + 0.2, entry=name)
+            yield site.change(node, f"{text} - {name}", "old-value", cost + 0.3, entry=name)
     epsilon, size = site.named("epsilon"), site.named(roles.N_ACTIONS)
     if epsilon in site.reads and size and binding(node) == SUM:
         yield site.change(node, f"{text} + {epsilon} / {size}", "greedy-share", 1.8)

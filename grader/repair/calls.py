@@ -5,12 +5,12 @@ import difflib
 from collections.abc import Iterator
 from itertools import combinations, islice, pairwise, product
 
-from grader.repair import names
+from grader.repair import names, roles
 from grader.repair.borrowing import has_numpy, numpy_name
 from grader.repair.edits import Edit, Splice
 from grader.repair.flow import parameters
 from grader.repair.indexing import REDUCES
-from grader.repair.sites import Site
+from grader.repair.sites import Site, is_random
 from grader.repair.source import ATOM, called, dotted, word
 from grader.repair.suspicion import chooses
 
@@ -54,6 +54,7 @@ def edits(site: Site) -> Iterator[Edit]:
             yield from _function(site, node)
             yield from _wrapping(site, node)
             yield from _own_functions(site, node)
+            yield from _given_functions(site, node)
             yield from _arguments(site, node)
         elif isinstance(node, ast.Tuple | ast.List):
             yield from _swaps(site, node, node.elts)
@@ -76,6 +77,7 @@ def _function(site: Site, call: ast.Call) -> Iterator[Edit]:
     is_misfit = {"argmax": is_operand, "max": is_action}.get(name, False)
     for other, cost in _MEANT.get(name, {}).items():
         cost -= 1.2 * (is_misfit and other in ("max", "argmax"))
+        cost += 0.7 * (name == "min" and len(call.args) == 2 and "n" in site.roles_read)
         if isinstance(call.func, ast.Name) and other in ("argmax", "mean"):
             other = f"{numpy_name(site)}.{other}"
         yield _calling(site, call, other, "function", cost)
@@ -123,8 +125,11 @@ def _wrapping(site: Site, call: ast.Call) -> Iterator[Edit]:
         for state in filter(None, states if site.kind_of(policy).count(" ") else ()):
             text = f"{of(rows[0], ATOM)}[{policy}[{state}]]"
             yield site.change(call, text, "policy-ignored", 1.5, new=policy)
+    is_on_policy = "* Q(s', a')" in site.survey.formula and name in ("max", "amax")
+    for action in site.scope.holding(roles.NEXT_ACTION) if is_on_policy and len(rows) == 1 else ():
+        yield site.change(call, f"{of(rows[0], ATOM)}[{action}]", "off-policy", 0.9)
     for node in call.args[:1] if name in ("choice", "sample", "reversed") else ():
-        if site.survey.has_crashed:
+        if site.survey.error.startswith(("TypeError", "KeyError", "ValueError")):
             yield site.change(node, f"list({of(node)})", "not-a-list", 0.6)
 
 
@@ -143,6 +148,14 @@ def _own_functions(site: Site, call: ast.Call) -> Iterator[Edit]:
         owner = site.source.of(call.func).removesuffix(function.name)
         for extra, text in enumerate(ways_to_call(site, other, call)):
             yield site.change(call, owner + text, "wrong-call", cost + extra / 4, old=function.name)
+
+
+def _given_functions(site: Site, call: ast.Call) -> Iterator[Edit]:
+    """A function that the student's code is handed, such as a policy, and never calls."""
+    state = site.named(roles.CURRENT) if is_random(call) and called(call) != "step" else None
+    for name in parameters(site.function) if site.function and state else ():
+        if site.kind_of(name) == "function" and site.is_idle(name):
+            yield site.change(call, f"{name}({state})", "unused-function", 1.0, new=name)
 
 
 def _returns(function: ast.FunctionDef) -> bool:

@@ -88,7 +88,10 @@ def rewrites(choice: Choice, others: list[Choice], table: Table | None) -> Itera
     if greedy:
         offers.append(_anew(choice, run, f"{explore} if {test} else {greedy}"))
     for edit in offers:
-        yield borrowing.together(replace(edit, is_written=True), needs)
+        is_taken = choice.name is None or site.family(choice.name) == "action"
+        yield borrowing.together(replace(edit, is_written=True), needs).costing(
+            0.7 * (not is_taken)
+        )
 
 
 def _by_own_function(choice: Choice) -> Iterator[Edit]:
@@ -102,6 +105,11 @@ def _by_own_function(choice: Choice) -> Iterator[Edit]:
             owner = "self." * (function.args.args[:1] != [] and function.args.args[0].arg == "self")
             for call in ways_to_call(site, function, value):
                 yield site.change(value, owner + call, "not-epsilon-greedy", 1.1)
+    for chances in getattr(value, "args", ())[:1] if called(value) == "argmax" else ():
+        if site.kind(chances).startswith("array") and "prob" in site.source.of(chances).lower():
+            name = site.source.of(chances)
+            text = f"{numpy_name(site)}.random.choice(len({name}), p={name})"
+            yield replace(site.change(value, text, "always-greedy", 0.9), is_written=True)
     if isinstance(value, ast.Subscript) and isinstance(value.slice, ast.Constant):
         module, needs = borrowing.module(site, "random")
         edit = site.change(
@@ -186,6 +194,7 @@ def carried(choices: list[Choice]) -> Iterator[Edit]:
     """The action is chosen before the loop, and then the one that the update used is taken."""
     for choice in choices:
         site, _, name = choice
+        yield from _chosen_again(choice, choices) if name else ()
         loop, run = site.loop, _run_of(choice, choices)
         steps = [one for one in site.survey.inside(site.function) if one.steps]
         step = next((one for one in steps if one.loop is loop and name in one.reads), None)
@@ -195,6 +204,18 @@ def carried(choices: list[Choice]) -> Iterator[Edit]:
         following = next((one.name for one in later if one.name not in (None, name)), None)
         if all(map(site.source.stands_alone, loop.body)):
             yield _carrying(choice, run, step, following)
+
+
+def _chosen_again(choice: Choice, choices: list[Choice]) -> Iterator[Edit]:
+    """The next action has been chosen for the update already."""
+    site, value, name = choice
+    is_taken = any(one.steps and name in one.reads for one in site.survey.inside(site.function))
+    for other in choices if is_taken or "." in str(name) else ():
+        is_earlier = other.site.function is site.function and other.site.start < site.start
+        if is_earlier and other.name not in (None, name) and other.name in site.scope.bound:
+            yield site.change(
+                value, str(other.name), "chosen-twice", 0.6, old=str(name), other=str(other.name)
+            )
 
 
 def _carrying(choice: Choice, run: list[ast.stmt], step: Site, following: str | None) -> Edit:

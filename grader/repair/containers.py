@@ -115,8 +115,9 @@ def _unpacking(site: Site) -> Iterator[Edit]:
     items, span = list(map(of, getattr(target, "elts", [target]))), site.source.span(target)
     if called(node.value) == "reset":
         text = items[0] if len(items) > 1 else f"{items[0]}, _"
-        is_pair = site.kind_of(items[0]) == "tuple" or "unpack" in site.survey.error
-        yield site.edit([Splice(*span, text)], "reset-result", -0.5 if is_pair else 1.5)
+        is_pair = len(items) == 1 and site.kind_of(items[0]) == "tuple"
+        is_pair |= "unpack" in site.survey.error
+        yield site.edit([Splice(*span, text)], "reset-result", -0.5 if is_pair else 2.0)
     elif "unpack" not in site.survey.error:
         return
     elif site.steps and len(items) == 4 and site.source.stands_alone(node):

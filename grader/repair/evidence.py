@@ -138,10 +138,16 @@ def _aims(site: Site) -> set[str]:
     found = [site]
     for one in found:  # The list grows by the statements that give it its numbers.
         numbers = {
-            name for name in one.reads if one.kind_of(name) == "float" and not one.family(name)
+            name
+            for name in one.reads
+            if one.kind_of(name) == "float" and one.family(name) != "rate"
         }
         inside = site.survey.inside(site.function)
-        found += [other for other in inside if other.writes & numbers and other not in found]
+        found += [
+            other
+            for other in inside
+            if other.writes & numbers and not (other.steps or other in found)
+        ]
     held = {role for one in found for role in one.roles_read}
     if "alpha" in held:
         return {"change", "update"}
@@ -183,7 +189,9 @@ def _value(site: Site) -> ast.expr | None:
             if dotted(node) in site.writes
         )
         is_number = site.kind(site.target) in ("float", "int") and not is_index
-        value = value if is_number and not any(map(site.family, site.writes)) else None
+        value = (
+            value if is_number and {*map(site.family, site.writes)} <= {None, "reward"} else None
+        )
     is_once = 1 < site.scope.traced.count <= 2 * len(survey.trace.steps)
     is_other = (
         isinstance(value, ast.Tuple | ast.List | ast.Dict)

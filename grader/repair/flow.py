@@ -40,14 +40,17 @@ class Flow:
 
     @cached_property
     def uses(self) -> Counter[Key]:
-        """How often each variable is read, other than to be shown or to be written into."""
+        """How often each variable is read, other than to be shown or to be changed itself."""
         counts: Counter[Key] = Counter()
         for statement, function in self._statements:
             if not (isinstance(statement, ast.Expr) and called(statement.value) in DISPLAY):
                 nodes = [one for part in own_parts(statement) for one in ast.walk(part)]
                 stored = {base_of(one) for one in nodes if _is_stored(one)}
+                own = {dotted(one) for one in nodes if _is_stored(one)}
+                own = own if isinstance(statement, ast.Assign) and len(own) == 1 else set()
+                own -= {dotted(one.target) for one in nodes if isinstance(one, ast.comprehension)}
                 names = (dotted(one) for one in nodes if one not in stored)
-                counts.update(self.key(function, name) for name in names if name)
+                counts.update(self.key(function, n) for n in names if n and n not in own)
         return counts
 
     def are_alike(self, function: Function | None, one: str, other: str) -> bool:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from grader.repair import names
+from grader.repair import names, roles
 from grader.repair.edits import Edit
 from grader.repair.flow import names_in
 from grader.repair.sites import Site
@@ -14,6 +14,7 @@ _BOUNDED = ("randint", "randrange", "integers", "range", "pop", "deque")
 
 
 def edits(site: Site) -> Iterator[Edit]:
+    yield from _every_entry(site)
     for node in site.nodes:
         if isinstance(node, ast.Subscript):
             yield from _slices(site, node) if isinstance(node.slice, ast.Slice) else ()
@@ -71,13 +72,15 @@ def _whole_number(site: Site, node: ast.expr) -> Iterator[Edit]:
     extra += 0.6 * (binding(node) == SUM and isinstance(getattr(node, "right", None), ast.Constant))
     for sign in "+-":
         cost = (1.4 if is_bound else 2.0) + extra
+        cost -= 1.6 * (sign == "-" and site.draws and site.survey.has_crashed)
         yield site.change(node, f"{of(node, SUM)} {sign} 1", "off-by-one", cost)
     own = names_in(node)
     for other in names.usable(site, node) if not site.survey.is_planner else ():
         is_counter = site.kind_of(other) == "int" and site.family(other) in (None, "count")
         if is_counter and other not in own and _is_related(site, other, own):
             for sign in "+-":
-                cost = (2.2 if other in site.reads or site.is_idle(other) else 2.9) + extra
+                cost = (2.0 if other in site.reads or site.is_idle(other) else 2.9) + extra
+                cost -= 1.4 * (_is_left_out(site, other) and sign == "+")
                 yield site.change(node, f"{of(node, SUM)} {sign} {other}", "offset", cost)
     if called(parent) == "range" and len(getattr(parent, "args", ())) == 1:
         yield site.change(node, f"1, {of(node, SUM)} + 1", "counts-from-zero", 2.0 + extra)
@@ -89,7 +92,12 @@ def _families(site: Site, node: ast.expr) -> set[str | None]:
 
 def _is_related(site: Site, other: str, own: set[str]) -> bool:
     is_alike = any(site.survey.flow.are_alike(site.function, other, name) for name in own)
-    return is_alike or other in site.reads or site.is_idle(other)
+    return is_alike or other in site.reads or site.is_idle(other) or _is_left_out(site, other)
+
+
+def _is_left_out(site: Site, name: str) -> bool:
+    """Whether it counts the rounds of the loop around a statement that does not use it."""
+    return dotted(getattr(site.loop, "target", site.node)) == name and name not in site.reads
 
 
 def _slices(site: Site, node: ast.Subscript) -> Iterator[Edit]:
@@ -138,24 +146,38 @@ def _entries(site: Site, node: ast.Subscript) -> Iterator[Edit]:
         yield site.change(node, row, "single-entry", 0.8)
     elif isinstance(node.ctx, ast.Load) and not is_reduced and not site.survey.is_planner:
         yield site.change(node, f"max({row})", "single-entry", 2.4)
-    if site.survey.has_crashed and not is_nested and not site.kind(node.value).startswith("array"):
+    is_misread = site.survey.error.startswith(("KeyError", "TypeError"))
+    if is_misread and not is_nested and not site.kind(node.value).startswith("array"):
         nested = "".join(f"[{of(one)}]" for one in places if not isinstance(one, ast.Slice))
         yield site.change(node, of(node.value) + nested, "indexing", 0.8)
 
 
 def _other_entries(site: Site, node: ast.Subscript) -> Iterator[Edit]:
-    """Another entry that the function names, where that takes more than one other index."""
-    of, own = site.source.of, list(map(site.source.of, indices(node)))
+    """The indices of another entry that the function names, where more than one differs."""
+    of, own = site.source.of, indices(node)
     if len(own) < 2 or isinstance(site.source.parents[node], ast.Subscript):
         return
+    is_ahead = roles.NEXT_STATE in site.scope.roles.get(of(own[0]), ()) and node is site.target
     for other in (site, *site.survey.inside(site.function)):
         for entry in (one for one in other.nodes if len(indices(one)) == len(own)):
-            differ = sum(a != b for a, b in zip(own, map(of, indices(entry)), strict=True))
-            is_kin = of(base_of(entry)) == of(base_of(node))
-            if differ > 1 and is_kin and names_in(entry) <= set(site.scope.bound):
-                is_lone = of(entry) not in of(site.value or entry)
-                cost = 1.2 if entry is site.target and is_lone else 1.9 if other is site else 2.3
-                yield site.change(node, of(entry), "wrong-entry", cost)
+            pairs = [(a, of(b)) for a, b in zip(own, indices(entry), strict=True) if of(a) != of(b)]
+            is_kin = is_ahead or of(base_of(entry)) == of(base_of(node))
+            if len(pairs) > 1 and is_kin and names_in(entry) <= set(site.scope.bound):
+                is_lone = entry is site.target and of(entry) not in of(site.value or entry)
+                cost = 0.7 if is_ahead else 1.2 if is_lone else 1.9 if other is site else 2.3
+                splices = (site.replacing(*pair) for pair in pairs)
+                yield site.edit(splices, "wrong-entry", cost, old=site.quote(node))
+
+
+def _every_entry(site: Site) -> Iterator[Edit]:
+    """With eligibility traces, a step changes the whole table and all the traces."""
+    target, of = site.target, site.source.of
+    if "lam" in site.survey.parameters and isinstance(target, ast.Subscript):
+        own = list(map(of, indices(target)))
+        entries = [one for one in site.nodes if list(map(of, indices(one))) == own]
+        if site.roles_read & {"alpha", "lam"} and site.kind(base_of(target)).startswith("array"):
+            splices = [site.replacing(one, of(base_of(one))) for one in entries]
+            yield site.edit(splices, "one-entry", 0.8, old=site.quote(target))
 
 
 def _whole_row(site: Site, node: ast.Subscript) -> Iterator[Edit]:

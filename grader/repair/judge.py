@@ -28,7 +28,7 @@ MAX_PROOFS = 5
 _FIRST_LINES, _MORE_LINES = 10, 3
 """What the first program at a hurdle may execute, as a multiple of the usual; and each later one,
 as a multiple of what the first needed."""
-_CASE_LINES = 3_000_000
+_CASE_LINES, _SURVEY_EFFORT = 2_000_000, 25_000
 
 
 class Standing(NamedTuple):
@@ -207,7 +207,7 @@ class Judge:
         result = self._result(program, number)
         lines = min(result.lines + 1 if result.lines else _CASE_LINES, self._hurdles[number].lines)
         request = {"files": [*program.texts], "lines": lines, "watches": watches, "steps": [*steps]}
-        self.effort += 4 * result.effort
+        self.effort += 4 * min(result.effort, lines + _SURVEY_EFFORT)
         return runs.traced(self._hurdles[number], self._trial(program), result.steps, request)
 
 

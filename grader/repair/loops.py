@@ -21,6 +21,7 @@ def edits(site: Site) -> Iterator[Edit]:
     if site.source.stands_alone(site.node):
         yield from _no_reset(site)
         yield from _not_flushed(site)
+        yield from _shadowed(site)
         yield from _endless(site, site.node) if isinstance(site.node, LOOPS) else ()
 
 
@@ -41,9 +42,12 @@ def _no_reset(site: Site) -> Iterator[Edit]:
         "reset" in one.calls for one in survey.inside(site.function)
     ):
         return
+    if survey.has_crashed and "reset" not in survey.error:
+        return
     name = dotted(site.target or node)
     if name and site.kind_of(name) in ("int", "tuple") and not site.steps:
-        cost = 0.8 if site.family(name) == "state" or len(site.loops) == 1 else 2.6
+        is_first = len(site.loops) == 1 and site.family(name) is None
+        cost = 0.9 if site.family(name) == "state" or is_first else 2.6
         for line, _ in _resets(site, step, env, name):
             yield site.change(node, line, "no-reset", cost, old=name)
     for line, state in _resets(site, step, env) if step else ():
@@ -86,7 +90,7 @@ def _endless(site: Site, loop: ast.For | ast.While) -> Iterator[Edit]:
         if site.kind_of(name) == "int" and not site.family(name) and isinstance(loop, ast.While):
             yield added(last, f"{name} += 1", "not-counted", 0.6, old=name)
     step = next((one for one in inside if one.steps and one.loop is loop), None)
-    if not step or not (ended := _ended(step)):
+    if not step or survey.aspect > Aspect.EPISODES or not (ended := _ended(step)):
         return
     results = getattr(step.target, "elts", [])
     if len(results) == 5 and dotted(results[3]) == "_":
@@ -127,6 +131,25 @@ def _not_flushed(site: Site) -> Iterator[Edit]:
             yield replace(edit, blamed=(site.start, *edit.blamed), is_written=True)
 
 
+def _shadowed(site: Site) -> Iterator[Edit]:
+    """An inner loop reuses the names of the real step, which the code after it still needs."""
+    survey, loop = site.survey, site.loop
+    inside, outer = survey.within(loop), site.loops[1:2]
+    if not (loop and outer and site.target) or any(one.steps for one in inside):
+        return
+    around = [one for one in survey.within(outer[0]) if one not in inside]
+    if not any(one.steps for one in around):
+        return
+    needed = {name for one in around if one.start > site.start for name in one.reads}
+    needed |= {name for one in around[:3] for name in one.reads}
+    assigned = (one for each in inside for one in each.variables if type(one.ctx) is ast.Store)
+    shared = {name for one in assigned if (name := dotted(one) or "") in needed and "." not in name}
+    if shared & site.writes and site is next(one for one in inside if shared & one.writes):
+        uses = (one for one in ast.walk(loop) if isinstance(one, ast.Name) and one.id in shared)
+        splices = [site.replacing(one, f"planned_{one.id}") for one in uses]
+        yield site.edit(splices, "shadows", 0.6, old=min(shared))
+
+
 def not_advanced(survey: Survey) -> Iterator[Edit]:
     """At the end of a step or a sweep, a name is not given the value that follows it."""
     for site in survey.sites:
@@ -149,15 +172,30 @@ def _advances(site: Site, inside: list[Site]) -> Iterator[Edit]:
         ):
             readers.setdefault(name, site)
     for name, reader in readers.items():
-        is_kept = (
-            site.loop is not None and name not in names_in(getattr(site.loop, "target", site.node))
-        ) or name.startswith("self.")
+        is_counter = isinstance(site.loop, ast.For) and name in names_in(site.loop.target)
+        is_kept = (site.loop is not None and not is_counter) or name.startswith("self.")
         for new, cost in _successors(site, inside, name) if is_kept else ():
             held = reader.scope.roles.get(name, ())
             is_stale = roles.FIRST in held and roles.STATE not in held
             kind = f"{site.family(new) or 'value'}-not-advanced"
-            edit = added(site, f"{name} = {new}", kind, cost - 0.6 * is_stale, old=name)
+            edit = added(
+                _beside_its_like(site, inside, new),
+                f"{name} = {new}",
+                kind,
+                cost - 0.6 * is_stale,
+                old=name,
+            )
             yield replace(edit, blamed=(*edit.blamed, reader.start), has_evidence=is_stale)
+
+
+def _beside_its_like(last: Site, inside: list[Site], new: str) -> Site:
+    """The state and the action move on together, even where that is under a condition."""
+    for site in inside[::-1]:
+        is_copy = dotted(site.value or site.node) and site.family(dotted(site.target or site.node))
+        is_usable = new in site.scope.bound and site.source.stands_alone(site.node)
+        if is_copy in ("state", "action") and is_usable and site.around[0] is not last.around[0]:
+            return site
+    return last
 
 
 def _successors(site: Site, inside: list[Site], name: str) -> Iterator[tuple[str, float]]:

@@ -18,6 +18,7 @@ def edits(site: Site) -> Iterator[Edit]:
     if site.source.stands_alone(site.node):
         for find in (_no_return, _result_lost, _not_stored, _not_cleared, _not_noted):
             yield from find(site)
+        yield from _best_not_kept(site)
         yield from _not_decayed(site)
         yield from _last_update(site)
         if isinstance(site.node, LOOPS):
@@ -157,6 +158,25 @@ def _not_noted(site: Site) -> Iterator[Edit]:
             and flag not in survey.written_in(node)
         ):
             yield added(last, f"{flag} = {not value}", "flag-not-set", 0.9, old=flag)
+
+
+def _best_not_kept(site: Site) -> Iterator[Edit]:
+    """A search for the largest value never notes the largest so far."""
+    node, of = site.node, site.source.of
+    if not (isinstance(node, ast.If) and isinstance(node.test, ast.Compare) and site.loop):
+        return
+    sides, last = (node.test.left, node.test.comparators[0]), site.survey.at.get(node.body[-1])
+    starts = {
+        name
+        for one in site.survey.inside(site.function)
+        if starts_afresh(one)
+        for name in one.writes
+    }
+    for best, value in (sides, sides[::-1]):
+        is_fixed = dotted(best) in starts - site.survey.written_in(site.loop)
+        if last and is_fixed and site.source.stands_alone(last.node):
+            edit = added(last, f"{of(best)} = {of(value)}", "best-not-kept", 0.4, old=of(best))
+            yield _pointing_also(edit, site)
 
 
 def _not_decayed(site: Site) -> Iterator[Edit]:

@@ -11,7 +11,7 @@ from grader.repair import borrowing, roles
 from grader.repair.edits import Edit
 from grader.repair.sites import Site
 from grader.repair.source import dotted, variables, word
-from grader.repair.suspicion import learns
+from grader.repair.suspicion import learns, steers
 from grader.sandbox.hurdles import Aspect
 
 _NUMBERS = {"int", "float"}
@@ -34,7 +34,11 @@ def edits(site: Site) -> Iterator[Edit]:
         elif isinstance(node.ctx, ast.Load) and not hasattr(builtins, name):
             yield from _for_unknown(site, node, name)
     for node in site.nodes:
-        if isinstance(node, ast.Constant) and type(node.value) in (int, float):
+        if isinstance(node, ast.ListComp | ast.GeneratorExp):
+            yield from _unused_counter(site, node)
+        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
+            yield from _other_counts(site, node.right)
+        elif isinstance(node, ast.Constant) and type(node.value) in (int, float):
             yield from _for_number(site, node)
         elif isinstance(node, ast.Subscript | ast.Call):
             yield from _for_expression(site, node)
@@ -83,12 +87,13 @@ def _other_variables(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
     is_stored, seen = isinstance(getattr(node, "ctx", None), ast.Store), [values.get(name)]
     for other in sorted(usable(site, node), key=lambda one: (one not in site.reads, len(one))):
         cost = None if other == name else _likeness(site, name, other)
-        is_alias = other in values and values[other] in seen and site.family(other) != "flag"
+        is_alias = len(values.get(other, ())) > 3 and values[other] in seen
+        is_alias &= site.family(other) in ("rate", "size", "state", "action")
         if cost is None or (is_alias and not is_stored) or _would_copy_itself(site, node, other):
             continue
         seen.append(values.get(other))
         cost += _against_its_role(site, node)
-        edit = _using(site, node, other, cost + 0.8 * is_stored)
+        edit = _using(site, node, other, cost + is_stored * (0.8 + site.is_idle(other)))
         yield edit
         if len(same) > 1 and node is same[0]:
             splices = [site.replacing(one, other) for one in same]
@@ -106,6 +111,14 @@ def _would_copy_itself(site: Site, node: ast.expr, other: str) -> bool:
 def _against_its_role(site: Site, node: ast.expr) -> float:
     """A name that is where the algorithm needs its role is seldom the wrong one."""
     held = site.scope.roles.get(dotted(node) or "", ())
+    is_noted = "append" in site.calls and not site.roles_read & {roles.STATE}
+    if is_noted and roles.NEXT_STATE in held and roles.ACTION in site.roles_read:
+        return -0.7
+    is_written = site.target is not None and site.target in site.source.ancestors(node)
+    if site.survey.aspect is Aspect.UPDATE and is_written and roles.STATE not in held:
+        return -0.7 * (roles.NEXT_STATE in held)
+    if site.survey.aspect is Aspect.UPDATE and is_written:
+        return 1.3
     if site.survey.aspect is not Aspect.UPDATE or not (learns(site) or "argmax" in site.calls):
         return 1.5 * ("epsilon" in held and site.survey.aspect is Aspect.UPDATE)
     entries = (one for one in site.source.ancestors(node) if isinstance(one, ast.Subscript))
@@ -136,7 +149,7 @@ def _likeness(site: Site, name: str, other: str) -> float | None:
             1.5 if is_idle or (is_alike and is_whole) else 3.3 if is_whole else 1.9 - is_alike / 3
         )
     is_related = {kind, other_kind} <= _NUMBERS or kind.split()[0] == other_kind.split()[0]
-    if is_idle or (is_related and not {kind, other_kind} <= _NUMBERS):
+    if (is_idle and kind != "int") or (is_related and not {kind, other_kind} <= _NUMBERS):
         return 2.2 if is_related else 3.2
     return 3.4 if is_related or (site.survey.has_crashed and kind not in _NUMBERS) else None
 
@@ -148,6 +161,8 @@ def _within_family(site: Site, name: str, other: str) -> float:
         return (3.4 if not is_wanted else 2.2 if was_wanted else 1.2) - 0.6 * site.is_idle(other)
     if site.family(name) == "state" and site.survey.aspect is Aspect.CHOICE:
         return 0.5 if roles.CURRENT in others and roles.CURRENT not in held else 2.6
+    if roles.DONE in held and roles.TERMINATED in others and not steers(site):
+        return 0.6 if site.survey.aspect is Aspect.UPDATE else 1.3
     if site.family(name) == "size":
         is_twice = sum(dotted(one) == name for one in site.variables) > 1
         return 0.6 if is_twice and site.survey.has_crashed else 1.5 + 0.5 * (not site.loop)
@@ -175,7 +190,9 @@ def _for_number(site: Site, node: ast.Constant) -> Iterator[Edit]:
     is_whole = isinstance(node.value, int) and node.value > 1
     is_plain = site.source.parents[node] is site.node
     for role, name, needs in borrowing.rates(site) if not site.is_index(node) else ():
-        if is_fraction or (node.value in (0, 1) and site.is_idle(name)):
+        if name not in site.writes and (
+            is_fraction or (node.value in (0, 1) and site.is_idle(name))
+        ):
             is_chance = site.draws and site.survey.aspect is Aspect.UPDATE
             cost = 1.2 if is_fraction and not is_chance else 2.6
             facts = wanted_rate(site, role) | {"use": _use(site, node)}
@@ -205,8 +222,25 @@ def _for_expression(site: Site, node: ast.expr) -> Iterator[Edit]:
     for other in usable(site, node):
         is_missing = site.family(other) == "reward" and roles.REWARD not in site.roles_read
         is_number = site.kind_of(other) in _NUMBERS and site.family(other) != "rate"
+        is_number &= site.kind_of(other) == "int" or not site.is_index(node)
         if (is_number and site.is_idle(other)) or (is_missing and isinstance(parent, ast.BinOp)):
             yield _using(site, node, other, 2.2)
+
+
+def _unused_counter(site: Site, node: ast.ListComp | ast.GeneratorExp) -> Iterator[Edit]:
+    """A comprehension computes the same thing for each of its items."""
+    own, counter = list(variables(node.elt)), dotted(node.generators[0].target) or "_"
+    for one in own if counter not in ("_", *map(dotted, own)) else ():
+        if site.kind(one) in ("int", "str") and site.family(dotted(one)) not in ("size", "count"):
+            yield _using(site, one, counter, 0.5)
+
+
+def _other_counts(site: Site, divisor: ast.expr) -> Iterator[Edit]:
+    """Visits are counted, but the sum is divided by something else."""
+    for other in site.survey.inside(site.function):
+        is_counted = isinstance(other.node, ast.AugAssign) and isinstance(other.value, ast.Constant)
+        if is_counted and other.target and other.writes.isdisjoint(site.reads):
+            yield _using(site, divisor, site.source.of(other.target), 1.6)
 
 
 def _other_keys(site: Site, node: ast.expr) -> Iterator[Edit]:
@@ -247,7 +281,7 @@ def _role_named(name: str) -> str:
 
 def _other_targets(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
     """A new local variable is often meant to be an attribute, or a name with another spelling."""
-    if site.is_idle(name) or f"self.{name}" in site.scope.kinds:
+    if not site.steps and (site.is_idle(name) or f"self.{name}" in site.scope.kinds):
         near = difflib.get_close_matches(name, site.scope.kinds, 3, 0.7)
         for other in dict.fromkeys([f"self.{name}", *near]):
             if other in site.scope.kinds and other != name:

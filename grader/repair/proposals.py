@@ -137,7 +137,8 @@ class Proposals:
     def _weighed(self, site: Site, edit: Edit) -> Edit:
         counts, uses = _name_counts(site, edit), self.survey.flow.uses
         adopts = any(count > 0 and site.is_idle(name) for name, count in counts)
-        orphans = any(0 < uses[site.key(name)] <= -count for name, count in counts)
+        read = (one for one in counts if one[0] in site.reads or one[0] not in site.writes)
+        orphans = any(0 < uses[site.key(name)] <= -count for name, count in read)
         cost = edit.cost + _ADOPTS * adopts + _ORPHANS * orphans
         return replace(edit, cost=cost, orphans=orphans) if adopts or orphans else edit
 

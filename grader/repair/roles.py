@@ -61,6 +61,8 @@ class Trace(Frozen):
     executed: int = 0
     ran_out: bool = False
     """Whether it was stopped for executing too many lines."""
+    diverged: bool = False
+    """Whether it was stopped because a planner's values were growing without bound."""
     steps: list[tuple[Value, Value, Value, Value, bool, bool, Value]] = []
     lines: list[TracedLine] = []
 

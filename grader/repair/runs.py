@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -42,7 +42,9 @@ class _Watched(Trial):
     """Whether to end with the first run, unless the hurdle may go on to a longer one."""
 
     def run(self, stages: Any, answer: Any, label: str = "") -> Run[Any]:
-        run = Trial.run(self, stages, answer, label)
+        plans = isinstance(stages, Stage) and stages.model is None
+        traced = replace(self, tracing={**(self.tracing or {}), "plans": plans})
+        run = Trial.run(traced, stages, answer, label)
         stage = stages if isinstance(stages, Stage) else stages.get(run.form, Stage({}))
         self.runs.append((stage, run))
         if self.stops and not _is_arithmetic_error(run):
@@ -87,6 +89,8 @@ def _failed(result: Result, run: Run[Any], trace: Trace, trial: Trial) -> Result
     result = result._replace(crash=list(map(trial.files.position, frames)), error=failure.text)
     if failure.status in ("timeout", "memory"):
         return result._replace(score=Score(Aspect.ENDLESS), effort=_EFFORT_A_TIMEOUT)
+    if trace.diverged:
+        return result._replace(score=Score(Aspect.UPDATE), crash=())
     if trace.ran_out:
         return result._replace(score=Score(Aspect.ENDLESS))
     if failure.status == "invalid" or (run.record.steps > 1 and not failure.frames):

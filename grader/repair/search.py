@@ -18,6 +18,9 @@ _MAX_EXPANSIONS = 12
 _PATIENCE = 40
 """So many failed edits of one program add 1 to the cost of its next."""
 _LIKELY, _PAIRED, _MOST_PAIRED = 0.9, 1.65, 9
+_PAIRED_A_LINE = 2
+_PEERS = 0.15
+"""Edits that cost at most so much more than one that helped are tried before it is built on."""
 _SMALLER_TRIES = 15
 _LOOKED_THROUGH = 150
 
@@ -82,7 +85,8 @@ class Search:
         step = self._step(branch.standing, standing, edits[-1])
         if step is not None:
             child = _Branch(program, standing, branch.offset + step)
-            self._push(child.offset + 1.0, child)
+            own = branch.offset + edits[-1].cost + branch.tried / _PATIENCE
+            self._push(max(child.offset + 1.0, own + _PEERS), child)
             if _stage(standing) > _stage(self.furthest.standing):
                 self.furthest = child
         if len(edits) == 1 and _stage(standing) == _stage(branch.standing):
@@ -91,6 +95,9 @@ class Search:
 
     def _offer_pairs(self, branch: _Branch, edit: Edit) -> None:
         is_telling = branch.standing.score.aspect is not Aspect.CRASH
+        source = branch.program.sources[edit.file]
+        lines = [source.line_at(one.blamed[0]) for one in (*branch.likely, edit)]
+        is_telling &= lines.count(lines[-1]) <= _PAIRED_A_LINE
         if is_telling and edit.cost < _PAIRED and len(branch.likely) < _MOST_PAIRED:
             for other in branch.likely:
                 if later := edit.after(other):

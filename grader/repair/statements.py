@@ -124,7 +124,7 @@ def _reordered(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
         site.calls - {"int", "copy"} or learns(site)
     )
     is_exit = isinstance(site.node, ast.If) and isinstance(site.node.body[-1], EXITS)
-    base = 1.2 if is_copy or is_exit else 1.7
+    base = 1.2 if is_copy or is_exit or survey.has_crashed else 1.7
     if isinstance(site.node, EXITS):
         return
     new = survey.written_in(site.node) - set(site.scope.bound)
@@ -204,7 +204,7 @@ def _interact(site: Site, other: ast.stmt) -> bool:
     """Whether the order of the two statements could matter."""
     ours, theirs = site.survey.within(site.node), site.survey.within(other)
     own = site.survey.functions.keys()
-    return any(
+    return not theirs or any(
         one.writes & (two.reads | two.writes)
         or one.reads & two.writes
         or isinstance(one.node, EXITS)

@@ -85,9 +85,13 @@ class Survey:
                     count[family] += weight
                 count[None] += 0 if held else weight // 3
         found = {key: one for key, count in votes.items() if (one := count.most_common(1)[0][0])}
+        for site in (one for one in self.sites if one.steps):  # A few visits can mislead.
+            names = map(dotted, getattr(site.target, "elts", ()))
+            results = zip(names, ("state", "reward", "flag"), strict=False)
+            found |= {site.key(name): one for name, one in results if name and name != "_"}
         for site in self.sites:  # A copy that has gone stale has lost its role, but not its family.
             copy, original = (dotted(one or site.node) for one in (site.target, site.value))
-            if copy and original and site.key(original) in found:
+            if copy and original and found.get(site.key(original)) in ("state", "action"):
                 found.setdefault(site.key(copy), found[site.key(original)])
         return found
 
@@ -97,7 +101,9 @@ class Survey:
         held = set(site.scope.roles.get(name, ())) & self.parameters.keys()
         if family == "rate" and held:
             is_lost = key[0] is not None and not self.flow.uses[key]
-            return all(map(self.is_wanted, held)) and (is_lost or not held & self._calculated_with)
+            return all(map(self.is_wanted, held)) and (
+                is_lost or not (self.has_crashed or held & self._calculated_with)
+            )
         is_own = key[0] is not None or name.startswith("self.")
         is_usual = name in _OFTEN_UNUSED or family in ("size", "episode") or key in self._counters
         return is_own and not (is_usual or self.flow.uses[key])

@@ -93,7 +93,7 @@ def _skips_an_update(site: Site) -> bool:
         if isinstance(one, ast.AugAssign | ast.Subscript)
     )
     is_stored = (isinstance(getattr(one, "ctx", ast.Store()), ast.Store) for one in changes)
-    is_skipped = bool(body) and len(site.survey.within(site.node)) == 1
+    is_skipped = "planning_steps" not in site.roles_read and len(site.survey.within(site.node)) == 1
     return is_skipped and "episode" not in map(site.family, site.reads) and any(is_stored)
 
 

@@ -19,7 +19,9 @@ _VALUE_GETTER = r"(?!.*action).*(value|max).*"
 
 def writes_entry(site: Site) -> bool:
     target = site.target
-    return isinstance(target, ast.Subscript) and bool(dotted(base_of(target))) and updates(site)
+    is_entry = isinstance(target, ast.Subscript) and bool(dotted(base_of(target)))
+    is_of_a_policy = "epsilon" in site.roles_read and "alpha" not in site.roles_read
+    return is_entry and not is_of_a_policy and updates(site)
 
 
 @dataclass(frozen=True)

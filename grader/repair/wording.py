@@ -140,6 +140,11 @@ SENTENCES = {
     "missing-else": "{Line} runs even when the `if` above it has run, and overwrites its result.",
     "not-flushed": "{Line} updates only while `{old}` is full, so the last steps of an episode "
     "are never updated.",
+    "shadows": "{Line} overwrites `{old}`, which your code still needs for the real step.",
+    "unused-function": "{Line} uses `{old}`. It should ask `{new}`, which your code never calls.",
+    "one-entry": "{Line} changes only `{old}`. With traces, it should change every entry.",
+    "best-not-kept": "After {line}, `{old}` is not raised to the largest value so far.",
+    "off-policy": "{Line} takes `{old}`. It should take the value of the next action.",
     "no-reset": "At {line}, `{old}` does not come from resetting the environment.",
     "no-return": "`{old}` ends at {line} without returning its result.",
     "not-cleared": "At {line}, `{old}` still holds what the episode before left in it.",
