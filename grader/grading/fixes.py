@@ -93,7 +93,7 @@ class Mending:
 
         if scored.failure and scored.failure.frames and not outcome.changes:
             return scored  # The line at which it stopped is shown already.
-        findings = pointed(scored.result.findings, outcome, self.files)
+        findings = pointed(scored.result.findings, outcome, self.files, failed=bool(scored.failure))
         return replace(scored, result=scored.result.model_copy(update={"findings": findings}))
 
     def _fixed(self, parts: Sequence[Part]) -> Files | None:

@@ -18,12 +18,17 @@ _UNNAMED = Mistake(
 )
 
 
-def pointed(findings: Sequence[Finding], outcome: Outcome, files: Files) -> tuple[Finding, ...]:
-    """The findings with their lines, and with those that another bug had hidden."""
+def pointed(
+    findings: Sequence[Finding], outcome: Outcome, files: Files, *, failed: bool = False
+) -> tuple[Finding, ...]:
+    """The findings with their lines, and with those that another bug had hidden.
+
+    `failed` is for a run that gave no answer.
+    """
     own = [one for one in findings if not one.staff_only]
     flags = [one for one in findings if one.staff_only]
     if outcome.changes:
-        own = _with_changes(own, outcome.changes, files)
+        own = _with_changes(own, outcome.changes, files, failed)
     elif outcome.suspects:
         lines = tuple(files.locate(*place) for place in outcome.suspects)
         about = wording.likeliest(lines, _has_several(files))
@@ -33,7 +38,7 @@ def pointed(findings: Sequence[Finding], outcome: Outcome, files: Files) -> tupl
 
 
 def _with_changes(
-    findings: list[Finding], changes: Sequence[Change], files: Files
+    findings: list[Finding], changes: Sequence[Change], files: Files, failed: bool
 ) -> list[Finding]:
     by_code: dict[str, Finding] = {}
     explained: dict[str, list[Change]] = {}
@@ -48,6 +53,10 @@ def _with_changes(
         for finding in own if is_named else left or own or [_UNNAMED.found()]:
             by_code.setdefault(finding.code, finding)
             explained.setdefault(finding.code, []).append(change)
+    if not failed and FAULTY_LINE in explained and len(explained) > 1:
+        # Nothing crashed, so an edit that explains no finding only prepares for another edit.
+        preparing = explained.pop(FAULTY_LINE)
+        next(iter(explained.values()))[:0] = preparing
     by_code |= {one.code: one for one in findings if one.code in by_code}
     return [
         *(_explained(by_code[code], own, files) for code, own in explained.items()),
