@@ -170,6 +170,8 @@ def _number(site: Site, node: ast.expr) -> Iterator[Edit]:
         site.writes & one.reads and (isinstance(one.node, ast.If | ast.While) or "max" in one.calls)
         for one in site.survey.inside(site.function)
     )
+    adders = (one for one in site.survey.inside(site.function) if type(one.node) is ast.AugAssign)
+    is_compared &= not any(site.writes & one.writes for one in adders)
     if (
         is_compared
         and site.value in (node, parent)

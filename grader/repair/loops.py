@@ -144,6 +144,7 @@ def _shadowed(site: Site) -> Iterator[Edit]:
     needed |= {name for one in around[:3] for name in one.reads}
     assigned = (one for each in inside for one in each.variables if type(one.ctx) is ast.Store)
     shared = {name for one in assigned if (name := dotted(one) or "") in needed and "." not in name}
+    shared = set(filter(site.family, shared))
     if shared & site.writes and site is next(one for one in inside if shared & one.writes):
         uses = (one for one in ast.walk(loop) if isinstance(one, ast.Name) and one.id in shared)
         splices = [site.replacing(one, f"planned_{one.id}") for one in uses]

@@ -144,7 +144,7 @@ def _likeness(site: Site, name: str, other: str) -> float | None:
     if kind == other_kind:
         is_whole = kind in ("int", "str", "tuple")
         if not is_whole and kind != "float":
-            return 1.4
+            return 2.6 if kind.startswith("list") and not (is_alike or is_idle) else 1.4
         return (
             1.5 if is_idle or (is_alike and is_whole) else 3.3 if is_whole else 1.9 - is_alike / 3
         )

@@ -60,6 +60,8 @@ class Table:
         named = [one for place in of_state for one in variables(place)]
         states = [one for one in named if self.site.family(dotted(one)) == "state"] or places[:1]
         actions = [one for one in named if self.site.family(dotted(one)) == "action"]
+        if self.has_actions and len(places) == 1 and not actions:  # A pair is kept in a variable.
+            return action and f"{name}[{state}, {action}]"
         splices = [Splice(*source.span(one), state) for one in states]
         if is_row:
             texts = (_within(self.site, place, splices) for place in of_state)
