@@ -27,7 +27,9 @@ def require_working(
     adapted = [case for case in cases if assignment.part_of(case).homework and not case.void]
     if not adapted or (path := materials.find(assignment, materials.SOLUTION)) is None:
         return
-    scheduler = Scheduler(assignment, adapted, executor, memory, must_confine=must_confine)
+    scheduler = Scheduler(
+        assignment, adapted, executor, memory, must_confine=must_confine, finds_fixes=False
+    )
     (examined,) = scheduler.examine([InMemory(materials.submission(assignment, path))])
     for scored in examined.cases:
         if scored.result.status not in ("passed", "grader_error"):
