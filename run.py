@@ -40,7 +40,8 @@ def main(arguments: list[str]) -> int:
         install("[dev]")
         # Where Python is told to keep no bytecode, each of the tests' commands would compile anew.
         subprocess.call([PYTHON, "-m", "compileall", "-q", "grader", "reference"], cwd=ROOT)
-        workers = ["--numprocesses", "auto", "--dist", "loadfile", "--no-loadscope-reorder"]
+        count = min((os.cpu_count() or 1) + 1, 8)  # One more than the cores, as some tests wait.
+        workers = ["--numprocesses", str(count), "--dist", "loadfile", "--no-loadscope-reorder"]
         return subprocess.call([PYTHON, "-m", "pytest", *workers, *arguments[1:]], cwd=ROOT)
     install("")
     return subprocess.call([PYTHON, "-P", "-m", "grader", *arguments])

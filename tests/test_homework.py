@@ -106,12 +106,12 @@ def test_from_two_parts_to_one_column(folder, tmp_path):
     sources = {"right": RIGHT, "buggy": edited(RIGHT, ("self.gamma * ", "")), "half": FUNCTION}
     handins = harness.write_class(tmp_path / "hand-ins", sources, "homework.py")
     grader("rotate", folder)
-    assert "The assignment is fair." in grader("validate", folder, "--seeds", 2).stdout
+    assert "The assignment is fair." in grader("validate", folder, "--seeds", 2, "--jobs", 1).stdout
     grader("handout", folder, "--out", tmp_path / "handout")
     buggy = handins / "buggy" / "homework.py"
     grader("check", tmp_path / "handout", buggy, "--part", "control")
     assert "gamma" in grader("check", tmp_path / "handout", buggy, expect=1).stdout
-    grader("grade", folder, handins, "--out", tmp_path / "results")
+    grader("grade", folder, handins, "--out", tmp_path / "results", "--jobs", 1)
     with open(tmp_path / "results" / "grades.csv", encoding="utf-8-sig") as sheet:
         scores = {row["id"]: float(row["score"]) for row in csv.DictReader(sheet)}
     assert (scores["right"], scores["half"]) == (2, 1)
