@@ -49,6 +49,8 @@ def meaning(site: Site, name: str) -> dict[str, str]:
     """The facts from which a sentence says what a name holds."""
     held = site.scope.roles.get(name, ())
     held = (roles.DONE,) if roles.DONE in held and roles.TERMINATED not in held else held
+    is_ahead = roles.NEXT_STATE in held and site.survey.aspect is not Aspect.CHOICE
+    held = (roles.NEXT_STATE,) if is_ahead else held
     role = next((one for one in held if site.family(name) == roles.FAMILIES.get(one)), None)
     return _about(site, role or next((one for one in held if one in site.survey.parameters), ""))
 
@@ -190,7 +192,7 @@ def _for_number(site: Site, node: ast.Constant) -> Iterator[Edit]:
     is_whole = isinstance(node.value, int) and node.value > 1
     is_plain = site.source.parents[node] is site.node
     for role, name, needs in borrowing.rates(site) if not site.is_index(node) else ():
-        if name not in site.writes and (
+        if not _would_copy_itself(site, node, name) and (
             is_fraction or (node.value in (0, 1) and site.is_idle(name))
         ):
             is_chance = site.draws and site.survey.aspect is Aspect.UPDATE

@@ -21,6 +21,7 @@ _LIKELY, _PAIRED, _MOST_PAIRED = 0.9, 1.65, 9
 _PAIRED_A_LINE = 2
 _PEERS = 0.15
 """Edits that cost at most so much more than one that helped are tried before it is built on."""
+_MOVES, _DELETIONS = ("too-early", "inside-loop"), ("unneeded", "changes-rate")
 _SMALLER_TRIES = 15
 _LOOKED_THROUGH = 150
 
@@ -133,7 +134,7 @@ class Search:
 
     def _finished(self, program: Program) -> Program | None:
         """The least of the program's edits that is proved."""
-        fewest = self._merged(self._fewest(program))
+        fewest = self._deleted_not_moved(self._merged(self._fewest(program)))
         attempts = {one.key: one for one in (program, fewest, self._smallest(fewest))}
         return next(filter(self._judge.proves, reversed(attempts.values())), None)
 
@@ -155,6 +156,18 @@ class Search:
         for edit in itertools.islice(self._proposals(base), _LOOKED_THROUGH):
             if (merged := base.then(edit)).key == program.key:
                 return self._merged(merged)
+        return program
+
+    def _deleted_not_moved(self, program: Program) -> Program:
+        """A statement may only have been moved to where it does no harm."""
+        for number in reversed(range(len(program.edits))):
+            edit, rest = program.edits[number], program.without(number)
+            if rest and edit.kind in _MOVES:
+                lines = set(program.history[number].blamed_lines())
+                near = itertools.islice(self._proposals(rest), _LOOKED_THROUGH)
+                deleted = (rest.then(one) for one in near if one.kind in _DELETIONS)
+                same = (one for one in deleted if lines.intersection(one.blamed_lines()))
+                program = next(filter(self._passes, itertools.islice(same, 2)), program)
         return program
 
     def _smallest(self, program: Program) -> Program:
