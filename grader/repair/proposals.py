@@ -139,6 +139,7 @@ class Proposals:
         adopts = any(count > 0 and site.is_idle(name) for name, count in counts)
         read = (one for one in counts if one[0] in site.reads or one[0] not in site.writes)
         orphans = any(0 < uses[site.key(name)] <= -count for name, count in read)
+        orphans &= edit.kind != "changes-rate"  # The rate is used where it was given.
         cost = edit.cost + _ADOPTS * adopts + _ORPHANS * orphans
         return replace(edit, cost=cost, orphans=orphans) if adopts or orphans else edit
 

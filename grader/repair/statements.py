@@ -55,7 +55,7 @@ def _deleted(site: Site) -> Iterator[Edit]:
     is_repeat = any(ast.dump(one) == ast.dump(node) for one in block[: block.index(node)])
     sets_rate = any(one.family(name) == "rate" for one, name in writes)
     kind = "repeated" if is_repeat else "changes-rate" if sets_rate else "unneeded"
-    cost = {"repeated": 0.2, "changes-rate": 0.9}.get(kind) or _cost_of_losing(site)
+    cost = {"repeated": 0.2, "changes-rate": 0.6}.get(kind) or _cost_of_losing(site)
     facts = names.meaning(*writes[0]) if sets_rate else {}
     text = "" if len(block) > 1 else f"{source.indent(node)}pass{source.newline}"
     edit = site.edit([Splice(*source.lines_span(node), text)], kind, cost + bool(text), **facts)
