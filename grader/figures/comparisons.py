@@ -40,7 +40,7 @@ def policies(case: Case, policy: Sequence[int]) -> Figure:
     costs = _costs(case.yardstick, actions)
     names = (*world.action_names, "no action")
     rows = [
-        (place(world, state), names[actions[state]], names[best[state]], brief(cost))
+        (state_label(world, state), names[actions[state]], names[best[state]], brief(cost))
         for state, cost in costs.items()
     ]
     shows: Shows = "poor result" if rows else "agreement"
@@ -102,6 +102,11 @@ def experience(case: Case, data: dict[str, Any], learner: object = None) -> list
     if data.get("curve"):
         figures.append(learning_curve.figure(case, data["curve"], bool(data.get("jumps"))))
     return figures
+
+
+def state_label(world: World, state: int) -> str:
+    """For a row or a column that is already headed "State"."""
+    return place(world, state).removeprefix("state ")
 
 
 def place(world: World, state: int) -> str:

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from grader.core.records import Finding
-from grader.figures.comparisons import place
+from grader.figures.comparisons import state_label
 from grader.findings.naming import RUN, Mistake
 from grader.replay.chance import is_beyond_luck
 from grader.replay.runs import Run
@@ -41,7 +41,7 @@ def _other_action(run: Run) -> Finding | None:
     for index in np.flatnonzero(steps.move != due)[:1]:
         evidence = (
             (RUN, run.setting.place),
-            ("State", place(world, steps.state[index])),
+            ("State", state_label(world, steps.state[index])),
             ("Expected", world.action_names[due[index]]),
             ("Yours", world.action_names[steps.move[index]]),
         )

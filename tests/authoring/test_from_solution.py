@@ -155,6 +155,87 @@ def test_what_cannot_be_told_is_marked(tmp_path, capsys):
     assert files["adapter.py"].count("FILL IN") == 1 and "Fill in what to pass" in printed
 
 
+FRAMEWORK = """
+from collections import namedtuple
+Step = namedtuple("Step", "state action reward next_state terminal")
+"""
+OBSERVER = """
+from framework import Step
+
+class Greedy:
+    def __init__(self, epsilon):
+        self.epsilon = epsilon
+
+    def sample(self, row):
+        return random.randrange(len(row)) if random.random() < self.epsilon else row.argmax()
+
+class QAgent:
+    def __init__(self, n_states, n_actions, policy, alpha, gamma):
+        self.q, self.policy = np.zeros((n_states, n_actions)), policy
+        self.alpha, self.gamma = alpha, gamma
+
+    def act(self, state):
+        return self.policy.sample(self.q[state])
+
+    def observe(self, transition):
+        s, a, r, s2, end = transition
+        self.q[s, a] += self.alpha * (r + self.gamma * (not end) * max(self.q[s2]) - self.q[s, a])
+"""
+
+
+def test_the_courses_own_record_and_policy_are_made(tmp_path, capsys):
+    write(tmp_path, {"framework.py": FRAMEWORK})
+    _, files, printed = inferred(tmp_path, OBSERVER, capsys)
+    assert "transition = Step(" in files["adapter.py"] and "full marks" in printed
+    assert "student.Greedy(epsilon)" in files["adapter.py"] and "Greedy(epsilon)" in printed
+    assert "argmax" not in files["starter/hw.py"]
+
+
+def test_a_record_with_an_unknown_field_is_marked(tmp_path, capsys):
+    write(tmp_path, {"framework.py": FRAMEWORK.replace("terminal", "konec")})
+    _, files, _ = inferred(tmp_path, OBSERVER, capsys)
+    assert "transition = ...  # FILL IN: how a step becomes your `Step(" in files["adapter.py"]
+
+
+def test_a_world_unlike_the_courses_own_is_marked(tmp_path, capsys):
+    source = """
+        from collections import defaultdict
+        ACTIONS = (0, 1)
+
+        class Cards:
+            def reset(self):
+                return (1, 10)
+
+            def step(self, action):
+                return None, action, True
+
+        def q_learning(env, episodes, alpha, gamma, e):
+            Q = defaultdict(float)
+            for _ in range(episodes):
+                s, done = env.reset(), False
+                while not done:
+                    best = max(ACTIONS, key=lambda a: Q[s, a])
+                    a = random.choice(ACTIONS) if random.random() < e else best
+                    s2, r, done = env.step(a)
+                    Q[s, a] += alpha * (r + gamma * max(Q[s2, b] for b in ACTIONS) - Q[s, a])
+                    s = s2
+            return {"episodes": episodes, "Q": Q}
+    """
+    _, files, printed = inferred(tmp_path, source, capsys)
+    assert files["assignment.toml"].count('world = "FILL IN"') == 2
+    assert "the table P of Cards" in printed and "full marks" not in printed
+    assert "None if done else next_state" in files["adapter.py"]
+    assert 'return result["Q"]' in files["adapter.py"] and "`Q` in the dict" in files["task.md"]
+    assert "`ACTIONS`" in printed and "sets `ACTIONS`" in files["task.md"]
+
+
+def test_a_missing_module_gets_advice_and_the_worlds_id_is_kept(tmp_path, capsys):
+    source = LOOP.replace("    Q = np", "    import absent_frames\n    Q = np")
+    _, files, printed = inferred(tmp_path, CHOOSE + source + 'gym.make("CliffWalking-v0")', capsys)
+    assert "absent_frames" in printed and "Install it" in printed and "`imports = " in printed
+    assert 'world = "CliffWalking-v0"' in files["assignment.toml"]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "complaint"),
     [

@@ -7,7 +7,7 @@ from grader.authoring.inference.draft import FILL_IN, Draft
 from grader.authoring.inference.homework import Homework
 from grader.authoring.inference.search import ANOTHER_ALGORITHM, Outcome
 from grader.authoring.inference.settings import parameters_of
-from grader.authoring.inference.task_text import calls_of, title_of
+from grader.authoring.inference.task_text import calls_of, replaced_in, title_of
 from grader.core.records import Finding, Line
 from grader.findings import naming
 from grader.inside.wire import ADAPTER
@@ -50,6 +50,8 @@ def _inferred(draft: Draft) -> Iterator[str]:
         yield f"Schedule: {rate} = {formula}"
     if "initial_value" in draft.keys:
         yield f"Initial value: {draft.keys['initial_value']}"
+    if draft.replaced:
+        yield f"Sets in each student's file: {replaced_in(draft)}. The task tells them so."
     yield from draft.notes
 
 
@@ -57,6 +59,12 @@ def _verdict(outcome: Outcome) -> Iterator[str]:
     draft = outcome.draft
     if outcome.passes:
         yield "It earns full marks in trial runs."
+    elif outcome.failure and "ModuleNotFoundError" in outcome.failure.reason:
+        yield f"It needs a module that is not available in grading. {outcome.failure.text}"
+        yield (
+            f"Install it where the grader is installed, and list it at the top of {FILE}, as in "
+            '`imports = ["pandas"]`. If the module is your own, put it beside the solution.'
+        )
     elif outcome.failure:
         yield f"The adapter's call fails. {outcome.failure.reason} {outcome.failure.text}"
         yield f"Correct the solution, or the call in {ADAPTER}."

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Sequence
 
-from grader.authoring.inference import answers
+from grader.authoring.inference import answers, records
 from grader.authoring.inference.arguments import Arguments
 from grader.authoring.inference.code import parameters, returned
 from grader.authoring.inference.rates import EPISODE, ONCE, STEP_COUNT
@@ -33,6 +33,10 @@ class Loop:
         self._receiver = "agent" if subject.owner else arguments.student
         self._update = subject.calls["update"]
         self._takes = set(step_roles(self._update))
+        is_bundled = self._takes & {"transition", "history"}
+        self._record = records.of_a_step(subject) if is_bundled else None
+        if self._record and "transition" in self._takes:
+            self._takes |= records.fields_of(self._record) & {"next_action"}
         self._hooks: dict[str, list[str]] = {"begin": [], "step": [], "end": []}
         self.called: Called = []
 
@@ -54,17 +58,21 @@ class Loop:
     def _step_by_step(self) -> list[str]:
         start = "state, done = env.reset()[0], False"
         if self._takes & {"next_action", "next_pair"}:
-            step = [_STEP, f"next_action = {self._act('next_state')}", self._learn()]
+            step = [_STEP, f"next_action = {self._act('next_state')}"]
+            step += [*self._recorded(next_action="next_action"), self._learn()]
             step.append("state, action, done = next_state, next_action, terminated or truncated")
             first = [start, f"action = {self._act('state')}"]
         else:
-            step = [f"action = {self._act('state')}", _STEP, self._learn()]
+            step = [f"action = {self._act('state')}", _STEP, *self._recorded(), self._learn()]
             step.append("state, done = next_state, terminated or truncated")
             first = [start]
         return [*first, "while not done:", *_indented(self._hooks["step"] + step)]
 
     def _at_the_end(self) -> list[str]:
-        step = [f"action = {self._act('state')}", _STEP, "history.append((state, action, reward))"]
+        step = [f"action = {self._act('state')}", _STEP, *self._recorded()]
+        step.append(
+            f"history.append({'transition' if self._record else '(state, action, reward)'})"
+        )
         step.append("state, done = next_state, terminated or truncated")
         lines = ["state, done, history = env.reset()[0], False, []", "while not done:"]
         lines += _indented(self._hooks["step"] + step)
@@ -91,6 +99,9 @@ class Loop:
             "while not done:",
             *_indented(self._hooks["step"] + step),
         ]
+
+    def _recorded(self, **values: str) -> list[str]:
+        return records.made(self._record, self._draft, values) if self._record else []
 
     def _act(self, state: str) -> str:
         if self._draft.evaluates:
@@ -123,6 +134,7 @@ class Loop:
             marked.reverse()
         spread = "*" * (not self._draft.world.has_numbers)
         either = ["terminated", "terminated or truncated"]
+        plain = [f"({', '.join(_OF_ONE_STEP[:count])})" for count in (5, 4)]
         return {
             name: [name] for name in ("state", "action", "reward", "next_action", "truncated")
         } | {
@@ -135,7 +147,7 @@ class Loop:
             "actions": ["taken", "[*taken, action]"],
             "rewards": ["paid"],
             "history": ["history"],
-            "transition": [f"({', '.join(_OF_ONE_STEP[:count])})" for count in (5, 4)],
+            "transition": ["transition"] if self._record else plain,
         }
 
     def _call(self, function: ast.FunctionDef, values: dict[str, Sequence[str]]) -> str:

@@ -1,6 +1,7 @@
 """Where the solution's table, values or policy are to be found once it has run."""
 
 import ast
+import json
 import re
 from collections.abc import Iterator
 
@@ -16,8 +17,12 @@ _TABLE_ROLES = ("table", "values")
 def of_a_learner(arguments: Arguments, items: list[ast.expr]) -> str:
     """`items` are those of the tuple that the adapter has as `result`."""
     draft = arguments.draft
-    places = [f"result[{index}]" if items[1:] else "result" for index in range(len(items))]
-    named = [(place, _sounds_like_a_table(item)) for place, item in zip(places, items, strict=True)]
+    named: list[tuple[str, bool]] = []
+    for index, item in enumerate(items):
+        place = f"result[{index}]" if items[1:] else "result"
+        entries = list(_entries(draft.subject, item))
+        named += [(place + way, bool(kinds & {*_TABLE_ROLES})) for way, kinds in entries]
+        named.append((place, not entries and bool(_roles_in(item) & {*_TABLE_ROLES})))
     named += [(variable, True) for variable in dict.fromkeys(arguments.tables.values())]
     named += [(f"agent.{name}", role(name) in _TABLE_ROLES) for name in _changed(draft.subject)]
     likely = [place for place, is_likely in named if is_likely]
@@ -45,7 +50,9 @@ def of_a_planner(arguments: Arguments, items: list[ast.expr]) -> str:
     stored = [name for name in _attributes(subject) if role(name) in (*_TABLE_ROLES, "policy")]
     stored.sort(key=lambda name: role(name) != "values")
     methods = [one.name for one in _getters(subject, 1)] + [one.name for one in _policies(subject)]
-    options = ["result"] * bool(items)
+    entries = _entries(subject, items[0]) if len(items) == 1 else ()
+    inside = [f"result{way}" for way, kinds in entries if kinds & {"values", "policy"}]
+    options = [", ".join(inside[:2])] * bool(inside) + ["result"] * bool(items)
     options += [", ".join(f"agent.{one}" for one in names) for names in (methods, stored) if names]
     options += arguments.tables.values()
     if len(items) == 1 and stored:
@@ -56,9 +63,26 @@ def of_a_planner(arguments: Arguments, items: list[ast.expr]) -> str:
     return arguments.draft.answer
 
 
-def _sounds_like_a_table(item: ast.expr) -> bool:
+def _roles_in(item: ast.expr) -> set[str | None]:
     inside = (callee(one) for one in ast.walk(item) if isinstance(one, ast.expr))
-    return any(role(name) in _TABLE_ROLES for name in inside if name)
+    return {role(name) for name in inside if name}
+
+
+def _entries(subject: Subject, item: ast.expr) -> Iterator[tuple[str, set[str | None]]]:
+    """Of a dict or a record that is returned: how each is read, and what it sounds like."""
+    if isinstance(item, ast.Name):
+        own = (one for one in ast.walk(subject.calls["run"]) if isinstance(one, ast.Assign))
+        item = next((one.value for one in own if callee(one.targets[0]) == item.id), item)
+    match item:
+        case ast.Dict(keys, values):
+            for key, value in zip(keys, values, strict=True):
+                if isinstance(key, ast.Constant) and isinstance(key.value, str):
+                    yield f"[{json.dumps(key.value)}]", {role(key.value), role(callee(value))}
+        case ast.Call(ast.Name(maker), [], keywords) if maker == "dict" or maker[0].isupper():
+            for one in keywords:
+                if one.arg:
+                    way = f'["{one.arg}"]' if maker == "dict" else f".{one.arg}"
+                    yield way, {role(one.arg), role(callee(one.value))}
 
 
 def _attributes(subject: Subject) -> list[str]:

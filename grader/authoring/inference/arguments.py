@@ -72,7 +72,7 @@ class Arguments:
             known = self._code.value(ast.Name(name))
             kind = self._role(name) if is_number(known) or name in self._holders else role(name)
             if kind in _SET_AS_GLOBALS and (value := self._setting(kind, name, known)):
-                self.draft.body.append(f"{self.student}.{name} = {value}")
+                self._replace(name, value)
 
     def replace_own_world(self) -> None:
         """Code that makes its own environment is given the grader's in its place."""
@@ -81,11 +81,13 @@ class Arguments:
                 case ast.Assign([holder], ast.Call(maker)) if callee(holder) in self._holders:
                     made = self._code.named(callee(maker))
                     if callee(maker) == "make" or isinstance(made, ast.ClassDef):
-                        self._replace(maker, self._environment(callee(holder)))
+                        env = self._environment(callee(holder))
+                        self._replace(ast.unparse(maker), f"lambda *arguments, **options: {env}")
 
-    def _replace(self, maker: ast.expr, env: str) -> None:
-        line = f"{self.student}.{ast.unparse(maker)} = lambda *arguments, **options: {env}"
-        self.draft.body += [line] * (line not in self.draft.body)
+    def _replace(self, name: str, value: str) -> None:
+        if name not in self.draft.replaced:
+            self.draft.replaced.append(name)
+            self.draft.body.append(f"{self.student}.{name} = {value}")
 
     def call(
         self,
@@ -315,7 +317,8 @@ class Arguments:
             is_class = isinstance(one, ast.ClassDef)
             wanted = self._code.constructor_parameters(one) if is_class else parameters(one)  # type: ignore[arg-type]
             kinds = {role(parameter.name) for parameter in wanted}
-            if {"table", "epsilon"} <= kinds and not kinds & {"alpha", "policy", "episodes"}:
+            needed = {"epsilon"} if is_class else {"table", "epsilon"}
+            if needed <= kinds and not kinds & {"alpha", "policy", "episodes"}:
                 yield one.name, wanted
 
     def _bundle(self) -> str:

@@ -39,6 +39,14 @@ class Code:
     module: Module
     support: Sequence[Module]
     until: float = math.inf
+    beside: Sequence[Module] = ()
+    """The files of the solution's folder, whether or not it imports them."""
+
+    @cached_property
+    def course(self) -> list[Module]:
+        known = (self.module, *self.support)
+        paths = {one.path.resolve() for one in known}
+        return [*known, *(one for one in self.beside if one.path.resolve() not in paths)]
 
     @cached_property
     def definitions(self) -> list[Definition]:

@@ -69,6 +69,8 @@ class Draft:
     """Those that show in the solution's text, though its runs may pass."""
     renamed: dict[str, str] = field(default_factory=dict)
     """The part's name for a parameter of the solution, where that differs."""
+    replaced: list[str] = field(default_factory=list)
+    """The names that the adapter sets in the student's file."""
     answer: str = ""
     """The expression that gives the table, or the values and the policy."""
 
@@ -82,9 +84,12 @@ class Draft:
 
     def gap(self, name: str, question: str) -> str:
         """Leave a line for the instructor to complete. Returns the name that it is to set."""
-        self.gaps.append(question)
-        self.body.append(f"{name} = ...  # {FILL_IN}: {question}.")
+        self.body.append(self.open_line(name, question))
         return name
+
+    def open_line(self, name: str, question: str) -> str:
+        self.gaps.append(question)
+        return f"{name} = ...  # {FILL_IN}: {question}."
 
     def function(self, name: str) -> str:
         lines = [

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from grader.authoring.inference import roles
-from grader.authoring.inference.code import parameters
+from grader.authoring.inference import own_world, roles
+from grader.authoring.inference.code import Code, parameters
 from grader.authoring.inference.draft import Choices, Draft
 from grader.authoring.inference.roles import STEP, role
 from grader.authoring.inference.subjects import Subject, iterates_over_outcomes, steps_a_world
@@ -95,8 +95,10 @@ def for_a_learner(draft: Draft, choices: Choices, holders: Iterable[str]) -> str
     env = choices.of(
         "gym's API", ["env", "old_env"] if not outcome else ["old_env"] * (not is_new) or ["env"]
     )
-    if outcome and not is_new and outcome != _OUTCOME:
+    ends_in_none = own_world.ends_in_none(subject)
+    if outcome and not is_new and (outcome != _OUTCOME or ends_in_none):
         picked = ", ".join(outcome)
+        picked = picked.replace("next_state", "None if done else " * ends_in_none + "next_state")
         draft.body += ["def step(action, step=old_env.step):"]
         draft.body += [f"    {', '.join(_OUTCOME)} = step(action)", f"    return {picked}", ""]
         draft.body.append("old_env.step = step")
@@ -163,11 +165,16 @@ def _rest_of_its_class(draft: Draft, used: list[Use]) -> Iterator[Use]:
     """Students may use methods of the course's model that the solution has no need of."""
     code, names = draft.subject.code, {use.name for use in used}
     for node in (node for module in (code.module, *code.support) for node in module.body):
-        if isinstance(node, ast.ClassDef) and names and names <= code.methods(node).keys():
+        if isinstance(node, ast.ClassDef) and names and names <= _members(code, node):
             for name, method in code.methods(node).items():
                 if name not in names:
                     yield Use(name, len(parameters(method)))
             return
+
+
+def _members(code: Code, kind: ast.ClassDef) -> set[str]:
+    attributes = (one for one in ast.walk(kind) if isinstance(one, ast.Attribute))
+    return {*code.methods(kind), *(one.attr for one in attributes if callee(one.value) == "self")}
 
 
 def _step_outcome(subject: Subject) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.assignment.materials import SOLUTION, STARTER, TASK
-from grader.authoring.inference import search, settings, solution, starter, subjects
+from grader.authoring.inference import own_world, search, settings, solution, starter, subjects
 from grader.authoring.inference.code import Code
 from grader.authoring.inference.roles import snake_case
 from grader.authoring.inference.search import Outcome
@@ -35,7 +35,8 @@ class Homework:
 def infer(path: Path) -> Homework:
     """The solution runs only in the sandbox."""
     imports = {module: solution.imported_by(module) for module in solution.read(path)}
-    found = [one for module in imports for one in subjects.find(Code(module, imports[module]))]
+    codes = (Code(module, imports[module], beside=list(imports)) for module in imports)
+    found = [one for code in codes for one in subjects.find(code)]
     if not found:
         raise UsageError(
             f"Found no learner or planner in {path}. It needs a function or a class that steps an "
@@ -52,6 +53,8 @@ def infer(path: Path) -> Homework:
             task.shut_down()
     parts = _named(examined.parts)
     drafts = {name: outcome.draft for name, outcome in parts.items()}
+    for draft in drafts.values():
+        own_world.mark_if_unlike(draft)
     graded = _entries([draft.subject for draft in drafts.values()])
     support = _support(graded, imports)
     emptied = starter.removed(found, list(drafts.values()))

@@ -65,6 +65,10 @@ def _named(subject: Subject) -> Iterator[tuple[str | None, int]]:
     code = subject.code
     values = [(one.name, code.value(one.default)) for one in subject.parameters]
     values += [(name, code.value(ast.Name(name))) for name in code.globals_read(subject.reach)]
+    for name in code.globals_read(subject.reach):
+        for one in code.index.assignments.get(name, ()) if role(name) == "actions" else ():
+            if isinstance(one.value, ast.Tuple | ast.List):
+                values.append(("n_actions", len(one.value.elts)))
     return ((role(name), value) for name, value in values if type(value) is int)
 
 
@@ -75,24 +79,31 @@ def _coordinates(subject: Subject) -> Iterator[int]:
             case ast.Assign([ast.Tuple(parts)], ast.Name(name)) if role(name, STEP) == "state":
                 yield len(parts)
     code = subject.code
-    for module in (code.module, *code.support):
+    for module in code.course:
         for node in module.body:
             if isinstance(node, ast.ClassDef) and code.is_world(node):
-                yield from _first_state(returned(code.methods(node)["reset"]), module)
+                yield from first_state(code, module, node)
     if any("pair" in step_roles(call) for call in subject.main_calls):
         yield 2  # Code that is given a state and an action as one index may take it apart.
 
 
-def _first_state(items: list[ast.expr], module: Module) -> Iterator[int]:
+def first_state(code: Code, module: Module, world: ast.ClassDef) -> Iterator[int]:
     """The length of what `reset` returns, or of a tuple that is assigned to it."""
+    items = returned(code.methods(world)["reset"])
     has_info = items[1:] and (isinstance(items[1], ast.Dict) or callee(items[1]) == "info")
     values = items[:1] if has_info or not items[1:] else [ast.Tuple(items, ast.Load())]
-    assignments = [one for one in walk(module.body) if isinstance(one, ast.Assign)]
+    assigned: list[tuple[ast.expr, ast.expr]] = []
+    for node in walk(module.body):
+        match node:
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(parts)):
+                assigned += zip(targets, parts, strict=False)
+            case ast.Assign([target, *_], value):
+                assigned.append((target, value))
     for value in values:  # The list grows as names are followed.
         if isinstance(value, ast.Tuple):
             yield len(value.elts)
         elif name := callee(value):
-            given = (one.value for one in assignments if callee(one.targets[0]) == name)
+            given = (one for target, one in assigned if callee(target) == name)
             values += [one for one in given if one not in values]
 
 

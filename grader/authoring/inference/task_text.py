@@ -1,5 +1,6 @@
 """A first `task.md`, which tells students all that their grade depends on."""
 
+import ast
 import re
 from collections.abc import Iterator, Mapping
 
@@ -47,8 +48,15 @@ def calls_of(draft: Draft) -> list[str]:
     """The signatures that students must keep."""
     subject = draft.subject
     made = [(subject.owner.name, subject.constructor)] if subject.owner else []
-    made += [(one.name, parameters(one)) for one in (*subject.calls.values(), *draft.hooks)]
+    classes = (one for one in subject.code.definitions if isinstance(one, ast.ClassDef))
+    makes = {one: kind.name for kind in classes for one in subject.code.constructors(kind)}
+    called = (*subject.calls.values(), *draft.hooks)
+    made += [(makes.get(one, one.name), parameters(one)) for one in called]
     return [f"{name}({', '.join(one.name for one in given)})" for name, given in made]
+
+
+def replaced_in(draft: Draft) -> str:
+    return ", ".join(f"`{name}`" for name in draft.replaced)
 
 
 def _rules(draft: Draft) -> Iterator[str]:
@@ -56,6 +64,11 @@ def _rules(draft: Draft) -> Iterator[str]:
     for name, value in parameters_of(draft).items():
         if name not in draft.asks_for:
             yield f"Use {name} = {value}."
+    if draft.replaced:
+        yield (
+            f"The grader sets {replaced_in(draft)} in your file for each case. Where you need "
+            "such a value, use that name instead of writing the value out."
+        )
     for theirs, ours in draft.renamed.items():
         if any(re.search(rf"\b{ours}\b", formula) for formula in draft.schedules.values()):
             yield f"In formulas, `{ours}` is the value that you are given as `{theirs}`."
@@ -66,6 +79,10 @@ def _rules(draft: Draft) -> Iterator[str]:
             yield f"{rate.capitalize()} is `{formula}`. Episodes and steps count from 0."
     if places := re.findall(r"agent\.(\w+)", draft.answer):
         yield f"Your result is read from your object's {' and '.join(f'`{p}`' for p in places)}."
+    if keys := re.findall(r'result(?:\[\d\])?(?:\["(.*?)"\]|\.(\w+))', draft.answer):
+        listed = " and ".join(f"`{key or field}`" for key, field in keys)
+        holder = "dict" if keys[0][0] else "object"
+        yield f"Your result is read from {listed} in the {holder} that you return."
     if isinstance(start := draft.keys.get("initial_value"), float):
         yield f"Every value starts at {start:g}."
     if "in_place" in (variants := draft.keys.get("variants", {})):

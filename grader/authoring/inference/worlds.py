@@ -20,6 +20,7 @@ _NAMED = {
     r"blackjack": ("blackjack", "Blackjack-v1"),
     r"windy": ("windy-grid", "windy-grid"),
 }
+_ID = r"(FrozenLake(8x8)?|CliffWalking|Blackjack|Taxi(?!-v[01]))-(?P<version>v\d)( 8x8)?"
 _MAKES = re.compile(r"^make$|env|world", re.IGNORECASE)
 _OPTIONS = ("is_slippery", "map_name", "is_rainy")
 _SLIP = {"forward": 0.8, "left": 0.1, "right": 0.1}
@@ -34,8 +35,22 @@ class World:
     described: str
     keys: dict[str, Any] = field(default_factory=dict)
     """Those of its `[[maze]]` tables."""
-    has_numbers: bool = True
-    """Whether its states are numbers."""
+    coordinates: int = 0
+    """How many a state has, if it is a tuple."""
+
+    @property
+    def has_numbers(self) -> bool:
+        """Whether its states are numbers."""
+        return not self.coordinates
+
+    @property
+    def n_actions(self) -> int:
+        """Of one that is not standard."""
+        return int(self.keys.get("options", {}).get("n_actions", 4))
+
+    @property
+    def is_standard(self) -> bool:
+        return "world" in self.keys and not self.is_own
 
     @property
     def is_own(self) -> bool:
@@ -57,12 +72,12 @@ class World:
 
 
 MAZES = World("maze", "mazes")
-GRIDS = World("grid", "mazes with (row, column) states", {"states": "row-column"}, False)
+GRIDS = World("grid", "mazes with (row, column) states", {"states": "row-column"}, 2)
 LABELLED = World(
     "compass",
     "mazes with (x, y) states and named actions",
     {"states": "x-y", "actions": ["north", "east", "south", "west"]},
-    False,
+    2,
 )
 
 
@@ -104,12 +119,14 @@ def _mentioned(subject: Subject) -> Iterator[World]:
 def _called(name: str, options: dict[str, Any]) -> Iterator[World]:
     fitting = (one for sign, one in _NAMED.items() if re.search(sign, name, re.IGNORECASE))
     for short, world in list(fitting)[:1]:
+        if stated_id := re.fullmatch(_ID, name):
+            world = f"{world.rpartition('-')[0]}-{stated_id['version']}"
         keys: dict[str, Any] = {"world": world}
         if options and options != {"is_slippery": short.startswith("lake")}:
             keys["options"] = options
             short = "-".join([short, *(f"{key}-{one}" for key, one in options.items())]).lower()
         stated = ", ".join(f"{key}={one}" for key, one in keys.get("options", {}).items())
-        yield World(short, world + f" ({stated})" * bool(stated), keys, world != "Blackjack-v1")
+        yield World(short, world + f" ({stated})" * bool(stated), keys, 3 * ("Blackjack" in world))
 
 
 def _sized(stated: Sizes) -> World:
@@ -126,5 +143,5 @@ def _sized(stated: Sizes) -> World:
         f"random-{'x'.join(map(str, shape))}-{n_actions}",
         f"random worlds with {n_actions} actions and {states}",
         {"world": f"{OWN_FILE}:random_world", "options": {"shape": shape, "n_actions": n_actions}},
-        not shape[1:],
+        coordinates,
     )

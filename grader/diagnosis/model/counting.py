@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from grader.core.records import Finding
-from grader.figures.comparisons import place
+from grader.figures.comparisons import state_label
 from grader.findings import common
 from grader.findings.naming import Evidence, Mistake, name
 from grader.sandbox.experience import Experience
@@ -222,9 +222,9 @@ def _worked(
     if table == "rewards":
         what, working = "reward", f"{tally.reward_sums[index]:.6g} / {seen:.0f}"
     return (
-        ("State", place(world, state)),
+        ("State", state_label(world, state)),
         ("Action", f"{world.action_names[action]} (times tried: {tries:.0f})"),
-        ("Next state", f"{place(world, next_state)} (times reached: {seen:.0f})"),
+        ("Next state", f"{state_label(world, next_state)} (times reached: {seen:.0f})"),
         (f"Expected {what}", f"{working} = {getattr(tally.estimate, table)[index]:.6g}"),
         ("Yours", f"{getattr(theirs, table)[index]:.6g}"),
     )

@@ -4,7 +4,7 @@ import numpy as np
 
 from grader.diagnosis.planning.problem import Plan, Problem
 from grader.diagnosis.planning.worked import action_name
-from grader.figures.comparisons import place
+from grader.figures.comparisons import state_label
 from grader.figures.kinds import Figure, GridFigure, Panel, TableFigure
 from reference.model import Bools, World
 
@@ -22,9 +22,9 @@ def values(world: World, problem: Problem, plan: Plan, title: str) -> Figure:
         caption = "Your values are right."
         if world.layout:
             return GridFigure(title, caption, world, [Panel("Yours", values=theirs)], "agreement")
-        shown = [(place(world, state), f"{theirs[state]:.4g}") for state in range(count)]
+        shown = [(state_label(world, state), f"{theirs[state]:.4g}") for state in range(count)]
         return TableFigure(title, caption, ("State", "Yours"), shown[:_MOST_ROWS], "agreement")
-    rows = [(place(world, s), f"{theirs[s]:.4g}", f"{right[s]:.4g}") for s in worst if gap[s]]
+    rows = [(state_label(world, s), f"{theirs[s]:.4g}", f"{right[s]:.4g}") for s in worst if gap[s]]
     caption = "Your values differ most at {}: yours is {}, and the right one is {}."
     caption = caption.format(*rows[0]) if rows else "Some of your action values are wrong."
     if not world.layout:
@@ -41,7 +41,7 @@ def policy(world: World, problem: Problem, chosen: Bools, title: str) -> Figure:
     )
     if world.layout is None:
         names = [[_names(world, one) for one in table] for table in (theirs, accepted)]
-        rows = [(place(world, s), names[0][s], names[1][s]) for s in wrong[:_MOST_ROWS]]
+        rows = [(state_label(world, s), names[0][s], names[1][s]) for s in wrong[:_MOST_ROWS]]
         caption = f"Your action is not the best one in {len(wrong)} of the {count} states."
         caption = caption if wrong else "Your policy takes a best action in every state."
         header = ("State", "Your action", "Best actions")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from grader.diagnosis.planning.problem import Plan, Problem
-from grader.figures.comparisons import place
+from grader.figures.comparisons import state_label
 from grader.findings.naming import Evidence
 from reference.backup import best
 from reference.model import Bools, Floats, World
@@ -68,7 +68,7 @@ def _heading(problem: Problem, state: int, source: str) -> Evidence:
     if problem.maze:
         formula = "R(s) + gamma * sum of P(s' | s, a) * V(s')"
     return (
-        ("State", place(problem.world, state)),
+        ("State", state_label(problem.world, state)),
         ("An action's value", f"{formula}, with gamma {problem.model.gamma:g} and {source}"),
     )
 
