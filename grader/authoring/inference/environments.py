@@ -84,7 +84,9 @@ def uses(subject: Subject, holders: Iterable[str]) -> list[Use]:
 def asks_for_actions(subject: Subject) -> bool:
     """Whether it learns each state's actions from a function that it is given."""
     passed = any(is_called(subject, one.name) for one in subject.constructor if _is_actions(one))
-    return passed or any(use.arguments == 1 and _is_actions(use) for use in uses(subject, ()))
+    used = uses(subject, ())
+    used += _rest_of_its_class(subject, used) if subject.family == "planner" else ()
+    return passed or any(use.arguments == 1 and _is_actions(use) for use in used)
 
 
 def for_a_learner(draft: Draft, choices: Choices, holders: Iterable[str]) -> str:
@@ -119,7 +121,7 @@ def for_a_planner(draft: Draft, choices: Choices, holders: Iterable[str]) -> str
         return "env"
     is_standard = any(use.name in _EVERY_ENV for use in used)
     wanted = [use for use in used if use.name not in _EVERY_ENV]
-    wanted += [use for use in _rest_of_its_class(draft, used) if _known(draft, use)]
+    wanted += [use for use in _rest_of_its_class(draft.subject, used) if _known(draft, use)]
     pairs = [(use.name, _attribute(draft, choices, use, "env")) for use in wanted]
     if is_standard:
         draft.body += [f"env.{name} = {value}" for name, value in pairs]
@@ -161,9 +163,9 @@ def _known(draft: Draft, use: Use, env: str = "env") -> tuple[str, ...]:
     return options if use.arguments is None else tuple(f"lambda: {one}" for one in options)
 
 
-def _rest_of_its_class(draft: Draft, used: list[Use]) -> Iterator[Use]:
+def _rest_of_its_class(subject: Subject, used: list[Use]) -> Iterator[Use]:
     """Students may use methods of the course's model that the solution has no need of."""
-    code, names = draft.subject.code, {use.name for use in used}
+    code, names = subject.code, {use.name for use in used}
     for node in (node for module in (code.module, *code.support) for node in module.body):
         if isinstance(node, ast.ClassDef) and names and names <= _members(code, node):
             for name, method in code.methods(node).items():
