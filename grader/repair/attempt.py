@@ -48,16 +48,22 @@ def _texts(files: Files, given: Collection[str]) -> Iterator[tuple[str, str]]:
 
 def _changes(judge: Judge, fixed: Program) -> Iterator[Change]:
     changed = list(patches.hunks(fixed))
-    for number, (edit, program) in enumerate(zip(fixed.edits, fixed.history, strict=True)):
-        if _is_undone(program, changed):
-            continue
+    told = [
+        (number, program)
+        for number, program in enumerate(fixed.history)
+        # A line that is moved twice is one change.
+        if not _is_undone(program, changed)
+        and (program.new_words() or not program.corrects_an_edit())
+    ]
+    for number, program in told:
+        edit = fixed.edits[number]
         yield Change(
             file=edit.file,
             lines=tuple(program.blamed_lines()),
             kind=edit.kind,
             facts=dict(edit.facts),
             is_small=not edit.is_written and program.new_words() <= _SMALL_WORDS,
-            findings=_alone(judge, fixed, number) if len(fixed.edits) > 1 else None,
+            findings=_alone(judge, fixed, number) if len(told) > 1 else None,
         )
 
 
@@ -73,6 +79,8 @@ def _is_undone(program: Program, changed: Sequence[Hunk]) -> bool:
 def _alone(judge: Judge, fixed: Program, number: int) -> tuple[Finding, ...]:
     """Diagnose one fault with all the others fixed, so that none can hide it."""
     program = fixed.without(number)
+    if fixed.history[number].corrects_an_edit():  # That program is ours, and not the student's.
+        return ()
     if program is None or judge.standing(program).score.aspect <= Aspect.ANSWER:
         return ()
     blank = {"message": "", "hint": ""}

@@ -166,6 +166,17 @@ class Program:
         lines = (self.before.original_line(self.edit.file, one) for one in self.edit.blamed)
         return list(dict.fromkeys(lines))
 
+    def corrects_an_edit(self) -> bool:
+        """Whether the last edit blames text that an earlier one put there."""
+        assert self.before and self.edit
+        offsets = self.edit.blamed[:1]
+        for program in reversed(self.before.history):
+            if program.edit and program.edit.file == self.edit.file:
+                if any(one.start <= at < one.end for one in program._undoing for at in offsets):
+                    return True
+                offsets = tuple(_moved(offset, program._undoing) for offset in offsets)
+        return False
+
     def new_words(self) -> int:
         """How many names, numbers and operators the last edit adds. Moving code adds none."""
         assert self.before and self.edit
