@@ -1,0 +1,2 @@
+def part(student, env, episodes, alpha, gamma, epsilon, floor):
+    return student.expected_sarsa(env, episodes, alpha, gamma, epsilon, floor)
