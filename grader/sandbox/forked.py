@@ -49,6 +49,7 @@ class ForkedChild(Child):
 
     def finish(self, *, trace: bool = False) -> Exit:
         with self._pipes:
+            self._watch.release()
             if trace:
                 self._trace()
             # A child that merely closed its channel is still alive, and is killed next.
@@ -67,6 +68,7 @@ class ForkedChild(Child):
                 if descriptor == self._incoming:
                     chunk = os.read(descriptor, _CHUNK)
                     self._hung_up = not chunk
+                    self._watch.heard()
                     return chunk
                 if descriptor == self._outgoing:
                     self._write()
