@@ -154,7 +154,8 @@ class Examination:
             is_right = is_free or all(one.is_right() for one in judged.values())
             if is_exact and not is_right and not name:
                 return Verdict(exploration=(common.WRONG_EPSILON.found(),))
-            if number and is_exact and is_right:  # The others serve only to name a mistake.
+            # The other probes name a mistake, or give a very small epsilon the time to show.
+            if number and is_exact and is_right and any(o.strayed.any() for o in judged.values()):
                 break
             for run in (one for one in self.probes([setting]) if one not in judged):
                 fits = is_exact and replay(run, form, with_rows=True).fit
