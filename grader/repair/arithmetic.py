@@ -246,8 +246,8 @@ def _factors(site: Site, node: ast.expr, extra: float) -> Iterator[Edit]:
         if (is_number or is_gradient) and not site.family(name):
             cost = (1.8 if site.is_idle(name) or is_gradient else 3.2) + extra
             yield site.change(node, f"{name} * {text}", "factor", cost, **names.wanted(site, name))
-    if "epsilon" in held and (size := site.named(roles.N_ACTIONS)):
-        yield site.change(node, f"{text} / {size}", "divisor", 1.8, **names.wanted(site, size))
+    if "epsilon" in held and (size := _n_actions(site)):
+        yield site.change(node, f"{text} / {size}", "divisor", 1.8, wanted_role=roles.N_ACTIONS)
     if held & {roles.NEXT_STATE, "gamma"} and roles.REWARD not in held:
         yield from _masked(site, node, extra)
 
@@ -316,6 +316,14 @@ def _missing_terms(site: Site, node: ast.expr) -> Iterator[Edit]:
             facts, cost = names.wanted(site, name), 2.1 + 2 * (name in site.reads)
             yield site.change(node, f"{name} + {text}", "term", cost, **facts)
             yield site.change(node, f"{text} - {name}", "old-value", cost + 0.3, entry=name)
-    epsilon, size = site.named("epsilon"), site.named(roles.N_ACTIONS)
-    if epsilon in site.reads and size and binding(node) == SUM:
-        yield site.change(node, f"{text} + {epsilon} / {size}", "greedy-share", 1.8)
+    epsilon = site.named("epsilon")
+    if epsilon in site.reads and binding(node) == SUM and (size := _n_actions(site)):
+        cost = 1.0 if names_in(node) == {epsilon} else 1.8
+        yield site.change(node, f"{text} + {epsilon} / {size}", "greedy-share", cost)
+
+
+def _n_actions(site: Site) -> str | None:
+    """Without a name for it, the length of a list that the function goes through."""
+    lists = (one for one in site.scope.bound if site.kind_of(one).startswith(("list", "array")))
+    local = (f"len({one})" for one in lists if "." not in one or "action" in one.lower())
+    return site.named(roles.N_ACTIONS) or next(local, None)

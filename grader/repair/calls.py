@@ -5,7 +5,7 @@ import difflib
 from collections.abc import Iterator
 from itertools import combinations, islice, pairwise, product
 
-from grader.repair import names, roles
+from grader.repair import borrowing, names, roles
 from grader.repair.borrowing import has_numpy, numpy_name
 from grader.repair.edits import Edit, Splice
 from grader.repair.flow import parameters
@@ -78,9 +78,18 @@ def _function(site: Site, call: ast.Call) -> Iterator[Edit]:
     for other, cost in _MEANT.get(name, {}).items():
         cost -= 1.2 * (is_misfit and other in ("max", "argmax"))
         cost += 0.7 * (name == "min" and len(call.args) == 2 and "n" in site.roles_read)
+        if name == "sum" and other == "mean":
+            cost -= 1.5 * ("epsilon" in site.roles_read)
+            if isinstance(call.func, ast.Name) and call.args and dotted(call.args[0]):
+                text = f"{site.source.of(call)} / len({dotted(call.args[0])})"
+                yield site.change(call, text, "function", cost, old=name, meant=other)
+                continue
         if isinstance(call.func, ast.Name) and other in ("argmax", "mean"):
-            other = f"{numpy_name(site)}.{other}"
-        yield _calling(site, call, other, "function", cost)
+            numpy, needs = borrowing.module(site, "numpy")
+            edit = _calling(site, call, f"{numpy}.{other}", "function", cost)
+            yield borrowing.together(edit, needs)
+        else:
+            yield _calling(site, call, other, "function", cost)
     if name and f"'{name}'" in site.survey.error:
         known = [*site.survey.functions, *_LIBRARY_WORDS]
         for other in difflib.get_close_matches(name, known, 3, 0.6):

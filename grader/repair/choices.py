@@ -32,7 +32,8 @@ def find(survey: Survey) -> list[Choice]:
             value = site.node.value if isinstance(site.node, ast.Return) else None
             if value and all(value is not one.value for one in found):
                 found.append(Choice(site, value, None))
-    found += (one for one in _returned(survey) if all(one.value is not two.value for two in found))
+    returned = _returned(survey, {called(one.value) for one in found} & survey.functions.keys())
+    found += (one for one in returned if all(one.value is not two.value for two in found))
     return [one for one in found if not dotted(one.value)]
 
 
@@ -52,12 +53,13 @@ def _assigned(site: Site) -> Iterator[Choice]:
             yield Choice(site, one, name)
 
 
-def _returned(survey: Survey) -> Iterator[Choice]:
+def _returned(survey: Survey, choosers: set[str]) -> Iterator[Choice]:
     """The course's own loop may call the function that chooses."""
     for site in survey.sites:
         value = site.node.value if isinstance(site.node, ast.Return) else None
         guard = survey.at.get(site.around[0])
         explores = guard is not None and "epsilon" in guard.roles_read
+        explores |= value is not None and called(value) in choosers
         if value and (is_random(value) or site.calls & {"argmax", "argmin"} or explores):
             yield Choice(site, value, None)
 
@@ -194,7 +196,7 @@ def carried(choices: list[Choice]) -> Iterator[Edit]:
     """The action is chosen before the loop, and then the one that the update used is taken."""
     for choice in choices:
         site, _, name = choice
-        yield from _chosen_again(choice, choices) if name else ()
+        yield from _chosen_again(choice, choices)
         loop, run = site.loop, _run_of(choice, choices)
         steps = [one for one in site.survey.inside(site.function) if one.steps]
         step = next((one for one in steps if one.loop is loop and name in one.reads), None)
@@ -210,12 +212,12 @@ def _chosen_again(choice: Choice, choices: list[Choice]) -> Iterator[Edit]:
     """The next action has been chosen for the update already."""
     site, value, name = choice
     is_taken = any(one.steps and name in one.reads for one in site.survey.inside(site.function))
-    for other in choices if is_taken or "." in str(name) else ():
+    is_taken |= isinstance(site.node, ast.Return) or "." in str(name)
+    for other in choices if is_taken else ():
         is_earlier = other.site.function is site.function and other.site.start < site.start
         if is_earlier and other.name not in (None, name) and other.name in site.scope.bound:
-            yield site.change(
-                value, str(other.name), "chosen-twice", 0.6, old=str(name), other=str(other.name)
-            )
+            facts = {"old": name or site.quote(value), "other": str(other.name)}
+            yield site.change(value, str(other.name), "chosen-twice", 0.6, **facts)
 
 
 def _carrying(choice: Choice, run: list[ast.stmt], step: Site, following: str | None) -> Edit:

@@ -9,15 +9,13 @@ from grader.repair.sites import Site
 from grader.repair.source import called, dotted
 
 _OTHER_TABLES = {"rand", "randn", "random", "uniform", "full", "random_sample", "normal"}
-_CONTAINERS = ("array", "list", "dict")
+CONTAINERS = ("array", "list", "dict")
 
 
 def edits(site: Site) -> Iterator[Edit]:
     for node in site.nodes:
         if isinstance(node, ast.Call):
             yield from _fresh_table(site, node)
-        elif isinstance(node, ast.BinOp):
-            yield from _shared_rows(site, node)
     yield from _copies(site)
     yield from _defaults(site)
     yield from _direction(site)
@@ -45,21 +43,14 @@ def _fresh_table(site: Site, call: ast.Call) -> Iterator[Edit]:
         one = Splice(end, end, f", dtype={kind}")
         yield from [site.edit([one], "element-type", 1.2, old=site.quote(call))] * is_likely
     if name == "fromkeys" and len(call.args) == 2 and not isinstance(call.args[1], ast.Constant):
-        text = f"{{key: {_own_copy(site, call.args[1])} for key in {of(call.args[0])}}}"
+        text = f"{{key: {own_copy(site, call.args[1])} for key in {of(call.args[0])}}}"
         yield site.change(call, text, "shared-rows", 0.2)
     if name == "defaultdict" and call.args and dotted(call.args[0]) in ("int", "list"):
         yield site.change(call.args[0], "float", "start-values", 2.6)
 
 
-def _own_copy(site: Site, row: ast.expr) -> str:
-    return site.source.of(row) + ".copy()" * site.kind(row).startswith(_CONTAINERS)
-
-
-def _shared_rows(site: Site, node: ast.BinOp) -> Iterator[Edit]:
-    rows = node.left.elts if isinstance(node.left, ast.List) else []
-    if isinstance(node.op, ast.Mult) and rows and not isinstance(rows[0], ast.Constant):
-        text = f"[{_own_copy(site, rows[0])} for _ in range({site.source.of(node.right)})]"
-        yield site.change(node, text, "shared-rows", 0.2)
+def own_copy(site: Site, row: ast.expr) -> str:
+    return site.source.of(row) + ".copy()" * site.kind(row).startswith(CONTAINERS)
 
 
 def _copies(site: Site) -> Iterator[Edit]:
@@ -67,7 +58,7 @@ def _copies(site: Site) -> Iterator[Edit]:
     of, values = site.source.of, [one.body for one in site.nodes if isinstance(one, ast.Lambda)]
     if isinstance(site.node, ast.Assign):
         values += getattr(site.node.value, "elts", [site.node.value])
-    for value in (one for one in values if site.kind(one).startswith(_CONTAINERS)):
+    for value in (one for one in values if site.kind(one).startswith(CONTAINERS)):
         is_kept = not site.loop and "." in of(site.target or value) and "." not in of(value)
         yield site.change(value, f"{of(value)}.copy()", "no-copy", 2.0 if is_kept else 0.7)
         makers = (
@@ -78,7 +69,7 @@ def _copies(site: Site) -> Iterator[Edit]:
         for made in (one.value for one in makers if isinstance(one.value, ast.Call)):
             yield site.change(value, of(made), "no-copy", 1.2)
     targets = getattr(site.node, "targets", [])
-    if len(targets) == 2 and site.value and site.kind(targets[0]).startswith(_CONTAINERS):
+    if len(targets) == 2 and site.value and site.kind(targets[0]).startswith(CONTAINERS):
         line = f"\n{site.source.indent(site.node)}".join(
             f"{of(one)} = {of(site.value)}" for one in targets
         )

@@ -182,8 +182,9 @@ def _value(site: Site) -> ast.expr | None:
         )
         value = given[-1] if len(given) > 1 and is_setter else None
     elif site.target and not isinstance(site.target, ast.Subscript):
+        is_position = called(value or site.node) == "argmax"
         is_index = any(
-            one.is_index(node)
+            one.is_index(node) or (is_position and type(one.source.parents[node]) is ast.Compare)
             for one in survey.inside(site.function)
             for node in one.variables
             if dotted(node) in site.writes

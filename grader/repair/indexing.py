@@ -118,7 +118,9 @@ def _part_of_a_list(site: Site, node: ast.expr) -> Iterator[Edit]:
     """Only what lies before or after the current step counts."""
     parent = site.source.parents[node]
     is_listed = site.kind(node).startswith(("list", "tuple")) and not site.family(dotted(node))
-    is_used = isinstance(parent, ast.Compare | ast.BinOp | ast.comprehension)
+    is_used = isinstance(parent, ast.BinOp | ast.comprehension)
+    is_used |= isinstance(parent, ast.Compare) and isinstance(parent.ops[0], ast.In | ast.NotIn)
+    is_listed &= not site.survey.is_planner
     if not (is_listed and (is_used or called(parent) in ("sum", "enumerate"))):
         return
     loops = (one.target for one in site.loops if isinstance(one, ast.For))

@@ -1,11 +1,12 @@
 """Edits that add a statement which the student left out."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.repair.edits import Edit
-from grader.repair.flow import names_in
+from grader.repair.flow import names_in, parameters
 from grader.repair.layout import added, one_indent
 from grader.repair.sites import EXITS, LOOPS, Site
 from grader.repair.source import base_of, called, dotted
@@ -75,6 +76,27 @@ def _entries(site: Site) -> Iterator[str]:
             )
             if is_outer and is_near and names_in(node) <= {*site.scope.bound, *site.writes}:
                 yield other.source.of(node)
+    for other in site.survey.inside(site.function):
+        for call in (one for one in other.nodes if isinstance(one, ast.Call)):
+            if names_in(call) <= {*site.scope.bound, "self"}:
+                yield from _looked_up(other, call)
+
+
+def _looked_up(site: Site, call: ast.Call) -> Iterator[str]:
+    """The entry that `table.get(key, 0)` reads, also by way of the student's own function."""
+    function = site.survey.functions.get(called(call))
+    given = dict(zip(parameters(function) if function else (), call.args, strict=False))
+    inside = (one for one in site.survey.inside(function) if isinstance(one.node, ast.Return))
+    for value in [one.value for one in inside] if function else [call]:
+        if isinstance(value, ast.Call) and called(value) == "get" and value.args:
+            table, key = getattr(value.func, "value", value), value.args[0]
+            value = ast.Subscript(table, key)
+        if isinstance(value, ast.Subscript):
+            yield re.sub(
+                r"(?<![\w.])\w+",
+                lambda name: site.source.of(given[name[0]]) if name[0] in given else name[0],
+                ast.unparse(value),
+            )
 
 
 def _not_stored(site: Site) -> Iterator[Edit]:
@@ -94,7 +116,8 @@ def _not_stored(site: Site) -> Iterator[Edit]:
     for name in dict.fromkeys(one for one in own if site.kind_of(one) in ("float", "int")):
         for entry in dict.fromkeys(_entries(site)):
             if entry.partition("[")[0] in made - changed and name not in entry.split("[", 1)[1]:
-                cost = 0.8 if site.kind_of(name) == "float" else 1.4
+                is_learnt = any(name in one.writes and "alpha" in one.roles_read for one in inside)
+                cost = 0.3 if is_learnt else 0.8 if site.kind_of(name) == "float" else 1.4
                 yield added(site, f"{entry} = {name}", "not-stored", cost, old=name)
 
 
@@ -106,7 +129,9 @@ def _not_cleared(site: Site) -> Iterator[Edit]:
         for one in survey.sites
         if one is not site and site.key(name) in map(one.key, one.writes)
     ]
-    is_collected = any(not isinstance(one.node, ast.Assign) or stores(one) for one in changers)
+    is_collected = any(
+        not isinstance(one.node, ast.Assign) or stores(one) or name in one.reads for one in changers
+    )
     if not (name.startswith("self.") and starts_afresh(site) and is_collected and site.value):
         return
     episodes = sum(step[4] or step[5] for step in survey.trace.steps)

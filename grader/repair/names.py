@@ -4,7 +4,6 @@ import ast
 import builtins
 import difflib
 import math
-import re
 from collections.abc import Iterator
 
 from grader.repair import borrowing, roles
@@ -265,7 +264,7 @@ def _for_unknown(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
         for other in usable(site, node):
             ratio = difflib.SequenceMatcher(None, word(name).lower(), word(other).lower()).ratio()
             cost = 2.6 - 2.4 * ratio - 0.6 * bool(site.family(other))
-            cost = 0.0 if _role_named(name) in site.scope.roles.get(other, ()) else cost
+            cost = 0.0 if roles.suggested_by(name) in site.scope.roles.get(other, ()) else cost
             if site.kind_of(other) not in _OPAQUE or ratio > 0.7:
                 yield site.change(node, other, "unknown-name", cost, **wanted(site, other))
         for role, other, needs in borrowing.rates(site):
@@ -273,12 +272,6 @@ def _for_unknown(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
                 yield borrowing.together(site.change(node, other, "unknown-name", 0.6), needs)
         if root != name and f"self.{root}" in site.scope.kinds:
             yield site.change(node, f"self.{name}", "unknown-name", 0.2)
-
-
-def _role_named(name: str) -> str:
-    """The role that a name suggests, such as gamma for `self.discount`."""
-    usual = {**roles.USUAL_NAMES, "gamma": "discount"}
-    return next((role for role in usual if re.search(usual[role], name.lower())), word(name))
 
 
 def _other_targets(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from grader.repair.edits import Edit, Splice
 from grader.repair.flow import names_in
 from grader.repair.sites import Site
-from grader.repair.source import called, dotted
+from grader.repair.source import SUM, binding, called, dotted
 
 SYMBOLS: dict[type, str] = {
     ast.Add: "+",
@@ -83,8 +83,16 @@ def _others(
     if found := re.search(re.escape(symbol).replace(r"\ ", r"\s+"), site.source.text[start:end]):
         for other, cost in _MEANT.get(symbol, {}).items():
             one = Splice(start + found.start(), start + found.end(), other)
+            is_factor = (symbol, other) == ("+", "*") and _is_discount(site, left, right)
+            cost = 1.0 if is_factor else cost
             facts = {"old": site.quote(node), "symbol": symbol, "meant": other}
             yield Edit(site.source.name, (one,), kind, cost, (one.start,), facts)
+
+
+def _is_discount(site: Site, left: ast.AST, right: ast.AST) -> bool:
+    """Whether gamma stands alone on one side of the operator."""
+    last = getattr(left, "right", left) if binding(left) == SUM else left
+    return any("gamma" in site.scope.roles.get(dotted(one) or "", ()) for one in (last, right))
 
 
 def _assignment(site: Site) -> Iterator[Edit]:

@@ -18,6 +18,7 @@ from grader.repair import (
     containers,
     evidence,
     indexing,
+    lookups,
     loops,
     missing,
     names,
@@ -26,6 +27,7 @@ from grader.repair import (
     screening,
     statements,
     sweeps,
+    telltales,
     twins,
 )
 from grader.repair.edits import Edit, Splice, spliced
@@ -38,7 +40,7 @@ from grader.repair.suspicion import Suspicion, steers
 from grader.repair.tables import Table
 from grader.sandbox.hurdles import Aspect
 
-_SMALL = (names, operators, arithmetic, conditions, indexing, calls, containers)
+_SMALL = (names, operators, arithmetic, conditions, indexing, calls, containers, lookups)
 _CHEAPEST = -0.5
 _ADOPTS, _ORPHANS = -0.9, 1.2
 """Added to an edit that puts an unused name to work, and to one that leaves a name unused."""
@@ -167,7 +169,7 @@ class Proposals:
 
     @cached_property
     def _directed(self) -> list[Edit]:
-        """The edits that the trace itself points to."""
+        """The edits that the trace or the shape of the code points to."""
         survey, table = self.survey, self._table
         kinds = (
             []
@@ -176,6 +178,7 @@ class Proposals:
                 loops.not_advanced(survey),
                 choices.carried(self._choices * self.formula.needs_next_action),
                 schedules.edits(survey, self.schedules),
+                (edit for site in survey.sites for edit in telltales.edits(site)),
             ]
         )
         if table and survey.aspect is Aspect.UPDATE:

@@ -39,6 +39,13 @@ USUAL_NAMES = {
 """A rate that follows a schedule cannot be known by its value."""
 
 
+def suggested_by(name: str) -> str:
+    """The role that a name suggests, such as gamma for `self.discount`."""
+    usual = {**USUAL_NAMES, "gamma": "discount", "lam": "lambda"}
+    found = (role for role in usual if re.search(usual[role], name.lower()))
+    return next(found, name.rpartition(".")[2])
+
+
 class Visit(Frozen):
     steps: int
     just_reset: bool

@@ -106,7 +106,21 @@ class Site:
 
     @cached_property
     def roles_read(self) -> set[str]:
-        return {role for name in self.reads for role in self.scope.roles.get(name, ())}
+        held = {role for name in self.reads for role in self.scope.roles.get(name, ())}
+        entries = (one for one in self.nodes if isinstance(one, ast.Subscript))
+        spelt = {ast.unparse(one) for one in entries} if self._settings else set()
+        return held | {role for role, text in self._settings.items() if text in spelt}
+
+    @cached_property
+    def _settings(self) -> dict[str, str]:
+        """The rates that are kept in a dict, each as it is looked up: `config['alpha']`."""
+        return {
+            role: f"{name}[{key!r}]"
+            for name in self.scope.bound
+            for key in self.scope.kinds[name].partition(": ")[2].split()
+            if key.isidentifier()
+            if type(self.survey.parameters.get(role := roles.suggested_by(key))) is float
+        }
 
     @property
     def target(self) -> ast.expr | None:
@@ -144,7 +158,11 @@ class Site:
 
     def named(self, role: str) -> str | None:
         """The best name for a role here: one that the statement uses already, if there is one."""
-        return min(self.scope.holding(role), key=lambda n: self._preference(n, role), default=None)
+        setting = self._settings.get(role)
+        if setting and "['" not in self.source.text:
+            setting = setting.replace("'", '"')
+        held = self.scope.holding(role)
+        return min(held, key=lambda name: self._preference(name, role), default=setting)
 
     def names_of(self, family: str) -> list[str]:
         return [name for name in self.scope.bound if self.family(name) == family]

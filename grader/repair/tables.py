@@ -8,7 +8,7 @@ from typing import Self
 from grader.repair import roles
 from grader.repair.borrowing import has_numpy, numpy_name
 from grader.repair.edits import Splice, spliced
-from grader.repair.flow import parameters
+from grader.repair.flow import names_in, parameters
 from grader.repair.sites import Site
 from grader.repair.source import base_of, dotted, indices, variables
 from grader.repair.survey import Survey
@@ -77,17 +77,20 @@ class Table:
         if row := self.at(site, state):
             return row
         entry, n_actions = self.at(site, state, "choice"), site.named(roles.N_ACTIONS)
-        return entry and n_actions and f"[{entry} for choice in range({n_actions})]"
+        is_listed = entry and n_actions
+        return f"[{entry} for choice in range({n_actions})]" if is_listed else _listed(site, state)
 
     def best(self, site: Site, state: str) -> str | None:
         """Where the table has no rows, the student's own function for a state's value will do."""
-        if row := self.values(site, state):
+        own = (one for one in site.survey.functions.values() if len(parameters(one)) == 1)
+        getters = [one.name for one in own if re.fullmatch(_VALUE_GETTER, one.name.lower())]
+        getters = getters if "self" in site.scope.kinds else []
+        row = self.values(site, state)
+        if row and not (getters and row == _listed(site, state)):
             return (
                 f"{numpy_name(site)}." * (has_numpy(site) and "array" in self._kind) + f"max({row})"
             )
-        own = (one for one in site.survey.functions.values() if len(parameters(one)) == 1)
-        getters = (one.name for one in own if re.fullmatch(_VALUE_GETTER, one.name.lower()))
-        return next((f"self.{one}({state})" for one in getters if "self" in site.scope.kinds), None)
+        return f"self.{getters[0]}({state})" if getters else None
 
     def mean(self, site: Site, state: str) -> str | None:
         row = self.values(site, state)
@@ -108,6 +111,25 @@ class Table:
         is_nested = isinstance(getattr(self.entry, "value", None), ast.Subscript)
         has_axes = self._kind.startswith("array") and len(indices(self.entry)) > 1
         return has_axes or (is_nested and " of dict" not in self._kind)
+
+
+def _listed(site: Site, state: str) -> str | None:
+    """The student's own list of a state's action values, from wherever in the class it is."""
+    for other in (one for one in site.survey.sites if one.source is site.source):
+        for node in (
+            one for one in other.nodes if isinstance(one, ast.ListComp | ast.GeneratorExp)
+        ):
+            given = getattr(node.elt, "args", None) or indices(node.elt)
+            counter = dotted(node.generators[0].target)
+            if len(given) != 2 or not counter or dotted(given[1]) != counter:
+                continue
+            own = dotted(given[0])
+            needed = names_in(node) - {own, counter, "self", "range", "len"}
+            if other.family(own) == "state" and needed <= set(site.scope.bound):
+                states = (one for one in variables(node) if dotted(one) == own)
+                splices = [Splice(*other.source.span(one), state) for one in states]
+                return f"[{_within(other, node, splices)[1:-1]}]"
+    return None
 
 
 def _within(site: Site, node: ast.AST, splices: list[Splice]) -> str:

@@ -53,7 +53,16 @@ SENTENCES = {
     "wrong-target": "{Line} assigns to `{old}`, which is not the variable that your code reads.",
     "wrong-key": "{Line} reads the setting {old}, which is not the one that it needs.",
     "wrong-call": "{Line} calls `{old}`, which is the wrong function for this step.",
+    "kept-in-a-local": "{Line} puts the new value only in the local variable `{new}`, so `{old}` "
+    "never changes.",
+    "other-table": "{Line} updates `{new}`, but subtracts the old value of `{old}`.",
+    "of-the-old-state": "{Line} uses `{old}`, which was worked out for the state in which the "
+    "action was taken. It needs the same for the next state.",
+    "key-without-action": "{Line} uses only `{old}` as the key, so all actions of a state share "
+    "one entry.",
     # Calculations
+    "under-condition": "In {line}, the `if` and `else` cover the whole sum, so one of the two "
+    "cases leaves out the reward.",
     "overwrites": "{Line} overwrites `{old}`. It should add to the value that is there.",
     "accumulates": "{Line} adds to `{old}`, but its right-hand side is already the new value.",
     "assignment": "{Line} changes `{old}` with `{symbol}`, which is the wrong operator.",

@@ -179,6 +179,33 @@ def test_a_crash_does_not_hide_the_bug_behind_it(grade):
     assert not graded.result.one_edit_from_full_marks
 
 
+def test_a_telltale_slip_is_fixed_though_another_bug_hides_it(grade, monkeypatch):
+    monkeypatch.setattr(judge, "MAX_CANDIDATES", 20)
+    source = edited(
+        PLANNER,
+        ("V[s2]", "V[s]"),
+        ("    for sweep", "    Q = [[0.0] * len(P[0])] * len(P)\n    for sweep"),
+        ("q = [0.0] * len(P[s])", "q = Q[s]\n            q[:] = [0.0] * len(q)"),
+        ("            V[s] = max(q)", "        V = [max(row) for row in Q]"),
+    )
+    added = [line[1:].strip() for line in grade(source, part="planning").changed if line[0] == "+"]
+    assert added == [
+        "Q = [[0.0] * len(P[0]) for _ in range(len(P))]",
+        "q[a] += p * (r + gamma * V[s2])",
+    ]
+
+
+def test_a_rate_that_is_kept_in_a_dict_is_used_in_the_fix(grade):
+    source = edited(
+        LEARNER,
+        ("self.alpha, self.gamma, self.epsilon = alpha,", "self.c, self.gamma, self.epsilon = c,"),
+        ("(self, env, alpha,", "(self, env, c,"),
+        ("Agent(env, alpha,", 'Agent(env, {"lr": alpha},'),
+        ("self.alpha * (aim - self.q[s, a])", "aim - self.q[s, a]"),
+    )
+    assert grade(source).changed[1].endswith('+= self.c["lr"] * (aim - self.q[s, a])')
+
+
 def test_a_planner_in_a_notebook_is_fixed_in_its_cell(grade):
     source = edited(PLANNER, ("q[a] +=", "q[a] ="), ("for s in P:", "for s in P"))
     graded = grade(notebook("md:Homework", "import math", source), part="planning", name="hw.ipynb")

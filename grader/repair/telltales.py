@@ -1,0 +1,160 @@
+"""Edits for shapes of code that are nearly always a slip, wherever they stand.
+
+They are tried first, and are kept even if another bug hides their effect. One that turns out not
+to be needed is taken back like any other.
+"""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+
+from grader.repair import names, roles
+from grader.repair.containers import CONTAINERS, own_copy
+from grader.repair.edits import Edit
+from grader.repair.flow import names_in
+from grader.repair.layout import added
+from grader.repair.sites import Site
+from grader.repair.source import PRODUCT, SUM, base_of, binding, called, dotted, indices, word
+from grader.repair.suspicion import learns, stores
+
+_COST = 0.3
+_ROWS = (ast.List, ast.ListComp, ast.Dict, ast.DictComp)
+
+
+def edits(site: Site) -> Iterator[Edit]:
+    found = [*_compared_with_itself(site), *_kept_in_a_local(site)]
+    for node in site.nodes:
+        if isinstance(node, ast.BinOp):
+            found += (*_shared_rows(site, node), *_rates_added(site, node))
+            found += (*_late_power(site, node), *_other_table(site, node))
+            found += _successor_ignored(site, node)
+        elif isinstance(node, ast.IfExp):
+            found += _reward_under_condition(site, node)
+        elif isinstance(node, ast.Call):
+            found += _floor_as_ceiling(site, node)
+    return (replace(edit, has_evidence=True) for edit in found)
+
+
+def _held(site: Site, node: ast.AST) -> set[str]:
+    return {role for name in names_in(node) for role in site.scope.roles.get(name, ())}
+
+
+def _shared_rows(site: Site, node: ast.BinOp) -> Iterator[Edit]:
+    """`[row] * n` holds one row n times."""
+    for listed, count in ((node.left, node.right), (node.right, node.left)):
+        rows = listed.elts if isinstance(listed, ast.List) and type(node.op) is ast.Mult else []
+        for row in rows[:1]:
+            is_made = any(
+                isinstance(one, _ROWS) or called(one) in ("zeros", "dict", "list", "defaultdict")
+                for one in ast.walk(row)
+            )
+            if is_made or site.kind(row).startswith(CONTAINERS):
+                text = f"[{own_copy(site, row)} for _ in range({site.source.of(count)})]"
+                yield site.change(node, text, "shared-rows", _COST)
+
+
+def _compared_with_itself(site: Site) -> Iterator[Edit]:
+    """After `old = new`, entries of one are changed, and then the two are compared."""
+    both = {dotted(one or site.node) or "" for one in (site.target, site.value)}
+    if not (site.value and site.kind(site.value).startswith(CONTAINERS)) or "" in both:
+        return
+    later = [one for one in site.survey.within(site.around[0]) if one.start > site.start]
+    changes = [one for one in later if one.writes & both]
+    if changes and stores(changes[0]) and any(both <= one.reads for one in later):
+        yield site.change(site.value, own_copy(site, site.value), "no-copy", _COST)
+
+
+def _kept_in_a_local(site: Site) -> Iterator[Edit]:
+    """`epsilon = self.epsilon * decay` leaves the attribute as it was."""
+    local, survey = dotted(site.target or site.node), site.survey
+    is_changed = any(isinstance(one, ast.BinOp) for one in site.nodes)
+    if not (local and is_changed and "." not in local and site.source.stands_alone(site.node)):
+        return
+    for name in sorted(one for one in site.reads if one.startswith("self.")):
+        writers = (one for one in survey.sites if site.key(name) in map(one.key, one.writes))
+        is_fixed = all(one.scope.traced.count == 1 for one in writers)
+        is_namesake = word(name).strip("_") == local.strip("_").removeprefix("new_")
+        if is_fixed and is_namesake and site.kind_of(name) in ("int", "float"):
+            yield added(site, f"{name} = {local}", "kept-in-a-local", _COST, old=name, new=local)
+
+
+def _rates_added(site: Site, node: ast.BinOp) -> Iterator[Edit]:
+    """Gamma and lambda are only ever factors."""
+    sides = (site.scope.roles.get(dotted(one) or "", ()) for one in (node.left, node.right))
+    if isinstance(node.op, ast.Add) and all({"gamma", "lam"}.intersection(one) for one in sides):
+        text = f"{site.source.of(node.left)} * {site.source.of(node.right)}"
+        yield site.change(node, text, "operator", _COST, symbol="+", meant="*")
+
+
+def _late_power(site: Site, node: ast.BinOp) -> Iterator[Edit]:
+    """The first reward of a return is not discounted, at whichever step the return begins."""
+    if not isinstance(node.op, ast.Pow) or "gamma" not in _held(site, node.left):
+        return
+    for loop in (*site.nodes, *site.loops):
+        if isinstance(loop, ast.For | ast.comprehension) and called(loop.iter) == "range":
+            first, *others = getattr(loop.iter, "args", None) or [loop.iter]
+            counter = dotted(loop.target)
+            if counter and counter == dotted(node.right) and len(others) == 1 and names_in(first):
+                text = f"{counter} - {site.source.of(first, PRODUCT)}"
+                yield site.change(node.right, text, "power", _COST, old=site.quote(node))
+
+
+def _other_table(site: Site, node: ast.BinOp) -> Iterator[Edit]:
+    """An update subtracts the old value of the entry that it changes, and of no other table's."""
+    of, target, old = site.source.of, site.target, node.right
+    if not (target and indices(target) and isinstance(node.op, ast.Sub) and learns(site)):
+        return
+    own, other = base_of(target), base_of(old)
+    is_same_place = list(map(of, indices(old))) == list(map(of, indices(target)))
+    is_copy = site.survey.is_planner or site.kind(own) != site.kind(other)
+    if is_same_place and of(own) != of(other) and not is_copy:
+        yield site.change(other, of(own), "other-table", _COST, new=site.quote(own))
+
+
+def _successor_ignored(site: Site, node: ast.BinOp) -> Iterator[Edit]:
+    """In a sum over where an action may lead, gamma multiplies a value that is always the same."""
+    if not (site.survey.is_planner and isinstance(node.op, ast.Mult)):
+        return
+    loops = (one for one in (*site.nodes, site.loop) if type(one) in (ast.For, ast.comprehension))
+    unpacked = [getattr(getattr(one, "target", None), "elts", []) for one in loops]
+    outcome = [dotted(one) or "_" for one in next(filter(None, unpacked), [])]
+    for rate, entry in ((node.left, node.right), (node.right, node.left)):
+        is_discount = "gamma" in site.scope.roles.get(dotted(rate) or "", ())
+        for index in indices(entry)[:1] if is_discount else ():
+            if dotted(index) and dotted(index) not in outcome:
+                for name in outcome:
+                    if name != "_" and site.kind_of(name) not in ("float", "bool"):
+                        yield site.change(index, name, "name", _COST, wanted_role=roles.NEXT_STATE)
+
+
+def _reward_under_condition(site: Site, node: ast.IfExp) -> Iterator[Edit]:
+    """`r + future if going_on else 0` drops the reward with the future, for want of brackets."""
+    of = site.source.of
+    for whole, other in ((node.body, node.orelse), (node.orelse, node.body)):
+        if not (isinstance(whole, ast.BinOp) and isinstance(whole.op, ast.Add)):
+            continue
+        if site.family(dotted(whole.left)) == "reward" and roles.REWARD not in _held(site, other):
+            body, orelse = (
+                whole.right if one is whole else one for one in (node.body, node.orelse)
+            )
+            text = f"{of(whole.left, SUM)} + ({of(body, SUM)} if {of(node.test)} else {of(orelse)})"
+            facts = names.wanted(site, of(whole.left))
+            yield site.change(node, text, "under-condition", _COST, **facts)
+
+
+def _floor_as_ceiling(site: Site, call: ast.Call) -> Iterator[Edit]:
+    """`min(floor, rate - step)` does not keep a falling rate above its floor."""
+    plain = [one for one in call.args if dotted(one) or isinstance(one, ast.Constant)]
+    falling = [one for one in call.args if isinstance(one, ast.BinOp) and one not in plain]
+    if called(call) not in ("min", "minimum") or not len(plain) == len(falling) == 1:
+        return
+    is_fraction = site.kind(plain[0]) == "float" or 0 < _number(plain[0]) < 1
+    is_falling = binding(falling[0]) >= PRODUCT or isinstance(falling[0].op, ast.Sub)
+    if is_fraction and is_falling and "epsilon" in site.survey.parameters and not learns(site):
+        meant = called(call).replace("min", "max")
+        text = site.source.of(call.func).removesuffix(called(call)) + meant
+        yield site.change(call.func, text, "function", _COST, old=called(call), meant=meant)
+
+
+def _number(node: ast.expr) -> float:
+    return node.value if isinstance(node, ast.Constant) and type(node.value) is float else 0.0
