@@ -15,6 +15,7 @@ from grader.authoring import install
 from grader.authoring.copies import public_copy, with_local_commands
 from grader.authoring.readme import readme
 from grader.authoring.scripts import workflows
+from grader.batch import checking
 from grader.core.errors import UsageError
 from grader.core.saving import save
 from grader.intake.names import listed
@@ -28,6 +29,7 @@ def handout_files(assignment: Assignment, address: str | None) -> dict[str, byte
         **public_copy(assignment),
         TASK: with_local_commands(materials.require(assignment, TASK).read_bytes()),
         "README.md": readme(assignment).encode(),
+        checking.DRAWN: checking.drawn_ahead(assignment),
         ".gitignore": _IGNORED,
         **workflows("check"),
         **install.files(assignment.config.imports, address, "pytest"),

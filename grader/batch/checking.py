@@ -1,6 +1,11 @@
 """What `check` runs to predict the grade: the public cases, and then practice cases."""
 
+import contextlib
+import functools
+import json
 from collections.abc import Callable, Iterator, Sequence
+
+from pydantic import TypeAdapter, ValidationError
 
 from grader.assignment import practice
 from grader.assignment.cases import Cases, practice_tables
@@ -20,6 +25,9 @@ _MOST_STATES = 2000
 _NARROW = 0.5
 """A pass is narrow if its quality is within this share of the way from `full_at` to 1."""
 _mazes: dict[str, str] = {}
+
+DRAWN = "practice-mazes.json"
+"""In an assignment's folder: practice mazes that were drawn ahead, as that takes seconds."""
 
 
 def parts_named(assignment: Assignment, names: Sequence[str]) -> list[Part]:
@@ -77,11 +85,8 @@ def cases_run(session: Session, part: Part, *, practise: bool = True) -> list[Ca
 
 def _practice_cases(assignment: Assignment, part: Part, scored: list[ScoredCase]) -> Iterator[Case]:
     """A draw of each kind, round after round, while the growing `scored` calls for more."""
-    made, tables, public = (
-        Cases(assignment, remember=_remember),
-        kinds(assignment, part),
-        len(scored),
-    )
+    made = Cases(assignment, remember=functools.partial(_remember, _drawn(assignment)))
+    tables, public = kinds(assignment, part), len(scored)
     for draw in range(1, practice.MOST_DRAWS + 1):
         for table in list(tables):
             try:
@@ -96,9 +101,35 @@ def _practice_cases(assignment: Assignment, part: Part, scored: list[ScoredCase]
             return
 
 
-def _remember(key: str, make: Callable[[], str]) -> str:
+def drawn_ahead(assignment: Assignment) -> bytes:
+    """The content of `DRAWN`: the small practice mazes that every passing check needs."""
+    known, mazes = _drawn(assignment), dict[str, str]()
+    made = Cases(
+        assignment, remember=lambda k, make: mazes.setdefault(k, _remember(known, k, make))
+    )
+    for part in assignment.parts:
+        for table in kinds(assignment, part):
+            is_small = (
+                table.generate and table.generate.height * table.generate.width <= _MOST_STATES
+            )
+            for draw in range(1, _USUAL_DRAWS + 1) if is_small else ():
+                with contextlib.suppress(UsageError):
+                    made.build(practice.redrawn(table, draw), part)
+    return json.dumps(mazes, indent=1).encode() + b"\n"
+
+
+def _drawn(assignment: Assignment) -> dict[str, str]:
+    """Its keys hash a maze's settings, so an entry that is out of date is never used."""
+    path = assignment.folder / DRAWN
+    try:
+        return TypeAdapter(dict[str, str]).validate_json(path.read_bytes()) if path.exists() else {}
+    except ValidationError as error:
+        raise UsageError(f"{path} is damaged. Delete it, and the mazes are drawn anew.") from error
+
+
+def _remember(drawn: dict[str, str], key: str, make: Callable[[], str]) -> str:
     """A notebook checks again and again in one process."""
-    return _mazes.get(key) or _mazes.setdefault(key, make())
+    return drawn.get(key) or _mazes.get(key) or _mazes.setdefault(key, make())
 
 
 def _is_narrow(part: Part, scored: ScoredCase) -> bool:

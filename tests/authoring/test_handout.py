@@ -12,6 +12,7 @@ from grader.assignment.loading import SHIPPED, load, shipped_names
 from grader.assignment.tree import read_tree
 from grader.authoring import copies, handout, install
 from grader.authoring.local import environment
+from grader.batch import checking
 from grader.core.errors import UsageError
 
 IN_A_FILE = ["S....", ".##..", "...D.", "....G"]
@@ -175,3 +176,13 @@ def test_a_hidden_maze_that_the_task_shows_is_pointed_out(tmp_path):
     notes = " ".join(handout.cautions(assignment, {"task.md": b"  ...G\n  .#.D\n  S..."}))
     assert "'again' is also in `task.md`" in notes
     assert "mirror" not in notes
+
+
+@pytest.mark.parametrize("name", ["kui-rl", "dyna-q", "exploration"])
+def test_the_shipped_practice_mazes_are_current_and_serve_the_handout(name, tmp_path, monkeypatch):
+    """To renew one, copy it from a handout."""
+    assignment = load(name)
+    shipped = (assignment.folder / checking.DRAWN).read_bytes()
+    monkeypatch.setattr("grader.assignment.cases.search_for_maze", None)
+    copy = write(tmp_path, {**copies.public_copy(assignment), checking.DRAWN: shipped})
+    assert checking.drawn_ahead(assignment) == checking.drawn_ahead(load(str(copy))) == shipped

@@ -25,3 +25,9 @@ def test_moving_a_line_adds_no_words():
     moved = Edit("f.py", (Splice(0, 6, ""), Splice(18, 18, "a = 1\n")), "too-early", 1.0, (0,))
     assert Program({"f.py": TEXT}).then(moved).new_words() == 0
     assert Program({"f.py": TEXT}).then(edit(4, 5, "b + c")).new_words() == 3
+
+
+def test_an_edit_of_text_that_an_earlier_edit_wrote_is_known_as_such():
+    added = Program({"f.py": TEXT}).then(edit(6, 6, "z = 0\n"))
+    assert added.then(edit(6, 6, "    ")).corrects_an_edit()
+    assert not added.then(edit(12, 12, "    ")).corrects_an_edit()
