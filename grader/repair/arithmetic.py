@@ -247,7 +247,8 @@ def _factors(site: Site, node: ast.expr, extra: float) -> Iterator[Edit]:
             cost = (1.8 if site.is_idle(name) or is_gradient else 3.2) + extra
             yield site.change(node, f"{name} * {text}", "factor", cost, **names.wanted(site, name))
     if "epsilon" in held and (size := _n_actions(site)):
-        yield site.change(node, f"{text} / {size}", "divisor", 1.8, wanted_role=roles.N_ACTIONS)
+        cost = 1.1 if dotted(node) and "mean" in site.survey.formula else 1.8
+        yield site.change(node, f"{text} / {size}", "divisor", cost, wanted_role=roles.N_ACTIONS)
     if held & {roles.NEXT_STATE, "gamma"} and roles.REWARD not in held:
         yield from _masked(site, node, extra)
 

@@ -214,8 +214,14 @@ def _arguments(site: Site, call: ast.Call) -> Iterator[Edit]:
             one = Splice(site.source.span(before)[1], site.source.span(last)[1], "")
             cost = 1.0 if of(last).startswith("dtype") and "int" in of(last) else 3.0
             yield site.edit([one], "extra", cost, old=site.quote(last))
-    if called(call) == "range" and len(call.args) == 2:
-        yield site.change(call, f"range({of(call.args[1])})", "off-by-one", 1.5)
+    if called(call) in ("range", "arange") and len(call.args) == 2:
+        start, stop = map(of, call.args)
+        yield site.change(call, f"{of(call.func)}({stop})", "off-by-one", 1.5)
+        if (shorter := stop.removesuffix(start).rstrip()).endswith("+"):
+            yield site.change(call, f"{of(call.func)}({shorter[:-1].rstrip()})", "off-by-one", 1.3)
+    if called(call) == "sorted" and call.args and "reverse" not in of(call):
+        end = site.source.span(given[-1])[1]
+        yield site.edit([Splice(end, end, ", reverse=True")], "sorted-upwards", 1.0)
     if called(call) == "pop" and not call.args:
         yield site.change(call, f"{of(call.func)}(0)", "wrong-end", 0.9)
     end = site.source.span(call)[1] - 1

@@ -10,7 +10,7 @@ from grader.repair.sites import Site
 from grader.repair.source import ATOM, POWER, SUM, base_of, binding, called, dotted, indices
 
 REDUCES = {"max", "amax", "argmax", "mean", "sum"}
-_BOUNDED = ("randint", "randrange", "integers", "range", "pop", "deque")
+_BOUNDED = ("randint", "randrange", "integers", "range", "arange", "pop", "deque")
 
 
 def edits(site: Site) -> Iterator[Edit]:

@@ -2,9 +2,12 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 
 from grader.repair import names, roles
 from grader.repair.edits import Edit, Splice, spliced
+from grader.repair.flow import names_in
+from grader.repair.indexing import REDUCES
 from grader.repair.sites import Site, is_random
 from grader.repair.source import base_of, called, dotted, indices, variables
 from grader.sandbox.hurdles import Aspect
@@ -14,6 +17,9 @@ def edits(site: Site) -> Iterator[Edit]:
     if site.survey.aspect is Aspect.UPDATE and not site.survey.is_planner:
         yield from _of_the_old_state(site)
         yield from _key_without_action(site)
+        yield from _one_action_of_all(site)
+    if site.survey.aspect is not Aspect.CHOICE and not site.survey.is_planner:
+        yield from _step_for_its_state(site)
 
 
 def _of_the_old_state(site: Site) -> Iterator[Edit]:
@@ -30,8 +36,51 @@ def _of_the_old_state(site: Site) -> Iterator[Edit]:
             text = spliced(site.source.of(value), splices, site.source.span(value)[0])
             for node in site.variables:
                 if dotted(node) == name and isinstance(node.ctx, ast.Load):
-                    cost = 1.0 if following in site.reads else 2.2
+                    cost = 1.0 if following in site.reads or site.calls & REDUCES else 2.2
                     yield site.change(node, text, "of-the-old-state", cost)
+
+
+def _one_action_of_all(site: Site) -> Iterator[Edit]:
+    """The student's own function is asked for one action's value, where the largest is needed."""
+    of, survey = site.source.of, site.survey
+    calls = (one for one in site.nodes if isinstance(one, ast.Call) and len(one.args) == 2)
+    for call in calls if "max Q" in survey.formula and "max" not in site.calls else ():
+        is_ahead = dotted(call.args[0]) in site.scope.holding(roles.NEXT_STATE)
+        if is_ahead and called(call) in survey.functions:
+            for actions in dict.fromkeys(_all_actions(site)):
+                text = f"max({of(call.func)}({of(call.args[0])}, choice) for choice in {actions})"
+                yield replace(site.change(call, text, "single-entry", 1.2), is_written=True)
+
+
+def _all_actions(site: Site) -> Iterator[str]:
+    """What the student draws a random action from."""
+    if size := site.named(roles.N_ACTIONS):
+        yield f"range({size})"
+    draws = (node for one in site.survey.sites for node in one.nodes if called(node) == "choice")
+    for given in (one for node in draws for one in getattr(node, "args", ())[:1]):
+        if site.kind(given).startswith(("list", "tuple", "range")):
+            yield from names_in(given).intersection(site.scope.bound)
+
+
+def _step_for_its_state(site: Site) -> Iterator[Edit]:
+    """`Q[t]` looks up the number of a step, where `Q[states[t]]` looks up its state."""
+    inside, flow = site.survey.inside(site.function), site.survey.flow
+    steps = {
+        (str(dotted(node.value)), name)
+        for one in inside
+        for node in one.nodes
+        if isinstance(node, ast.Subscript)
+        if one.kind(node.value) in ("list of int", "list of tuple")
+        for name in names_in(node.slice)
+    }
+    for index in (one for node in site.nodes for one in indices(node)):
+        name = dotted(index)
+        owners = (one for one in site.source.ancestors(index) if isinstance(one, ast.Subscript))
+        if name and site.kind(index) == "int" and site.family(name) in (None, "count"):
+            is_of_a_table = not site.kind(base_of(next(owners))).startswith("list of int")
+            alike = {one for one, step in steps if flow.are_alike(site.function, step, name)}
+            for listed in sorted(alike) if is_of_a_table else ():
+                yield site.change(index, f"{listed}[{name}]", "number-of-a-step", 1.6)
 
 
 def _key_without_action(site: Site) -> Iterator[Edit]:

@@ -35,8 +35,6 @@ def edits(site: Site) -> Iterator[Edit]:
     for node in site.nodes:
         if isinstance(node, ast.ListComp | ast.GeneratorExp):
             yield from _unused_counter(site, node)
-        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
-            yield from _other_counts(site, node.right)
         elif isinstance(node, ast.Constant) and type(node.value) in (int, float):
             yield from _for_number(site, node)
         elif isinstance(node, ast.Subscript | ast.Call):
@@ -234,14 +232,6 @@ def _unused_counter(site: Site, node: ast.ListComp | ast.GeneratorExp) -> Iterat
     for one in own if counter not in ("_", *map(dotted, own)) else ():
         if site.kind(one) in ("int", "str") and site.family(dotted(one)) not in ("size", "count"):
             yield _using(site, one, counter, 0.5)
-
-
-def _other_counts(site: Site, divisor: ast.expr) -> Iterator[Edit]:
-    """Visits are counted, but the sum is divided by something else."""
-    for other in site.survey.inside(site.function):
-        is_counted = isinstance(other.node, ast.AugAssign) and isinstance(other.value, ast.Constant)
-        if is_counted and other.target and other.writes.isdisjoint(site.reads):
-            yield _using(site, divisor, site.source.of(other.target), 1.6)
 
 
 def _other_keys(site: Site, node: ast.expr) -> Iterator[Edit]:

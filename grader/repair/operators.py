@@ -109,6 +109,7 @@ def _assignment(site: Site) -> Iterator[Edit]:
     extra = {
         "+=": -1.1 * (is_lost and "abs" not in site.calls) + 1.4 * holds_old,
         "=": -1.0 * holds_old,
+        "*=": -2.2 * _starts_at_one(site),
     }
     for edit in _others(site, target, target, value, operator, "assignment"):
         yield edit.costing(extra.get(edit.facts["meant"], 0.0))
@@ -116,6 +117,17 @@ def _assignment(site: Site) -> Iterator[Edit]:
         text = f"{of(target)} = max({of(target)}, {of(value)})"
         cost = 0.5 if site.calls & {"abs", "fabs"} else 1.8
         yield site.change(site.node, text, "keeps-last", cost, old=site.quote(target))
+
+
+def _starts_at_one(site: Site) -> bool:
+    """Whether its target is set to 1 before the loop, as a running product is."""
+    for other in site.survey.inside(site.function) if site.loop else ():
+        if other.target and other.value and other.loop is not site.loop:
+            sides = (getattr(one, "elts", [one]) for one in (other.target, other.value))
+            for name, value in zip(*sides, strict=False):
+                if dotted(name) in site.writes and getattr(value, "value", None) == 1:
+                    return True
+    return False
 
 
 def _holds_old_value(site: Site, value: ast.expr) -> bool:

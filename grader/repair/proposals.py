@@ -16,6 +16,7 @@ from grader.repair import (
     choices,
     conditions,
     containers,
+    counting,
     evidence,
     indexing,
     lookups,
@@ -40,7 +41,7 @@ from grader.repair.suspicion import Suspicion, steers
 from grader.repair.tables import Table
 from grader.sandbox.hurdles import Aspect
 
-_SMALL = (names, operators, arithmetic, conditions, indexing, calls, containers, lookups)
+_SMALL = (names, operators, arithmetic, conditions, indexing, calls, containers, lookups, counting)
 _CHEAPEST = -0.5
 _ADOPTS, _ORPHANS = -0.9, 1.2
 """Added to an edit that puts an unused name to work, and to one that leaves a name unused."""
@@ -178,9 +179,9 @@ class Proposals:
                 loops.not_advanced(survey),
                 choices.carried(self._choices * self.formula.needs_next_action),
                 schedules.edits(survey, self.schedules),
-                (edit for site in survey.sites for edit in telltales.edits(site)),
             ]
         )
+        kinds += map(telltales.edits, survey.sites)
         if table and survey.aspect is Aspect.UPDATE:
             kinds += (evidence.last_update(site, self.formula, table) for site in survey.sites)
         found = [self._with_its_lines(*one) for one in self._evidence.edits]

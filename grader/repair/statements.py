@@ -266,8 +266,3 @@ def _rewritten(site: Site) -> Iterator[Edit]:
     is_copy = isinstance(node, ast.Assign) and dotted(target or node) in site.scope.bound
     if is_copy and target and value and site.kind(value) == site.kind(target):
         yield site.change(node, f"{of(value)} = {of(target)}", "backwards", 1.8)
-    if isinstance(node, ast.Expr) and isinstance(value, ast.Compare):
-        text = f"{of(value.left)} = {of(value.comparators[0])}"
-        yield site.change(node, text, "compares", 0.1)
-    if isinstance(node, ast.Expr) and isinstance(value, ast.BinOp):
-        yield site.change(node, f"{of(value.left)} = {of(value)}", "result-lost", 0.1)

@@ -22,6 +22,9 @@ _ROWS = (ast.List, ast.ListComp, ast.Dict, ast.DictComp)
 
 
 def edits(site: Site) -> Iterator[Edit]:
+    yield from (replace(edit, has_evidence=True) for edit in _without_effect(site))
+    if site.survey.has_crashed:  # The others change only values, so the crash comes first.
+        return
     found = [*_compared_with_itself(site), *_kept_in_a_local(site)]
     for node in site.nodes:
         if isinstance(node, ast.BinOp):
@@ -32,7 +35,7 @@ def edits(site: Site) -> Iterator[Edit]:
             found += _reward_under_condition(site, node)
         elif isinstance(node, ast.Call):
             found += _floor_as_ceiling(site, node)
-    return (replace(edit, has_evidence=True) for edit in found)
+    yield from (replace(edit, has_evidence=True) for edit in found)
 
 
 def _held(site: Site, node: ast.AST) -> set[str]:
@@ -76,6 +79,17 @@ def _kept_in_a_local(site: Site) -> Iterator[Edit]:
         is_namesake = word(name).strip("_") == local.strip("_").removeprefix("new_")
         if is_fixed and is_namesake and site.kind_of(name) in ("int", "float"):
             yield added(site, f"{name} = {local}", "kept-in-a-local", _COST, old=name, new=local)
+
+
+def _without_effect(site: Site) -> Iterator[Edit]:
+    """A statement that only compares or calculates was meant to assign."""
+    node, value, of = site.node, site.value, site.source.of
+    if not isinstance(node, ast.Expr) or site.function is None:
+        return
+    if isinstance(value, ast.Compare):
+        yield site.change(node, f"{of(value.left)} = {of(value.comparators[0])}", "compares", 0.1)
+    elif isinstance(value, ast.BinOp):
+        yield site.change(node, f"{of(value.left)} = {of(value)}", "result-lost", 0.1)
 
 
 def _rates_added(site: Site, node: ast.BinOp) -> Iterator[Edit]:

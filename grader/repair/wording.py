@@ -60,7 +60,10 @@ SENTENCES = {
     "action was taken. It needs the same for the next state.",
     "key-without-action": "{Line} uses only `{old}` as the key, so all actions of a state share "
     "one entry.",
+    "number-of-a-step": "{Line} looks up `{old}`, which is the number of a step. It needs the "
+    "state or the action of that step.",
     # Calculations
+    "not-the-mean": "In {line}, `{old}` is not the mean over all of the visits so far.",
     "under-condition": "In {line}, the `if` and `else` cover the whole sum, so one of the two "
     "cases leaves out the reward.",
     "overwrites": "{Line} overwrites `{old}`. It should add to the value that is there.",
@@ -123,6 +126,7 @@ SENTENCES = {
     "start-values": "In {line}, `{old}` does not start the table at zero.",
     "shared-rows": "In {line}, `{old}` repeats one row, so that all states share it.",
     "no-copy": "{Line} gives `{old}` a second name. It does not make a copy.",
+    "sorted-upwards": "{Line} sorts with the smallest value first. It needs the largest first.",
     "direction": "{Line} goes through `{old}` in the wrong direction.",
     "reset-result": "{Line} does not unpack what `{old}` returns in the way that the task says.",
     "step-result": "{Line} does not unpack as many values as the environment's `step` returns.",
