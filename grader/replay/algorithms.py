@@ -70,6 +70,7 @@ def _own_table(self: DoubleQ, own: Row, other: Row) -> float:
     return max(own)
 
 
+_TWICE = {"values": lambda self: [[2 * value for value in row] for row in self.q]}
 _ONE_STEP = ("q-learning", "sarsa", "expected-sarsa")
 _Q_LEARNING = Algorithm(
     learners.QLearning,
@@ -147,6 +148,14 @@ _DOUBLE_Q = Algorithm(
                 "Toss a coin at each step, and update only the table that it picks.",
             ),
             pieces(update=_both_tables),
+        ),
+        *known(
+            Mistake(
+                "tables-share-rows",
+                "Your two tables are the same in memory, so an update to one changes both.",
+                "Build each table separately. `=` and a dict's or list's `copy` share the rows.",
+            ),
+            Change(pieces=_TWICE, learner=learners.QLearning),
         ),
         *_AS["q-learning"],
     ),

@@ -87,6 +87,8 @@ def _notes(
     own = int(steps.state[index]), int(steps.action[index])
     if steps.planned[index]:
         yield "This is one of the planned updates that follow that step."
+    if "epsilon" in right.learner.formula and not math.isnan(steps.epsilon[index]):
+        yield f"At this step, epsilon is {number(steps.epsilon[index])}."
     if run.setting.features is not None:
         yield f"Here w is weight {entry[1]}, and x is its feature."
     elif entry != own:

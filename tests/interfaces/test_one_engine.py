@@ -242,6 +242,11 @@ def test_choosing_from_the_row_of_the_state_that_was_left_is_caught(part, algori
     assert (credits["update"], credits["exploration"]) == (1, 0)
 
 
+def test_double_q_on_one_table_under_two_names_is_named(part):
+    source = edits.edited(RIGHT["double-q"], ("q.copy()", "q"))
+    assert_named(part("double-q"), source, "tables-share-rows")
+
+
 RULES = """
 from reference import Learner
 
