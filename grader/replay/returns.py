@@ -157,6 +157,14 @@ OF_MEANS = (
 
 OF_N_STEPS = (
     *known(
+        common.NO_BOOTSTRAP.reworded(
+            "n-steps",
+            message="Your target is only the n rewards, with no value for the state after them.",
+            hint="Add gamma ** n times that state's value, unless the episode has terminated.",
+        ),
+        pieces(n_step_terms=lambda self, r, g: (discounted_returns(r, g)[0], 0.0)),
+    ),
+    *known(
         Mistake(
             "wrong-n",
             "Your target adds up another number of rewards than `n`.",
@@ -207,6 +215,7 @@ def _only_in_the_target(gamma: float) -> Change:
 
 OF_TRACES = (
     *known(common.NO_DISCOUNT, _only_in_the_target(1.0)),
+    *known(common.NO_BOOTSTRAP, _only_in_the_target(0.0)),
     *known(common.WRONG_GAMMA, *map(_only_in_the_target, common.USUAL_GAMMAS)),
     *known(
         Mistake(

@@ -247,6 +247,12 @@ def test_double_q_on_one_table_under_two_names_is_named(part):
     assert_named(part("double-q"), source, "tables-share-rows")
 
 
+@pytest.mark.parametrize("algorithm", ["n-step-sarsa", "sarsa-lambda"])
+def test_a_missing_next_value_is_named_though_gamma_is_used_elsewhere(part, algorithm):
+    source = edits.edited(RIGHT[algorithm], ("q[next_state, next_action]", "0.0"))
+    assert_named(part(algorithm), source, "no-bootstrap")
+
+
 RULES = """
 from reference import Learner
 
