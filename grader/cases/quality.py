@@ -41,6 +41,11 @@ class Yardstick:
         self.optimal_return = self.return_of(self.solution.policy)
         self.scale = self._total(self.paying(np.abs(self.model.reward)), self.solution.policy)
 
+    def greedy_quality(self, q: Floats) -> float:
+        """Tied actions share their chance, so an empty table is worth what acting at random is."""
+        best = q == q.max(axis=1, keepdims=True)
+        return self.quality(best / best.sum(axis=1, keepdims=True))
+
     def quality(self, policy: Policy) -> float:
         """At most 1. `policy` has an action, or a row of probabilities, for each state."""
         return self.quality_of_return(self.return_of(policy))

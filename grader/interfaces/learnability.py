@@ -35,8 +35,7 @@ def cautions(exercise: Exercise, setting: Setting, case: Case) -> list[str]:
             random.Random(seed),
             **{**given, **rates, **length},
         )
-        best = learned.q == learned.q.max(axis=1, keepdims=True)
-        qualities.append(yardstick.quality(best / best.sum(axis=1, keepdims=True)))
+        qualities.append(yardstick.greedy_quality(learned.q))
         if (
             learned.lengths.sum() >= _MOST_STEPS > learned.lengths[:-1].sum()
             and len(learned.lengths) < setting.asked

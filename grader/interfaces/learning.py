@@ -108,10 +108,7 @@ class Learning(Interface):
         return {"quality": self.quality(case, run) if is_usable(run) else None, "data": data}
 
     def quality(self, case: Case, run: Run) -> float | None:
-        """Tied actions share their chance, so an empty table is worth what acting at random is."""
-        table = np.where(run.offered, run.table, -np.inf)
-        best = table == table.max(axis=1, keepdims=True)
-        return case.yardstick.quality(best / best.sum(axis=1, keepdims=True))
+        return case.yardstick.greedy_quality(np.where(run.offered, run.table, -np.inf))
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         return by_method(record, self.weights, scoring.ramp(record.quality))

@@ -9,11 +9,11 @@ from grader.repair import patches
 from grader.repair.edits import Program
 from grader.repair.judge import Judge
 from grader.repair.outcome import Change, Hunk, Outcome
+from grader.repair.pointing import MAX_LINES
 from grader.repair.search import Search
 from grader.repair.source import MAX_BYTES
 from grader.sandbox.hurdles import Aspect
 
-MAX_LINES_SHOWN = 5
 _SMALL_WORDS = 6
 """A small edit adds at most so many names, numbers and operators."""
 
@@ -28,7 +28,7 @@ def repair(judge: Judge, given: Collection[str]) -> Outcome:
     return Outcome(
         hunks=tuple(patches.hunks(fixed)) if fixed else (),
         changes=tuple(changes),
-        suspects=tuple(suspects[:MAX_LINES_SHOWN]),
+        suspects=tuple(suspects[:MAX_LINES]),
         candidates=judge.candidates,
         problem="".join(judge.problems[:1]),
     )

@@ -79,16 +79,8 @@ class Examination:
     @cached_property
     def _probed(self) -> Verdict:
         settings = (*self.plan.updates, *self.plan.choices)
-        inputs = [
-            (
-                s.label,
-                s.given,
-                s.space,
-                s.seed and s.seed.hex(),
-                s.seed or self.runner.trial.seed.hex(),
-            )
-            for s in settings
-        ]
+        own_seed = self.runner.trial.seed
+        inputs = [(s.label, s.given, s.space, (s.seed or own_seed).hex()) for s in settings]
         key = hashlib.sha256(json.dumps(inputs, default=repr).encode()).hexdigest()
         earlier = self.runner.trial.earlier
         if earlier and (kept := earlier.data.get(_KEPT_AS)) and json.loads(kept)["key"] == key:
@@ -210,8 +202,7 @@ class Examination:
             is_crash = failed.failure.status == "error" or self.plan.lenient
             if not is_crash or setting.length != self.own.length or setting.asked >= self.own.asked:
                 raise
-        can_park = setting.parking is not None and not setting.given.get("planning_steps")
-        longer = replace(setting, park_after=setting.asked + 1 if can_park else None)
+        longer = replace(setting, park_after=setting.asked + 1 if setting.can_park else None)
         return self._training(longer.asking(self.own.asked))
 
     def _training(self, setting: Setting) -> Run:

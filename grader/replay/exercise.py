@@ -68,6 +68,11 @@ class Setting:
         return self.length == "episodes"
 
     @property
+    def can_park(self) -> bool:
+        """Planned updates would go on changing the table."""
+        return self.parking is not None and not self.given.get("planning_steps")
+
+    @property
     def description(self) -> str:
         given = self.given
         names = (name for name in ("alpha", "gamma", "n", "lam", "planning_steps") if name in given)

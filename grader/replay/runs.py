@@ -138,7 +138,7 @@ class Run:
         has_schedule = exercise.schedules or exercise.free_epsilon
         if setting.length == "steps" and "steps" in exercise.passed and not has_schedule:
             return False  # Asking for fewer steps can stop it within an episode.
-        return setting.parking is not None and not setting.given.get("planning_steps")
+        return setting.can_park
 
     def _stopped_after(self, steps: int) -> "Run | None":
         setting, (first, _) = self.setting, self.window

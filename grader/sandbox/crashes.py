@@ -162,9 +162,12 @@ class Reading:
     def _line(self) -> str:
         return self.source.statement(*self.crash.frames[-1]) if self.crash.frames else ""
 
+    @property
+    def _name(self) -> str:
+        return next((kind for kind in self.crash.types if kind in _STANDARD), "an exception")
+
     def _by_type(self) -> Words:
-        types = self.crash.types
-        name = next((kind for kind in types if kind in _STANDARD), "an exception")
+        types, name = self.crash.types, self._name
         is_none = "NoneType" in self.crash.text
         usual = _USUAL_CAUSES.get(self.crash.text.strip(), _USUAL_CAUSES.get(name, ""))
         plain = "Your code raised {name}{at}.", _NONE_HINT if is_none else usual
@@ -174,8 +177,7 @@ class Reading:
     def _in_the_adapter(self) -> Words | None:
         if self.crash.frames or not self.crash.adapter_line or _BY_TYPE.keys() & self.crash.types:
             return None
-        name = next((kind for kind in self.crash.types if kind in _STANDARD), "an exception")
-        reason = f"The assignment's adapter.py, which calls your code, raised {name}."
+        reason = f"The assignment's adapter.py, which calls your code, raised {self._name}."
         hint = (
             f"The task asks for {self.defines}. Check that your names, your parameters and what "
             "you return are as the task says."
