@@ -1,6 +1,6 @@
 """Tells a mistake in the instructor's adapter from a student's, before anyone is given a zero."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Executor
 
@@ -49,7 +49,8 @@ class Failures:
         self._assignment = assignment
         has_solution = materials.find(assignment, materials.SOLUTION)
         self._untried = {part for part in assignment.parts if part.homework and not has_solution}
-        self._seen: dict[Part, list[ScoredCase]] = defaultdict(list)
+        self._counts = Counter[Part]()
+        self._examples: dict[Part, ScoredCase] = {}
 
     def add(self, examined: Examined) -> None:
         failed: dict[Part, ScoredCase] = {}
@@ -59,17 +60,17 @@ class Failures:
                 self._untried.discard(part)
             elif part in self._untried and any(record.loaded for record in scored.records):
                 failed.setdefault(part, scored)
+        self._counts.update(failed.keys())
         for part, scored in failed.items():
-            if len(self._seen[part]) < _TOO_MANY_FOR_CHANCE or _line(scored):
-                self._seen[part] = [*self._seen[part][-_TOO_MANY_FOR_CHANCE:], scored]
+            self._examples[part] = max(self._examples.get(part, scored), scored, key=_line)
 
     def require_working(self) -> None:
         for part in filter(self._untried.__contains__, self._assignment.parts):
-            seen = self._seen[part]
-            if any(map(_line, seen)) or len(seen) >= _TOO_MANY_FOR_CHANCE:
+            example = self._examples.get(part)
+            if example and (_line(example) or self._counts[part] >= _TOO_MANY_FOR_CHANCE):
                 raise _error(
                     part,
-                    max(seen, key=_line),
+                    example,
                     "No hand-in gets through this adapter, so the mistake may be in it",
                     "Correct the adapter. If it is right, show that by putting your solution in "
                     f"{self._assignment.folder / materials.SOLUTION}.",
