@@ -34,6 +34,8 @@ class Mending:
     searched: Callable[[SearchTask], Record]
     graded: Callable[[Files, Sequence[int]], Sequence[ScoredCase]]
     """Scores other files on the cases with these numbers."""
+    starter: Callable[[], set[bytes]]
+    """Gives `starter_lines`, which a whole class shares."""
 
     def pointed_cases(self) -> tuple[ScoredCase, ...]:
         return tuple(map(self._pointed, self.cases))
@@ -140,7 +142,7 @@ class Mending:
         """Whether each is small, and is to a line that the student wrote and the starter lacks."""
         if not changes or not all(one.is_small for one in changes):
             return False
-        starter = _starter_lines(self.assignment)
+        starter = self.starter()
         lines = {one.file: self.files.contents[one.file].splitlines() for one in changes}
         return all(
             any(_bare(lines[one.file][number - 1]) not in starter for number in one.lines)
@@ -165,6 +167,6 @@ def _bare(line: bytes) -> bytes:
     return b"".join(line.partition(b"#")[0].split())
 
 
-def _starter_lines(assignment: Assignment) -> set[bytes]:
+def starter_lines(assignment: Assignment) -> set[bytes]:
     files = materials.expected(assignment).given
     return {_bare(line) for data in files.values() for line in data.splitlines()}

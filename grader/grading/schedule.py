@@ -9,7 +9,7 @@ import queue
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import Protocol
 
 from grader.assignment.loading import Assignment
@@ -20,7 +20,7 @@ from grader.core.records import Failure, Record
 from grader.core.results import SubmissionResult
 from grader.core.student import Student
 from grader.grading import scoring, searching, task
-from grader.grading.fixes import Mending, Pending
+from grader.grading.fixes import Mending, Pending, starter_lines
 from grader.grading.scoring import ScoredCase
 from grader.grading.searching import SearchTask
 from grader.grading.task import Task
@@ -127,6 +127,7 @@ class Scheduler:
         self._by_part: dict[Part, list[int]] = {}
         for number in self._order:
             self._by_part.setdefault(self.assignment.part_of(self.cases[number]), []).append(number)
+        self._starter = cache(partial(starter_lines, self.assignment))
         self._flights: dict[str, _Flight] = {}
         self._landed: queue.SimpleQueue[tuple[_Flight, Future[Record]]] = queue.SimpleQueue()
 
@@ -242,7 +243,9 @@ class Scheduler:
 
     def _mending(self, progress: _Progress, files: Files, cases: Sequence[ScoredCase]) -> Mending:
         searched, graded = partial(self._searched, progress), partial(self._graded, progress)
-        return Mending(self.assignment, files, cases, self.must_confine, searched, graded)
+        return Mending(
+            self.assignment, files, cases, self.must_confine, searched, graded, self._starter
+        )
 
     def _searched(self, progress: _Progress, search: SearchTask) -> Record:
         key = search.key
