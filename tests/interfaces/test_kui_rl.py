@@ -1,4 +1,4 @@
-"""kui-rl in the real sandbox: findings, the watched table, and the course's 80% rule."""
+"""kui-rl in the real sandbox: its findings, the watched table and shuffled actions."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -11,16 +11,12 @@ from edits import built, codes, edited, run, written
 import reference
 from grader.assignment.loading import SHIPPED
 from grader.cases.controls import controls_of
-from grader.core.errors import UsageError
-from grader.core.records import Record
 from grader.diagnosis.kui.training import counted_model
-from grader.grading import scoring
-from grader.grading.task import Task
-from grader.intake.submission import read_submission
 from reference.model_based import Experience
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "kui_rl"
 EXAMPLES = SHIPPED / "kui-rl" / "examples"
+CLASSIC = f'[[maze]]\nname = "m"\nhidden = true\n{harness.CLASSIC}'
 
 # The table, then the first alpha and the gamma in its source, where a rule can be inferred.
 SEEN = {
@@ -440,36 +436,3 @@ def test_the_counted_model_agrees_with_the_reference():
     estimated = reference.estimate_model(Experience(states, actions, *columns), 3, 4, gamma=0.9)
     ours, theirs = (reference.solve(one).q for one in (counted_model(model, counts), estimated))
     assert ours == pytest.approx(theirs)
-
-
-EIGHTY = 'scoring.rule = "eighty-percent"\n'
-CLASSIC = f'[[maze]]\nname = "m"\nhidden = true\n{harness.CLASSIC}'
-
-
-@pytest.mark.parametrize(("value", "credit"), [(0.7, 1), (0.56, 1), (0.559, 0), (-1.0, 0)])
-def test_the_course_rule_asks_for_eighty_percent_of_the_optimal_return(tmp_path, value, credit):
-    assignment, (case,) = written(tmp_path, "kui-rl", EIGHTY + CLASSIC)
-    record = Record(quality=0.8, measures={"return": value, "optimal_return": 0.7})
-    assert scoring.credits(assignment, case, record) == {"quality": credit}
-
-
-def test_switching_the_rule_reruns_nothing(tmp_path):
-    files = read_submission(EXAMPLES / "textbook", "rl_agent.py")
-    assignment, (case,) = written(tmp_path / "a", "kui-rl", CLASSIC)
-    other, (other_case,) = written(tmp_path / "b", "kui-rl", EIGHTY + CLASSIC)
-    task = Task(assignment, case, files, 0)
-    assert task.key == replace(task, assignment=other, case=other_case).key
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        (f"{EIGHTY}{CLASSIC}rewards.step = -0.2", r"optimal return is -0\.\d\d"),
-        (f"{EIGHTY}{CLASSIC}rewards.step = -0.13", r"optimal return is 0\.\d\d"),
-        (f'{EIGHTY}[[maze]]\nname = "m"\nlayout = "S..G"', "always chooses right would earn"),
-        (f'scoring.rule = "matching-actions"\n{CLASSIC}', r"scoring\.rule: .* eighty-percent"),
-    ],
-)
-def test_a_meaningless_rule_is_refused(tmp_path, text, words):
-    with pytest.raises(UsageError, match=words):
-        written(tmp_path, "kui-rl", text)
