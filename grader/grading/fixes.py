@@ -3,15 +3,18 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from grader.assignment import materials
+from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.loading import Assignment
 from grader.assignment.parts import Part
+from grader.cases.case import Case
+from grader.core.errors import UsageError
 from grader.core.records import Record
 from grader.core.results import FollowThrough, SubmissionResult
 from grader.findings.naming import SEVERAL, UNKNOWN
-from grader.grading import scoring
+from grader.grading import scoring, searching, task
 from grader.grading.scoring import ScoredCase
 from grader.grading.searching import SearchTask
 from grader.grading.task import Task
@@ -25,17 +28,19 @@ class Pending(Exception):
 
 @dataclass(frozen=True)
 class Mending:
-    """Both functions give what is known already, or else start the work and raise `Pending`."""
+    """`done` and `graded` give what is known, or else start the work and raise `Pending`."""
 
     assignment: Assignment
     files: Files
     cases: Sequence[ScoredCase]
     must_confine: bool
-    searched: Callable[[SearchTask], Record]
+    done: Callable[[str, Callable[[], Record]], Record]
+    """Gives the record of the work with this key."""
     graded: Callable[[Files, Sequence[int]], Sequence[ScoredCase]]
     """Scores other files on the cases with these numbers."""
     starter: Callable[[], set[bytes]]
-    """Gives `starter_lines`, which a whole class shares."""
+    practice: Callable[[Case], Case | None]
+    """These two give `starter_lines` and `practice_case`, which a whole class shares."""
 
     def pointed_cases(self) -> tuple[ScoredCase, ...]:
         return tuple(map(self._pointed, self.cases))
@@ -60,37 +65,59 @@ class Mending:
 
     @cached_property
     def _outcomes(self) -> dict[Part, Outcome]:
-        """For each part that falls short on a public case."""
-        searches = {part: self._search(part) for part in self.assignment.parts}
-        records = {part: self.searched(search) for part, search in searches.items() if search}
-        return {part: Outcome.of(record) for part, record in records.items()}
+        return {part: self._searched(part, one.case) for part, one in self._failed.items()}
 
-    def _search(self, part: Part) -> SearchTask | None:
-        public = [one for one in self._of(part) if not one.case.hidden and one.record]
+    def _searched(self, part: Part, failed: Case) -> Outcome:
+        names = {table.name for table in part.mazes if not table.hidden} - {failed.name}
+        others = tuple(one.case for one in self._of(part) if one.record and one.case.name in names)
+        search = SearchTask(self._task(failed), others)
+        return Outcome.of(self.done(search.key, partial(searching.run, search)))
+
+    @cached_property
+    def _failed(self) -> dict[Part, ScoredCase]:
+        """For each part that is searched, the case to search on. It is never a hidden one."""
+        found = {part: self._first_failed(part) for part in self.assignment.parts}
+        return {part: scored for part, scored in found.items() if scored}
+
+    def _first_failed(self, part: Part) -> ScoredCase | None:
         is_spoilt = any(one.result.points is None for one in self._of(part))
         if is_spoilt or part.file not in self.files.contents or not part.interface.finds_fixes:
             return None
-        names = {table.name for table in part.mazes}  # Without the practice cases of `check`.
-        listed = [one.case for one in public if one.case.name in names]
-        for one in public:
-            if one.record and not scoring.meets_checks(self.assignment, one.case, one.record):
-                task = Task(self.assignment, one.case, self.files, 0, self.must_confine)
-                return SearchTask(task, tuple(case for case in listed if case is not one.case))
-        return None
+        failed = sorted(filter(self._fails, self._of(part)), key=lambda one: one.case.hidden)
+        if not failed or not failed[0].case.hidden:
+            return next(iter(failed), None)
+        if (case := self.practice(failed[0].case)) is None:
+            return None
+        wanted = self._task(case)
+        record = self.done(wanted.key, partial(task.run, wanted))
+        scored = scoring.score_case(self.assignment, case, [record])
+        return scored if scored.result.points is not None and self._fails(scored) else None
+
+    def _fails(self, one: ScoredCase) -> bool:
+        return bool(one.record and not scoring.meets_checks(self.assignment, one.case, one.record))
+
+    def _task(self, case: Case) -> Task:
+        return Task(self.assignment, case, self.files, 0, self.must_confine)
 
     @cached_property
     def _public_codes(self) -> set[str]:
-        return _codes([one for one in self.cases if not one.case.hidden]) | {UNKNOWN, SEVERAL}
+        public = (one for one in self.cases if not one.case.hidden)
+        return _codes([*public, *self._failed.values()]) | {UNKNOWN, SEVERAL}
 
     def _of(self, part: Part) -> list[ScoredCase]:
         return [one for one in self.cases if one.case.part == part.name]
 
     def _pointed(self, scored: ScoredCase) -> ScoredCase:
-        outcome = self._outcomes.get(self.assignment.part_of(scored.case))
+        part = self.assignment.part_of(scored.case)
+        outcome = self._outcomes.get(part)
         if not outcome or not scored.result.falls_short:
             return scored
         if scored.case.hidden and not _codes([scored]) <= self._public_codes:
             return scored  # It has a cause of its own, which the search never saw.
+        if scored.case.hidden and all(self._failed[part] is not one for one in self.cases):
+            scored = replace(
+                scored, from_practice=self._pointed(self._failed[part]).result.findings
+            )
         from grader.repair.pointing import pointed
 
         if scored.failure and scored.failure.frames and not outcome.changes:
@@ -165,6 +192,15 @@ def _points(cases: Sequence[ScoredCase]) -> float:
 
 def _bare(line: bytes) -> bytes:
     return b"".join(line.partition(b"#")[0].split())
+
+
+def practice_case(assignment: Assignment, hidden: Case) -> Case | None:
+    """The first that `check` would run in place of a hidden case, if it has one."""
+    table = practice_tables(assignment).get(hidden.name)
+    try:
+        return Cases(assignment).build(table, assignment.part_of(hidden)) if table else None
+    except UsageError:  # No fair maze of this kind comes from a public seed.
+        return None
 
 
 def starter_lines(assignment: Assignment) -> set[bytes]:

@@ -53,7 +53,7 @@ def coarse_results(part: Part, cases: Sequence[ScoredCase], points: float) -> It
         findings = known if _shares(one, known) else ()
         if named and _first_mistake(part, one) == named:
             findings = findings or (named,)
-        if one.failure and not public:
+        if one.failure and not any(other.result.falls_short for other in public):
             findings = known
         failure = one.failure and _failure(one, public)
         yield Coarse(_result(one.result, share, findings, failure), failure)
@@ -90,11 +90,12 @@ def _costly_findings(case: ScoredCase) -> list[Finding]:
 
 
 def _public_findings(cases: Sequence[ScoredCase]) -> tuple[Finding, ...]:
-    """What public runs showed: the public cases, or else a public probe, which gives its step.
+    """What public runs showed: the public cases, a practice case, or else a public probe.
 
     Lines do not make a finding public: they are put on whatever a hidden run showed, too.
     """
     public = [f for one in cases if not one.case.hidden for f in _costly_findings(one)]
+    practised = [f for one in cases for f in one.from_practice if not f.staff_only]
     probed = [
         finding.model_copy(update={"detail": "", "evidence": (), "facts": {}})
         for one in cases
@@ -102,7 +103,7 @@ def _public_findings(cases: Sequence[ScoredCase]) -> tuple[Finding, ...]:
         if finding.step and finding.step.public
     ]
     first: dict[str, Finding] = {}
-    for finding in public or probed:
+    for finding in public or practised or probed:
         first.setdefault(finding.code, finding)
     return tuple(first.values())
 

@@ -2,7 +2,7 @@
 
 In each part, a submission's first public case runs alone. If it cannot even be imported there, that
 one record stands for every case of the part. Otherwise its other cases run side by side.
-A part that falls short on a public case is then searched for a fix.
+A part that falls short is then searched for a fix.
 """
 
 import queue
@@ -19,10 +19,9 @@ from grader.core.errors import HostError, Refusal, UsageError
 from grader.core.records import Failure, Record
 from grader.core.results import SubmissionResult
 from grader.core.student import Student
-from grader.grading import scoring, searching, task
-from grader.grading.fixes import Mending, Pending, starter_lines
+from grader.grading import scoring, task
+from grader.grading.fixes import Mending, Pending, practice_case, starter_lines
 from grader.grading.scoring import ScoredCase
-from grader.grading.searching import SearchTask
 from grader.grading.task import Task
 from grader.intake.files import Files
 
@@ -77,8 +76,8 @@ class _Progress:
     """For each case, its attempts so far."""
     files: Files | None = None
     running: set[int | str] = field(default_factory=set)
-    """The numbers of cases, and the keys of searches."""
-    searches: dict[str, Record] = field(default_factory=dict)
+    """The numbers of cases, and the keys of work on a fix."""
+    for_fixes: dict[str, Record] = field(default_factory=dict)
     fixed: dict[str, "_Progress"] = field(default_factory=dict)
     """The runs of its fixed files, by their digest."""
     owner: "_Progress | None" = None
@@ -87,7 +86,7 @@ class _Progress:
     def receive(self, awaited: int | str, record: Record) -> None:
         self.running.remove(awaited)
         if isinstance(awaited, str):
-            self.searches[awaited] = record
+            self.for_fixes[awaited] = record
         else:
             self.records[awaited].append(record)
 
@@ -128,6 +127,7 @@ class Scheduler:
         for number in self._order:
             self._by_part.setdefault(self.assignment.part_of(self.cases[number]), []).append(number)
         self._starter = cache(partial(starter_lines, self.assignment))
+        self._practice = cache(partial(practice_case, self.assignment))
         self._flights: dict[str, _Flight] = {}
         self._landed: queue.SimpleQueue[tuple[_Flight, Future[Record]]] = queue.SimpleQueue()
 
@@ -242,16 +242,14 @@ class Scheduler:
             return None
 
     def _mending(self, progress: _Progress, files: Files, cases: Sequence[ScoredCase]) -> Mending:
-        searched, graded = partial(self._searched, progress), partial(self._graded, progress)
-        return Mending(
-            self.assignment, files, cases, self.must_confine, searched, graded, self._starter
-        )
+        work = partial(self._done, progress), partial(self._graded, progress)
+        shared = self._starter, self._practice
+        return Mending(self.assignment, files, cases, self.must_confine, *work, *shared)
 
-    def _searched(self, progress: _Progress, search: SearchTask) -> Record:
-        key = search.key
-        if known := progress.searches.get(key) or (self.memory and self.memory.record(key)):
+    def _done(self, progress: _Progress, key: str, work: Callable[[], Record]) -> Record:
+        if known := progress.for_fixes.get(key) or (self.memory and self.memory.record(key)):
             return known
-        self._await(progress, key, key, partial(searching.run, search))
+        self._await(progress, key, key, work)
         raise Pending
 
     def _graded(

@@ -9,7 +9,7 @@ from grader.assignment import own_checks
 from grader.assignment.loading import Assignment
 from grader.assignment.parts import Part
 from grader.cases.case import Case
-from grader.core.records import Failure, Record
+from grader.core.records import Failure, Finding, Record
 from grader.core.results import Adjustment, CaseResult, Check, Status, SubmissionResult
 from grader.core.student import Student
 from grader.findings.naming import worded
@@ -24,6 +24,8 @@ class ScoredCase:
     result: CaseResult
     records: tuple[Record, ...]
     """One for each attempt; none if the case is void."""
+    from_practice: tuple[Finding, ...] = ()
+    """For a hidden case whose fault no public case shows, the findings of a practice case."""
 
     @property
     def record(self) -> Record | None:

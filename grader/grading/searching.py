@@ -20,7 +20,7 @@ class SearchTask:
     """Self-contained and picklable, as a `Task` is. It holds no hidden case."""
 
     failed: Task
-    """A public case that the submission falls short on."""
+    """A public or practice case that the submission falls short on."""
     others: tuple[Case, ...]
     """The part's other public cases."""
 

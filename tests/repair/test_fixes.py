@@ -105,11 +105,12 @@ def grade(tmp_path_factory):
     """Runs and searches are kept from test to test."""
     kept = KeptInMemory()
 
-    def grade(source, settings="", part="control", name="hw.py", starter="", memory=kept):
+    def grade(source, settings="", part="control", name="hw.py", starter="", public=True):
         folder = tmp_path_factory.mktemp("repair")
         text = (
             f'title = "Test"\n{settings}\n[[part]]\nname = "{part}"\nfile = "hw.py"\n'
-            f'{PARTS[part]}\n[[maze]]\nname = "public"\n{CLASSIC}'
+            f'{PARTS[part]}\n[[maze]]\nname = "public"\nhidden = {str(not public).lower()}\n'
+            f"{CLASSIC}"
             f'[[maze]]\nname = "exam"\nhidden = true\n{MIRRORED}'
         )
         files = {"assignment.toml": text, "adapter.py": ADAPTER, "starter/hw.py": starter}
@@ -117,7 +118,7 @@ def grade(tmp_path_factory):
         data = source if isinstance(source, bytes) else source.encode()
         handed_in = OnDisk(write(folder / "ann", {name: data}), materials.expected(assignment))
         cases = Cases(assignment, SECRET.encode()).all()
-        scheduler = Scheduler(assignment, cases, Inline(assignment), memory, must_confine=False)
+        scheduler = Scheduler(assignment, cases, Inline(assignment), kept, must_confine=False)
         return Graded(assignment, *scheduler.examine([handed_in]))
 
     return grade
@@ -162,6 +163,17 @@ def test_students_see_what_the_assignment_allows(grade, show, lines, has_fix):
     assert bool(graded.students.fix) == has_fix
     assert graded.result.fix
     assert not graded.students.one_edit_from_full_marks
+
+
+def test_a_part_without_a_public_case_is_searched_on_a_practice_case(grade, searches):
+    graded = grade(edited(LEARNER, ALPHA_FOR_GAMMA), public=False)
+    assert pointed(graded.result) == pointed(graded.students) == {"wrong-gamma": [15]}
+    assert graded.result.one_edit_from_full_marks
+    assert [one.name for one in graded.result.cases] == ["public", "exam"]
+    (search,) = searches
+    assert [(case.name, case.hidden) for case in (search.failed.case, *search.others)] == [
+        ("practice-public", False)
+    ]
 
 
 def test_a_right_learner_is_not_searched(grade, searches):
