@@ -12,6 +12,8 @@ from pathlib import Path
 
 import atheris
 
+from grader.intake.expected import Expected
+
 with atheris.instrument_imports(include=["grader", "reference"]):
     from grader.assignment.cases import Cases
     from grader.assignment.loading import load
@@ -89,7 +91,7 @@ def archive(data):
             if name := name.replace("\0", ""):
                 zipped.writestr(name, "")
     with contextlib.suppress(Refusal):
-        for name in read_submission(path, "rl_agent.py").contents:
+        for name in read_submission(path, Expected(("rl_agent.py",))).contents:
             assert not {"", ".", ".."} & set(name.replace("\\", "/").split("/")), name
 
 

@@ -39,7 +39,7 @@ def main(secrets=3):
     for name, submissions in GROUPS.items():
         for shuffled in (False, True):
             scores = [
-                single.check(assignment, cases, path).result.score
+                single.Session(assignment, path).view(cases).result.score
                 for cases in ([with_shuffle(case, shuffled) for case in own] for own in hidden)
                 for path in submissions
             ]

@@ -11,9 +11,7 @@ from typing import Any
 import click
 
 import grader
-from grader.core.errors import HostError, UsageError
-
-USAGE_ERROR, HOST_ERROR = 2, 3
+from grader.core.errors import HOST_EXIT_CODE, USAGE_EXIT_CODE, HostError, UsageError
 
 
 class _Commands(click.Group):
@@ -38,13 +36,13 @@ class _Commands(click.Group):
             raise
         except (UsageError, HostError) as error:
             click.echo(f"Error: {error}", err=True)
-            ctx.exit(USAGE_ERROR if isinstance(error, UsageError) else HOST_ERROR)
+            ctx.exit(USAGE_EXIT_CODE if isinstance(error, UsageError) else HOST_EXIT_CODE)
         except KeyboardInterrupt:
             click.echo("\nInterrupted.", err=True)
             ctx.exit(130)
         except Exception:  # Python's own exit code, 1, would read as "the submission failed".
             sys.excepthook(*sys.exc_info())
-            ctx.exit(HOST_ERROR)
+            ctx.exit(HOST_EXIT_CODE)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

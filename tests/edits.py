@@ -12,6 +12,7 @@ from grader.assignment.cases import Cases
 from grader.assignment.loading import SHIPPED, load
 from grader.batch import single
 from grader.grading import disclosure, task
+from grader.intake.expected import Expected
 from grader.intake.submission import read_submission
 
 
@@ -69,7 +70,9 @@ def run(assignment, case, submission):
     with tempfile.TemporaryDirectory() as folder:
         if not isinstance(submission, Path):
             submission = write(folder, {entry: submission})
-        return task.run(task.Task(assignment, case, read_submission(submission, entry), 0, False))
+        return task.run(
+            task.Task(assignment, case, read_submission(submission, Expected((entry,))), 0, False)
+        )
 
 
 def graded(name, case, source, secret=SECRET):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grader.ci import github, gradescope, junit
-from grader.ci.account import account
+from grader.ci.case_text import explanation
 from grader.core.records import Grid, WorkedStep
 from grader.reports.pages import feedback_page
 from grader.reports.terminal import print_check
@@ -33,7 +33,7 @@ def outputs(view, cases, capsys):
         "page": feedback_page(view),
         "terminal": capsys.readouterr().out,
         "results.json": view.result.model_dump_json(),
-        "pytest": account(view, view.cases[0]),
+        "pytest": explanation(view, view.cases[0]),
         "JUnit": junit.of_check(view).decode(),
         "GitHub": "\n".join([github.summary(view), *github.annotations(view, Path())]),
         "Gradescope": gradescope.results_json(view, cases),

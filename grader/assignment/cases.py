@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -26,18 +26,23 @@ _WORLDS = (
     'world = "file.py:function".'
 )
 
-Remember = Callable[[str, Callable[[], str]], str]
-"""Given a key and a way to make a text, returns the text; it may have kept it from before."""
-
 
 class Cases:
-    """Makes cases on demand. Only hidden ones need the `secret`."""
+    """Makes cases on demand. Only hidden ones need the `secret`.
+
+    Generating a maze takes seconds, so `known` may be the `generated` of an earlier `Cases`.
+    """
 
     def __init__(
-        self, assignment: Assignment, secret: bytes | None = None, remember: Remember | None = None
+        self,
+        assignment: Assignment,
+        secret: bytes | None = None,
+        known: Mapping[str, str] | None = None,
     ) -> None:
         self._assignment, self._secret = assignment, secret
-        self._remember = remember or (lambda key, make: make())
+        self._known = known or {}
+        self.generated: dict[str, str] = {}
+        """The generated mazes of the cases made so far, by a hash of their seed and settings."""
 
     def all(self) -> list[Case]:
         """Part by part."""
@@ -159,15 +164,14 @@ class Cases:
 
     def _generated(self, table: MazeTable, spec: Generate, case: Case) -> Maze:
         interface, settings = self._assignment.part_of(case).interface, _settings(table)
-
-        def draw() -> str:
-            corner = practice.walled_corner(table)
-            maze = search_for_maze(interface, spec, settings, case, table.effort, corner)
-            return json.dumps([maze.rows, maze.cell_rewards])
-
         wanted = json.dumps([spec.model_dump(), settings], default=asdict, sort_keys=True)
         key = derive(case.seed, interface.name, case.identity, wanted).hex()
-        rows, cell_rewards = json.loads(self._remember(key, draw))
+        if not (text := self.generated.get(key) or self._known.get(key)):
+            corner = practice.walled_corner(table)
+            maze = search_for_maze(interface, spec, settings, case, table.effort, corner)
+            text = json.dumps([maze.rows, maze.cell_rewards])
+        self.generated[key] = text
+        rows, cell_rewards = json.loads(text)
         return Maze(rows, **settings | {"cell_rewards": cell_rewards})
 
 

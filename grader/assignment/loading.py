@@ -53,6 +53,10 @@ class Assignment:
         return next(part for part in self.parts if part.name == case.part)
 
     @property
+    def is_shipped(self) -> bool:
+        return self.folder.resolve().parent == SHIPPED.resolve()
+
+    @property
     def entries(self) -> tuple[str, ...]:
         """The files that students hand in."""
         return tuple(dict.fromkeys(part.file for part in self.parts))

@@ -67,7 +67,7 @@ def expected(assignment: Assignment) -> Expected:
     given = dict(assignment.support)
     if starter := find(assignment, STARTER):
         with suppress(Refusal):  # `validate` reports it, and grading can do without.
-            given |= read_submission(starter, assignment.entries).contents
+            given |= read_submission(starter, Expected(assignment.entries)).contents
     return Expected(assignment.entries, {name: given[name] for name in filter(is_python, given)})
 
 

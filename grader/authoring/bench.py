@@ -30,9 +30,8 @@ class Bench:
             self.assignment, cases, self.executor, must_confine=False, finds_fixes=self.finds_fixes
         )
         (examined,) = scheduler.examine([InMemory(files)])
-        for scored in examined.cases:
-            if scored.failure and scored.failure.status == "grader_error":
-                raise HostError(f"case {scored.case.name!r}: {scored.failure.text}")
+        if examined.faults:
+            raise HostError(" ".join(examined.faults))
         return list(examined.cases)
 
     def with_half_the_memory(self) -> "Bench":

@@ -14,8 +14,8 @@ from grader.assignment import loading, own_worlds
 from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.config import MazeTable
 from grader.assignment.loading import FILE, Assignment, shipped_names
-from grader.authoring.install import SUPPORT
-from grader.authoring.marks import STUDENTS_COPY
+from grader.authoring.folder_kind import STUDENTS_COPY
+from grader.authoring.install import TOOLS
 from grader.cases.case import NamedWorld
 from grader.inside.wire import ADAPTER
 
@@ -81,7 +81,7 @@ def _world_file(table: MazeTable) -> str | None:
     """A world of the instructor's own is copied as its table, without the code that made it."""
     if table.void or not own_worlds.file_of(table.world or ""):
         return None
-    return f"{SUPPORT}/worlds/{hashlib.sha256(table.name.encode()).hexdigest()[:12]}.json"
+    return f"{TOOLS}/worlds/{hashlib.sha256(table.name.encode()).hexdigest()[:12]}.json"
 
 
 def _own_worlds(tables: Iterable[MazeTable], cases: Cases) -> dict[str, bytes]:
@@ -100,11 +100,11 @@ def _written(assignment: Assignment, tables: list[dict[str, Any]], top: str) -> 
     config, files = assignment.config, {}
     settings = config.model_dump(exclude_unset=True, exclude_none=True, exclude={"maze", "order"})
     for check, table in zip(config.check, settings.get("check", ()), strict=True):
-        table["file"] = f"{SUPPORT}/checks/{check.name}.py"
+        table["file"] = f"{TOOLS}/checks/{check.name}.py"
         files[table["file"]] = (assignment.folder / check.file).read_bytes()
     for part, table in zip(config.part, settings.get("part", ()), strict=True):
         if part.own_file:  # Out of the students' way, as it spells out the rule that they write.
-            name = f"{SUPPORT}/algorithms/{part.name}.py"
+            name = f"{TOOLS}/algorithms/{part.name}.py"
             table["algorithm"] = table["algorithm"].replace(part.own_file, name, 1)
             files[name] = assignment.own_algorithms[part.own_file].text.encode()
     if assignment.adapter:

@@ -11,8 +11,8 @@ from grader.authoring import install, schema
 from grader.authoring.copies import with_local_commands
 from grader.authoring.scripts import workflows
 from grader.core.errors import UsageError
-from grader.core.saving import save
-from grader.intake.names import listed
+from grader.core.phrases import listed
+from grader.core.saving import ignore_in_git, save
 
 # Old secrets match the first pattern too, and an autograder zip holds the secret.
 _IGNORED = (f"{secret.FILE}*", "autograder.zip", "__pycache__/", ".venv/")
@@ -41,7 +41,7 @@ def create(folder: Path, files: Mapping[str, bytes]) -> None:
     if taken := [path for path in wanted if os.path.lexists(folder / path)]:
         raise UsageError(f"{folder} already holds {listed(taken, 3)}. Nothing was written.")
     given = secret.find(folder)
-    _ignore_secrets(folder)
+    ignore_in_git(folder, _IGNORED)
     for path, data in files.items():
         save(folder / path, data)
     if given:
@@ -52,9 +52,9 @@ def create(folder: Path, files: Mapping[str, bytes]) -> None:
 def rotate(assignment: Assignment) -> Path | None:
     """Give the assignment a new secret. Returns where the old one is kept, if it had one."""
     folder, kept = assignment.folder, None
-    if folder.resolve().parent == SHIPPED.resolve():
+    if assignment.is_shipped:
         raise UsageError("A shipped assignment has no secret. Copy it with `grader init` first.")
-    _ignore_secrets(folder)
+    ignore_in_git(folder, _IGNORED)
     if old := secret.read(folder / secret.FILE):
         kept = folder / f"{secret.FILE}.{secret.fingerprint(old)}"
         save(kept, old + b"\n", private=True)
@@ -64,10 +64,3 @@ def rotate(assignment: Assignment) -> Path | None:
 
 def _record(folder: Path, new: bytes) -> None:
     save(folder / secret.FINGERPRINT_FILE, secret.fingerprint(new) + "\n")
-
-
-def _ignore_secrets(folder: Path) -> None:
-    path = folder / ".gitignore"
-    lines = path.read_bytes().splitlines() if path.exists() else []
-    if missing := [pattern for pattern in map(str.encode, _IGNORED) if pattern not in lines]:
-        save(path, b"".join(line + b"\n" for line in (*lines, *missing)))

@@ -1,10 +1,6 @@
 """The students' folder. It is built from a list of what may go in, never by leaving things out."""
 
-import hashlib
-import json
-import os
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 from grader.assignment import materials, own_worlds, secret
 from grader.assignment.cases import Cases, practice_tables
@@ -17,10 +13,8 @@ from grader.authoring.readme import readme
 from grader.authoring.scripts import workflows
 from grader.batch import checking
 from grader.core.errors import UsageError
-from grader.core.saving import save
-from grader.intake.names import listed
+from grader.core.phrases import listed
 
-_MANIFEST = f"{install.SUPPORT}/handout.json"
 _IGNORED = b"__pycache__/\n.venv/\nreport/\n"
 
 
@@ -70,25 +64,6 @@ def cautions(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[str
                 yield f"The file of the hidden world {table.name!r} is also {listed(places)}."
 
 
-def write(out: Path, files: Mapping[str, bytes]) -> None:
-    """Replace what an earlier handout wrote there, unless someone has changed it since."""
-    earlier = _manifest(out)
-    present = {path for path in (*files, *earlier) if os.path.lexists(out / path)}
-    known = {path for path in present if _digest_at(out / path) == earlier.get(path)}
-    if theirs := (present - known) & files.keys():
-        raise UsageError(
-            f"{out} already holds {listed(theirs, 3)}, which would be lost. Nothing was written."
-        )
-    if (out / secret.FILE).exists() or (out / SOLUTION).exists():
-        raise UsageError(f"{out} holds a secret or a solution, so it cannot be a handout.")
-    for path in known - files.keys():
-        (out / path).unlink()
-    for path, data in files.items():
-        save(out / path, data)
-    digests = {path: _digest(data) for path, data in files.items()}
-    save(out / _MANIFEST, json.dumps(digests, indent=1) + "\n")
-
-
 def _refuse_answers(assignment: Assignment, files: Mapping[str, bytes]) -> None:
     """A copy or a link in `starter/` would carry them out."""
     solution = materials.find(assignment, SOLUTION)
@@ -103,20 +78,3 @@ def _refuse_answers(assignment: Assignment, files: Mapping[str, bytes]) -> None:
     for what, content in forbidden:
         if places := [p for p, data in files.items() if content and content in data and p != FILE]:
             raise UsageError(f"{listed(places)} would give students {what}. Nothing was written.")
-
-
-def _manifest(out: Path) -> dict[str, str]:
-    try:
-        digests = dict(json.loads((out / _MANIFEST).read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}
-    inside = out.resolve()
-    return {p: d for p, d in digests.items() if (out / p).resolve().is_relative_to(inside)}
-
-
-def _digest_at(path: Path) -> str:
-    return _digest(path.read_bytes()) if path.is_file() else ""
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

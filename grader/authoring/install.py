@@ -7,10 +7,8 @@ also gives every machine the instructor's own version.
 
 import base64
 import hashlib
-import io
 import re
-import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 
@@ -19,9 +17,10 @@ import reference
 from grader.assignment.loading import SHIPPED
 from grader.assignment.tree import read_tree
 from grader.core.errors import UsageError
+from grader.core.zipping import zipped
 
 REQUIREMENTS = "requirements.txt"
-SUPPORT = ".grader"
+TOOLS = ".grader"
 """A hidden folder, which is no part of a submission that is made from the folder around it."""
 
 _NAME = "maze-grader"
@@ -42,22 +41,10 @@ def files(
             "Leave it out to include a wheel of this installation."
         )
     stem = f"{_NAME.replace('-', '_')}-{grader.__version__}"
-    wheel = f"{SUPPORT}/{stem}-py3-none-any.whl"
+    wheel = f"{TOOLS}/{stem}-py3-none-any.whl"
     lines = [f"{_NAME} @ {address}" if address else f"./{wheel}", *_imported(imports), *more]
     made = {REQUIREMENTS: "".join(f"{line}\n" for line in lines).encode()}
     return made if address else made | {wheel: _wheel(f"{stem}.dist-info", answers)}
-
-
-def zipped(contents: Mapping[str, bytes]) -> bytes:
-    """The same bytes for the same contents. Scripts are marked executable."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in contents.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, or the mode is ignored.
-            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def _imported(imports: Sequence[str]) -> list[str]:
@@ -74,7 +61,7 @@ def _wheel(info: str, answers: bool) -> bytes:
     contents[f"{info}/WHEEL"] = _WHEEL
     record = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in contents.items()]
     contents[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
-    return zipped(contents)
+    return zipped(contents.items())
 
 
 def _code(answers: bool) -> Iterator[tuple[str, bytes]]:

@@ -7,7 +7,8 @@ from grader.assignment.loading import Assignment
 from grader.authoring.validation import Verdict
 from grader.cases import fairness
 from grader.cases.case import Case, NamedWorld
-from grader.reports import console, words
+from grader.core.phrases import counted
+from grader.reports import console
 from grader.reports.console import paragraph, say
 
 
@@ -19,7 +20,7 @@ def is_private() -> bool:
 def print_cases(assignment: Assignment, cases: Sequence[Case], show_hidden: bool) -> None:
     for case in cases:
         kind = "hidden" if case.hidden else "public"
-        say((case.label, "bold"), f"  {kind}, {words.counted(case.points, 'point')}")
+        say((case.label, "bold"), f"  {kind}, {counted(case.points, 'point')}")
         if show_hidden or not case.hidden:
             for line in _description(assignment, case):
                 say("    ", line)

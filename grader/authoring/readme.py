@@ -5,9 +5,8 @@ from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.config import MazeTable
 from grader.assignment.loading import Assignment
 from grader.assignment.parts import Part
+from grader.core.phrases import format_number, joined
 from grader.core.results import case_label
-from grader.course.sheet import format_number
-from grader.reports import words
 
 _TEXT = """\
 # {title}
@@ -85,7 +84,7 @@ def readme(assignment: Assignment) -> str:
     scripts = [entry for entry in entries if entry.endswith(".py")]
     practice = practice_tables(assignment)
     rows = (_row(part, table, practice) for part in assignment.parts for table in part.mazes)
-    listed = words.joined([f"`{entry}`" for entry in entries], len(entries))
+    listed = joined([f"`{entry}`" for entry in entries], len(entries))
     text = _TEXT.format(title=assignment.config.title, entries=listed, cases="\n".join(rows))
     if len(assignment.parts) > 1:
         text += _PARTS.format(name=assignment.parts[0].name)

@@ -17,6 +17,7 @@ from grader.authoring import luck
 from grader.authoring.bench import REAL, Bench
 from grader.authoring.luck import Tally
 from grader.cases.case import Case
+from grader.core.phrases import counted
 from grader.grading import adapters, workers
 from grader.grading.scoring import ScoredCase
 from grader.inside.wire import ADAPTER
@@ -97,7 +98,7 @@ class Validation:
         hanging = [name for name in wrong if expected[name].status == "timeout"]
         escapes = {name: self._escapes(paths[name]) for name in wrong if name not in hanging}
         caught = sum(not count for count in escapes.values())
-        lines = [f"{caught} of {words.counted(len(escapes), 'known bug')} lose marks."]
+        lines = [f"{caught} of {counted(len(escapes), 'known bug')} lose marks."]
         lines += [
             f"{name} earns full marks under {count} of {_SEEDS_FOR_A_BUG} seeds, the real one too."
             for name, count in escapes.items()

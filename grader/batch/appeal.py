@@ -9,7 +9,6 @@ from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment, load
 from grader.batch import graded_files, publishing, recovery, submitters
 from grader.batch.identity import Identity
-from grader.batch.mazes import open_cases
 from grader.batch.store import Store
 from grader.cases.case import Case
 from grader.core.changes import Change
@@ -55,10 +54,10 @@ def review(
         id = submitters.find((one.student for one in results.submissions), student).id
         result = next(one for one in results.submissions if one.id == id)
         shown = _chosen(result.cases, names)
-        assignment = _assignment(ledger.assignment, moved_to, out)
+        assignment = _assignment(ledger.require_assignment(out), moved_to, out)
         if (found := secret.find(assignment.folder, out, ledger.fingerprint)) is None:
             raise UsageError(f"The secret of {out} was not found. Set {secret.VARIABLE} to it.")
-        cases = _graded_cases(assignment, open_cases(assignment, found, store), result)
+        cases = _graded_cases(assignment, Cases(assignment, found, store.mazes()), result)
         files = Files(assignment.entries[0], _contents(store, result.digest))
         confined = results.sandbox != str(Protection())
         attempts = list(_attempts(assignment, cases, files, result, confined, store))
@@ -82,9 +81,7 @@ def _names(case: CaseResult) -> list[str]:
     return [name for name in (case.label, case.name, case.part) if name]
 
 
-def _assignment(identity: Identity | None, moved_to: str | None, out: Path) -> Assignment:
-    if identity is None:
-        raise UsageError(f"{out} holds no graded class. Run `grader grade` first.")
+def _assignment(identity: Identity, moved_to: str | None, out: Path) -> Assignment:
     assignment = load(moved_to or str(identity.folder(out)))
     identity.require_same(Identity.of(assignment, out), out)
     return assignment

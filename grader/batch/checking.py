@@ -1,9 +1,8 @@
 """What `check` runs to predict the grade: the public cases, and then practice cases."""
 
 import contextlib
-import functools
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -25,6 +24,7 @@ _MOST_STATES = 2000
 _NARROW = 0.5
 """A pass is narrow if its quality is within this share of the way from `full_at` to 1."""
 _mazes: dict[str, str] = {}
+"""The practice mazes so far. A notebook checks again and again in one process."""
 
 DRAWN = "practice-mazes.json"
 """In an assignment's folder: practice mazes that were drawn ahead, as that takes seconds."""
@@ -85,7 +85,7 @@ def cases_run(session: Session, part: Part, *, practise: bool = True) -> list[Ca
 
 def _practice_cases(assignment: Assignment, part: Part, scored: list[ScoredCase]) -> Iterator[Case]:
     """A draw of each kind, round after round, while the growing `scored` calls for more."""
-    made = Cases(assignment, remember=functools.partial(_remember, _drawn(assignment)))
+    made = Cases(assignment, known=_mazes | _drawn(assignment))
     tables, public = kinds(assignment, part), len(scored)
     for draw in range(1, practice.MOST_DRAWS + 1):
         for table in list(tables):
@@ -94,6 +94,7 @@ def _practice_cases(assignment: Assignment, part: Part, scored: list[ScoredCase]
             except UsageError:  # No fair maze of this kind comes from a public seed.
                 tables.remove(table)
             else:
+                _mazes.update(made.generated)
                 yield case
         states = sum(one.case.world.model.n_states for one in scored[public:] if one.case.source)
         usual = draw < _USUAL_DRAWS
@@ -103,10 +104,7 @@ def _practice_cases(assignment: Assignment, part: Part, scored: list[ScoredCase]
 
 def drawn_ahead(assignment: Assignment) -> bytes:
     """The content of `DRAWN`: the small practice mazes that every passing check needs."""
-    known, mazes = _drawn(assignment), dict[str, str]()
-    made = Cases(
-        assignment, remember=lambda k, make: mazes.setdefault(k, _remember(known, k, make))
-    )
+    made = Cases(assignment, known=_mazes | _drawn(assignment))
     for part in assignment.parts:
         for table in kinds(assignment, part):
             is_small = (
@@ -115,7 +113,7 @@ def drawn_ahead(assignment: Assignment) -> bytes:
             for draw in range(1, _USUAL_DRAWS + 1) if is_small else ():
                 with contextlib.suppress(UsageError):
                     made.build(practice.redrawn(table, draw), part)
-    return json.dumps(mazes, indent=1).encode() + b"\n"
+    return json.dumps(made.generated, indent=1).encode() + b"\n"
 
 
 def _drawn(assignment: Assignment) -> dict[str, str]:
@@ -125,11 +123,6 @@ def _drawn(assignment: Assignment) -> dict[str, str]:
         return TypeAdapter(dict[str, str]).validate_json(path.read_bytes()) if path.exists() else {}
     except ValidationError as error:
         raise UsageError(f"{path} is damaged. Delete it, and the mazes are drawn anew.") from error
-
-
-def _remember(drawn: dict[str, str], key: str, make: Callable[[], str]) -> str:
-    """A notebook checks again and again in one process."""
-    return drawn.get(key) or _mazes.get(key) or _mazes.setdefault(key, make())
 
 
 def _is_narrow(part: Part, scored: ScoredCase) -> bool:

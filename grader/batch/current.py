@@ -49,7 +49,7 @@ def _differs(applied: Applied, out: Path) -> bool:
 
 def _mean_the_same(out: Path, ledger: Ledger) -> bool:
     """A gradebook that is downloaded again differs in its marks, but is the same roster."""
-    inputs, options = ledger.inputs, Options().recalled(ledger, out)
+    inputs, options = ledger.inputs, Options().with_earlier_choices(ledger, out)
     course = options.course(Submitters(out, ledger), inputs.deadline, inputs.manual_points)
     return history.digest_of(course) == inputs.course
 

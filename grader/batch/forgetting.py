@@ -4,13 +4,13 @@ from collections import defaultdict
 from pathlib import Path
 
 from grader.batch.history import decided
-from grader.batch.identity import relative
 from grader.batch.ledger import Grade, Ledger
 from grader.batch.options import ADJUSTMENTS, Options
 from grader.core.errors import UsageError
+from grader.core.phrases import listed
+from grader.core.saving import relative
 from grader.core.student import Student
 from grader.course.course import Course
-from grader.intake.names import listed
 
 _TAKEN_BACK = {
     "extension": "Their extension no longer applies",

@@ -1,12 +1,13 @@
 """Every hand-in that an output folder has graded, each in a zip named by its digest."""
 
-import io
 import zipfile
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
 from grader.core.errors import HostError
 from grader.core.saving import save
+from grader.core.zipping import zipped
 from grader.intake.files import Files
 
 FOLDER = "graded-files"
@@ -17,11 +18,7 @@ def path(out: Path, digest: str) -> Path:
 
 
 def keep(out: Path, digest: str, contents: Mapping[str, bytes]) -> None:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in sorted(contents.items()):
-            archive.writestr(zipfile.ZipInfo(name), content)  # Undated, so the same every time.
-    save(path(out, digest), packed.getvalue())
+    save(path(out, digest), zipped(sorted(contents.items())))
 
 
 def read(out: Path, digest: str) -> dict[str, bytes]:
@@ -32,6 +29,6 @@ def read(out: Path, digest: str) -> dict[str, bytes]:
             contents = {name: archive.read(name) for name in archive.namelist()}
         if Files("", contents).digest != digest:
             raise zipfile.BadZipFile("it was changed")
-    except (OSError, zipfile.BadZipFile) as error:
+    except (OSError, zipfile.BadZipFile, zlib.error) as error:
         raise HostError(f"Cannot read {kept}: {error}. Grade that hand-in again.") from error
     return contents

@@ -7,22 +7,23 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.assignment import materials
-from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment, load
 from grader.batch import folder, history, publishing
 from grader.batch.history import History
 from grader.batch.identity import Identity
 from grader.batch.ledger import GradingInputs
-from grader.batch.mazes import open_cases
+from grader.batch.mazes import all_cases
 from grader.batch.options import Options
-from grader.batch.pages import Pages
+from grader.batch.pages import Backlog, Pages
 from grader.batch.preparation import Delivery, Plan, prepare
 from grader.batch.recovery import open_ledger
 from grader.batch.store import Store
 from grader.batch.submitters import Stored
+from grader.cases.case import Case
 from grader.core.errors import HostError, UsageError
 from grader.core.results import Outcome, Results, SubmissionResult
 from grader.core.versions import versions
+from grader.exports import folder as exports
 from grader.grading import adapters, scoring, task, workers
 from grader.grading.inline import T
 from grader.grading.schedule import Examined, Scheduler
@@ -59,7 +60,7 @@ def grade(
         store = stack.enter_context(Store(out))
         plan = prepare(assignment, delivery, store, options)
         helpers = local if options.jobs > 1 else None
-        cases = open_cases(assignment, plan.secret, store, helpers)
+        cases = all_cases(assignment, plan.secret, store, helpers)
         with publishing.next_grading(out) as into:
             return _Batch(assignment, plan, store, local, into).grade(cases, on_progress)
 
@@ -71,9 +72,7 @@ def assignment_of(out: Path) -> Assignment:
 
 def _identity(out: Path) -> Identity:
     with publishing.reading(out), Store(out, read_only=True) as store:
-        if identity := open_ledger(store).assignment:
-            return identity
-    raise UsageError(f"{out} holds no graded class. Run `grader grade` first.")
+        return open_ledger(store).require_assignment(out)
 
 
 @dataclass
@@ -87,31 +86,31 @@ class _Batch:
     results: dict[str, SubmissionResult] = field(default_factory=dict)
     faults: dict[str, None] = field(default_factory=dict)
 
-    def grade(self, cases: Cases, on_progress: Progress) -> Outcome:
-        plan, graded = self.plan, cases.all()
-        inputs = history.inputs_of(self.assignment, graded, plan.course)
+    def grade(self, cases: list[Case], on_progress: Progress) -> Outcome:
+        plan = self.plan
+        inputs = history.inputs_of(self.assignment, cases, plan.course)
         past = History(plan.ledger, inputs)
         folder.make_page_folders(self.into, self.store.folder, plan.ledger.grades)
         with self._executor() as (executor, jobs):
             protection = self._protection(executor)
             window = _SUBMISSIONS_FOR_EACH_JOB * jobs if jobs > 1 else 1
             scheduler = Scheduler(
-                self.assignment, graded, executor, self.store, window, protection.confined
+                self.assignment, cases, executor, self.store, window, protection.confined
             )
             adapters.require_working(
-                self.assignment, graded, executor, self.store, protection.confined
+                self.assignment, cases, executor, self.store, protection.confined
             )
             failures = adapters.Failures(self.assignment)
-            backlog = folder.Backlog(self.local, window)
+            backlog = Backlog(self.local, window)
             pages = Pages(self.assignment, plan, past, self.into, backlog)
             on_progress(0, len(plan.course.students))
             for one in scheduler.examine(self._handins()):
                 failures.add(one)
-                pages.add(self._enter(one, past))
+                pages.add(self._with_adjustments(one, past))
                 on_progress(len(self.results), len(plan.course.students))
         failures.require_working()
         summary = self._summary(protection)
-        removed = self._conclude(summary, inputs, past, pages)
+        removed = self._write_class_files(summary, inputs, past, pages)
         return Outcome(
             summary,
             scheduler.ran,
@@ -148,7 +147,7 @@ class _Batch:
             )
         return protection
 
-    def _enter(self, examined: Examined, past: History) -> Examined:
+    def _with_adjustments(self, examined: Examined, past: History) -> Examined:
         """Staff's adjustments go on top of the points that stand, so any can be taken back."""
         result, course = examined.result, self.plan.course
         kept = past.kept_from_falling(result) if self.plan.options.never_lower else ()
@@ -156,7 +155,7 @@ class _Batch:
         changes = (*kept, *course.adjust(result.id, earned, result.max_score))
         result = scoring.adjusted(result, changes, self.assignment.config.manual_points)
         self.results[result.id] = result
-        self.faults |= dict.fromkeys(_faults(examined))
+        self.faults |= dict.fromkeys(examined.faults)
         past.add(result, course.decisions.get(result.id))
         return replace(examined, result=result)
 
@@ -175,7 +174,7 @@ class _Batch:
             adjustments=self.plan.applied["adjustments"],
         )
 
-    def _conclude(
+    def _write_class_files(
         self, summary: Results, inputs: GradingInputs, past: History, pages: Pages
     ) -> list[str]:
         """Write what concerns the whole class. Returns the exports that this outdates."""
@@ -195,7 +194,7 @@ class _Batch:
         pages.finish(summary)
         if ledger.but(applied={}) == plan.ledger.but(applied={}):
             return []
-        return folder.remove_exports(out, plan.options.sheets.values())
+        return exports.remove(out, exports.EVERY_EXPORT, plan.options.sheets.values())
 
 
 def _with_retries(executor: Executor, work: Callable[[Assignment], T], assignment: Assignment) -> T:
@@ -204,8 +203,3 @@ def _with_retries(executor: Executor, work: Callable[[Assignment], T], assignmen
         with contextlib.suppress(BrokenExecutor, HostError):
             return executor.submit(work, assignment).result()
     return executor.submit(work, assignment).result()
-
-
-def _faults(examined: Examined) -> list[str]:
-    failures = (record.failure for scored in examined.cases for record in scored.records)
-    return [failure.text for failure in failures if failure and failure.status == "grader_error"]

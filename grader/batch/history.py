@@ -13,12 +13,9 @@ from grader.core.results import Adjustment, SubmissionResult
 from grader.core.versions import versions
 from grader.course.adjustments import Decision
 from grader.course.course import Course
-from grader.course.sheet import as_text, csv_text, format_number
 from grader.grading.scoring import to_cents
 
-LOG = "all-changes.csv"
 JOINED = "a new submission"
-_COLUMNS = ("id", "old_score", "new_score", "cause", "name")
 _ADJUSTED = {
     "late": "the late penalty changed",
     "extension": "an extension changed",
@@ -185,22 +182,6 @@ def grade_of(
         adjustments=result.adjustments,
         decisions=tuple(made),
     )
-
-
-def last_changes_csv(changes: Sequence[Change]) -> str:
-    """Of the last regrade that changed anything."""
-    rows = ([*_cells(one), one.when.isoformat()] for one in changes if one.when == changes[-1].when)
-    return csv_text([[*_COLUMNS, "when"], *rows])
-
-
-def all_changes_csv(changes: Sequence[Change]) -> str:
-    rows = ([one.when.isoformat(), *_cells(one)] for one in changes)
-    return csv_text([["when", *_COLUMNS], *rows])
-
-
-def _cells(change: Change) -> list[str]:
-    old, new = ("" if s is None else format_number(s) for s in (change.old_score, change.new_score))
-    return [as_text(change.id), old, new, as_text(change.cause), as_text(change.name)]
 
 
 def _adjusted_otherwise(old: Grade, new: Grade) -> Iterator[str]:

@@ -1,13 +1,13 @@
 """Tells the assignment that an output folder belongs to from any other."""
 
 import hashlib
-import os
 from pathlib import Path
 from typing import Self
 
 from grader.assignment.loading import FILE, SHIPPED, Assignment
 from grader.core.errors import UsageError
 from grader.core.records import Frozen
+from grader.core.saving import relative
 
 
 class Identity(Frozen):
@@ -24,11 +24,10 @@ class Identity(Frozen):
     @classmethod
     def of(cls, assignment: Assignment, out: Path) -> Self:
         folder, config = assignment.folder.resolve(), assignment.config
-        shipped = folder.parent == SHIPPED.resolve()
         settings = config.model_dump_json(exclude={"title"}, exclude_unset=True)
         return cls(
-            place=folder.name if shipped else relative(folder, out),
-            shipped=shipped,
+            place=folder.name if assignment.is_shipped else relative(folder, out),
+            shipped=assignment.is_shipped,
             title=config.title,
             tasks=frozenset(part.interface.name for part in assignment.parts),
             mazes=frozenset(table.name for table in config.maze),
@@ -75,11 +74,3 @@ class Identity(Frozen):
     def _described(self, out: Path) -> str:
         where = self.place if self.shipped else self._folder(out)
         return f"{self.title!r} ({where})" if self.place else repr(self.title)
-
-
-def relative(path: Path, out: Path) -> str:
-    """The path from the output folder, or the absolute one where it is on another drive."""
-    try:
-        return Path(os.path.relpath(path.resolve(), out.resolve())).as_posix()
-    except ValueError:
-        return str(path.resolve())

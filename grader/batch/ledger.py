@@ -119,6 +119,11 @@ class Ledger(Frozen):
     grades: dict[str, Grade] = {}
     changes: tuple[Change, ...] = ()
 
+    def require_assignment(self, folder: Path) -> Identity:
+        if self.assignment is None:
+            raise UsageError(f"{folder} holds no graded class. Run `grader grade` first.")
+        return self.assignment
+
     def but(self, **changed: object) -> Self:
         return self.model_copy(update=changed)
 

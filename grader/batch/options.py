@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from grader.batch.identity import relative
 from grader.batch.ledger import Ledger
 from grader.batch.submitters import Submitters
 from grader.core.errors import UsageError
+from grader.core.saving import relative
 from grader.course.adjustments import is_blank
 from grader.course.course import Course, load_course
 from grader.course.deadline import Deadline
@@ -56,7 +56,7 @@ class Options:
             adjustments=self.adjustments,
         )
 
-    def recalled(self, ledger: Ledger, out: Path) -> Self:
+    def with_earlier_choices(self, ledger: Ledger, out: Path) -> Self:
         """With what was given at earlier gradings, so that nobody's extension is dropped."""
         chosen: dict[str, Any] = {
             name: getattr(self, name) or self._earlier(name, ledger, out) for name in SHEETS
@@ -73,7 +73,7 @@ class Options:
             chosen["never_lower"] = ledger.never_lower
         return replace(self, **chosen)
 
-    def remembered(self, ledger: Ledger, out: Path) -> Ledger:
+    def recorded_in(self, ledger: Ledger, out: Path) -> Ledger:
         sheets = {name: relative(path, out) for name, path in self.sheets.items()}
         return ledger.but(
             sheets={"adjustments": ADJUSTMENTS} | sheets,

@@ -1,15 +1,19 @@
 """Writes each student's two pages as their result comes, and the index at the end."""
 
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import partial
 from pathlib import Path
 
 from grader.assignment.loading import Assignment
-from grader.batch.folder import FEEDBACK, STAFF, Backlog
+from grader.batch.folder import STAFF
 from grader.batch.history import History
 from grader.batch.preparation import Plan
 from grader.core.results import Results, SubmissionResult
 from grader.core.saving import save
 from grader.course.adjustments import Decision
+from grader.exports.folder import FEEDBACK
 from grader.grading import disclosure
 from grader.grading.schedule import Examined
 from grader.reports.pages import feedback_page
@@ -17,6 +21,29 @@ from grader.reports.staff import pages as staff
 from grader.reports.staff.class_list import ClassList
 from grader.reports.staff.mistakes import Examples
 from grader.reports.staff.review import Review
+
+
+class Backlog:
+    """Has the local workers do jobs, and never lets them fall more than `most` behind."""
+
+    def __init__(self, executor: Executor, most: int) -> None:
+        self._executor, self._most = executor, most
+        self._pending: deque[tuple[Callable[[], None], Future[None]]] = deque()
+
+    def add(self, job: Callable[[], None]) -> None:
+        self._pending.append((job, self._executor.submit(job)))
+        self._shorten(self._most)
+
+    def finish(self) -> None:
+        self._shorten(0)
+
+    def _shorten(self, length: int) -> None:
+        while len(self._pending) > length:
+            job, future = self._pending.popleft()
+            try:
+                future.result()
+            except BrokenExecutor:
+                job()
 
 
 class Pages:

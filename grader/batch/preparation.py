@@ -7,18 +7,19 @@ from pathlib import Path
 from grader.assignment import secret
 from grader.assignment.loading import Assignment
 from grader.batch import folder, forgetting, recovery, submitters
-from grader.batch.identity import Identity, relative
+from grader.batch.identity import Identity
 from grader.batch.ledger import Ledger
 from grader.batch.options import ADJUSTMENTS, Options
 from grader.batch.store import Store
 from grader.batch.submitters import Submitters
 from grader.core.errors import UsageError
+from grader.core.phrases import quoted
 from grader.core.results import Applied
+from grader.core.saving import relative
 from grader.core.student import LeftOut
 from grader.course.adjustments import write_blank_sheet
 from grader.course.course import Course
 from grader.intake.collect import Collected
-from grader.intake.names import quoted
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def prepare(
     if ledger.assignment and not options.same_assignment:
         ledger.assignment.require_same(Identity.of(assignment, out), out)
     found = secret.find(assignment.folder, out, ledger.fingerprint)
-    options = options.recalled(ledger, out)
+    options = options.with_earlier_choices(ledger, out)
     forgetting.require_roster(ledger, options, out)
     folder.keep_private(out)
     recovery.rescue_files(store)
@@ -66,7 +67,7 @@ def prepare(
         (out / ADJUSTMENTS).unlink(missing_ok=True)  # It is blank, and nothing would read it.
     found = found or secret.create(out)
     # Written now, so that a grading which is killed and resumed keeps its options and its mazes.
-    ledger = options.remembered(ledger, out).but(fingerprint=secret.fingerprint(found))
+    ledger = options.recorded_in(ledger, out).but(fingerprint=secret.fingerprint(found))
     ledger.write(out)
     store.upgrade()
     left_out = _left_out(ledger, delivery, out)

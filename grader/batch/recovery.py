@@ -1,19 +1,15 @@
 """Puts a ledger together for a folder that lost it, or that version 0.1.0 graded."""
 
-import csv
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from itertools import groupby
-from pathlib import Path
 
-from grader.batch import graded_files, history, ledger
+from grader.batch import change_log, graded_files, history, ledger
 from grader.batch.identity import Identity
 from grader.batch.ledger import CaseInputs, Grade, GradingInputs, Ledger, Submitter, Version
 from grader.batch.options import ADJUSTMENTS, SHEETS
 from grader.batch.store import Store
-from grader.core.changes import Change
 from grader.core.results import Results, SubmissionResult
 from grader.core.student import Student
 
@@ -35,7 +31,7 @@ def open_ledger(store: Store) -> Ledger:
         return found
     found = _with_results(found, Results.read(out), settings)
     grades = dict(_departed(store)) | found.grades
-    return found.but(grades=grades, changes=tuple(_logged_changes(out)))
+    return found.but(grades=grades, changes=tuple(change_log.read(out)))
 
 
 def old_files(store: Store) -> Iterator[tuple[str, dict[str, bytes]]]:
@@ -105,22 +101,3 @@ def _departed(store: Store) -> Iterator[tuple[str, Grade]]:
     for id, text in store.old_rows("published"):
         entry = json.loads(text) | {"student": Student(id), "present": False, "points": {}}
         yield id, Grade.model_validate(entry)
-
-
-def _logged_changes(out: Path) -> Iterator[Change]:
-    """The log is for people, who may have saved it again: a row that is unreadable is skipped."""
-    log = out / history.LOG
-    text = log.read_text(encoding="utf-8-sig", errors="replace") if log.exists() else ""
-    for row in csv.DictReader(text.splitlines()):
-        try:
-            yield Change(
-                when=datetime.fromisoformat(row["when"]).astimezone(UTC),
-                id=row["id"].removeprefix("'"),
-                name=row.get("name", "").removeprefix("'"),
-                old_score=float(row["old_score"]) if row["old_score"] else None,
-                new_score=float(row["new_score"]) if row["new_score"] else None,
-                cause=row["cause"],
-                joined=row["cause"] == history.JOINED,
-            )
-        except (KeyError, TypeError, ValueError):
-            continue

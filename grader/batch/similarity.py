@@ -4,15 +4,13 @@
 fingerprints every stretch of them. One sparse product then counts what each pair shares.
 """
 
-import html
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from copydetect import CodeFingerprint, compare_files
-from copydetect.utils import highlight_overlap
+from copydetect import CodeFingerprint
 from pygments.lexers.python import PythonLexer
 from pygments.token import String
 from scipy.sparse import csr_array
@@ -21,37 +19,19 @@ import reference
 from grader.assignment import materials
 from grader.assignment.loading import Assignment
 from grader.core.errors import Refusal
-from grader.course.sheet import as_text, csv_text
+from grader.core.phrases import listed
 from grader.intake.clutter import is_python
 from grader.intake.collect import collect
 from grader.intake.files import Files
 from grader.intake.handin import Handin
-from grader.intake.names import listed
 from grader.intake.systems import moodle
 
-MOST_SHOWN = 100
 _STRETCH = 25
 """Characters of reduced code in a fingerprint: about two lines."""
 _FEWEST_SHARED = 150
 """About ten lines. Two people write less than that alike by chance."""
 _MOST_BYTES = 100_000
 _LEARNERS = ("learners.py", "learning.py", "model_based.py", "planning.py")
-
-_PAGE = """\
-<!doctype html>
-<html lang="en"><meta charset="utf-8"><title>Similar submissions</title>
-<style>
-body {{ font: 15px/1.5 system-ui, sans-serif; margin: 2em; }}
-summary {{ cursor: pointer; padding: .3em 0; }}
-div {{ display: grid; grid-template-columns: 1fr 1fr; gap: 1em; }}
-pre {{ background: #f5f5f5; font-size: 12px; margin: 0; padding: 1em; white-space: pre-wrap; }}
-</style>
-<h1>Similar submissions</h1>
-<p>For staff. Short textbook algorithms look alike, so a match is a reason to read, not proof.
-Starter code is not counted, and docstrings are left out.</p>
-{pairs}
-</html>
-"""
 
 
 @dataclass(frozen=True)
@@ -114,18 +94,6 @@ def _sources(handins: Sequence[Handin], notes: list[str]) -> Iterator[tuple[str,
         yield id, source
 
 
-def pairs_csv(pairs: Iterable[Pair]) -> str:
-    rows = ([as_text(p.first.name), as_text(p.second.name), f"{p.share:.2f}"] for p in pairs)
-    return csv_text([["first", "second", "similarity"], *rows])
-
-
-def pairs_page(pairs: Sequence[Pair]) -> str:
-    shown = [_side_by_side(pair) for pair in pairs[:MOST_SHOWN]] or ["<p>No pair is alike.</p>"]
-    if more := len(pairs[MOST_SHOWN:]):
-        shown.append(f"<p>similarity.csv lists {more:,} more.</p>")
-    return _PAGE.format(pairs="\n".join(shown))
-
-
 def _known_sources(assignment: Assignment) -> Mapping[bytes, str]:
     """Their names by their code, so that a copy of a shipped one is listed once."""
     known: dict[bytes, str] = {}
@@ -163,15 +131,3 @@ def _pairs(students: list[Work], ours: list[Work], threshold: float) -> Iterator
     shares = shared / np.minimum.outer(sizes[: len(students)], sizes).clip(min=1)
     for i, j in np.argwhere(np.triu((shares >= threshold) & (shared >= _FEWEST_SHARED), 1)):
         yield Pair(works[i], works[j], float(shares[i, j]))
-
-
-def _side_by_side(pair: Pair) -> str:
-    works = pair.first, pair.second
-    _, _, slices = compare_files(*(work.fingerprint for work in works))
-    marked = (
-        highlight_overlap(work.fingerprint.raw_code, own, "<mark>", "</mark>", escape_html=True)[0]
-        for work, own in zip(works, slices, strict=True)
-    )
-    names = html.escape(f"{pair.first.name} and {pair.second.name}")
-    code = "".join(f"<pre>{text}</pre>" for text in marked)
-    return f"<details><summary>{pair.share:.0%}: {names}</summary><div>{code}</div></details>"

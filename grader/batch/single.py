@@ -10,6 +10,7 @@ from grader.assignment import materials
 from grader.assignment.loading import Assignment
 from grader.cases.case import Case
 from grader.core.errors import UsageError
+from grader.core.phrases import printable
 from grader.core.results import Results
 from grader.core.saving import save
 from grader.core.student import Student
@@ -20,7 +21,6 @@ from grader.grading.inline import Inline
 from grader.grading.schedule import Examined, KeptInMemory, Scheduler
 from grader.intake.expected import Expected
 from grader.intake.files import Files
-from grader.intake.names import printable
 from grader.intake.submission import read_submission
 
 
@@ -64,11 +64,7 @@ class Session:
         )
 
 
-def check(assignment: Assignment, cases: Sequence[Case], submission: Path) -> View:
-    return Session(assignment, submission).view(cases)
-
-
-def results_of(view: View) -> Results:
+def _results_of(view: View) -> Results:
     config = view.assignment.config
     return Results(
         title=config.title,
@@ -87,6 +83,6 @@ def write(view: View, out: Path | None) -> Path:
     if out and any((out / name).exists() for name in (ledger.FILE, store.FILE)):
         raise UsageError(f"{out} holds a graded class. Give --out another folder.")
     page = (out or Path(tempfile.mkdtemp(prefix="feedback-"))) / "feedback.html"
-    results_of(view).write(page.parent)
+    _results_of(view).write(page.parent)
     save(page, feedback_page(view))
     return page

@@ -65,8 +65,8 @@ class Store:
         self._change("INSERT OR IGNORE INTO mazes VALUES (?, ?)", list(mazes.items()))
 
     def record(self, key: str) -> Record | None:
-        text = self._value("SELECT record FROM records WHERE key = ?", key)
-        return None if text is None else Record.model_validate_json(text)
+        rows = self._rows("SELECT record FROM records WHERE key = ?", key)
+        return Record.model_validate_json(rows[0][0]) if rows else None
 
     def keep_record(self, key: str, record: Record) -> None:
         self._change("REPLACE INTO records VALUES (?, ?)", [(key, record.stored())])
@@ -104,10 +104,6 @@ class Store:
     def _rows(self, query: str, *values: str) -> list[Any]:
         with self._faults():
             return self._database.execute(query, values).fetchall()
-
-    def _value(self, query: str, *values: str) -> str | None:
-        rows = self._rows(query + " LIMIT 1", *values)
-        return str(rows[0][0]) if rows else None
 
     def _change(self, statement: str, rows: list[Any]) -> None:
         if not self._read_only:

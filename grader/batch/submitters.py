@@ -11,11 +11,12 @@ from pathlib import Path
 from grader.batch import graded_files
 from grader.batch.ledger import Ledger, Submitter, Version
 from grader.core.errors import HostError, Refusal, UsageError, suggest
+from grader.core.phrases import listed, quoted
 from grader.core.student import Student
 from grader.course.directory import Directory
 from grader.intake.files import Files
 from grader.intake.handin import Handin
-from grader.intake.names import folded, listed, quoted
+from grader.intake.names import folded
 
 ADDED = "Added to the class"
 REPLACED = "Graded on a new hand-in, in place of the earlier one"

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.ci.account import account, headline
+from grader.ci.case_text import explanation, headline
 from grader.core.errors import HostError
+from grader.core.phrases import printable
 from grader.grading.disclosure import View
-from grader.intake.names import printable
 from grader.reports import causes, listing, outline
 
 _MOST_ANNOTATIONS = 10
-_MOST_ACCOUNTS = 20
+_MOST_EXPLAINED = 20
 """Of a few KB each, well within the 1 MiB that a summary may have."""
 _IN_MESSAGES = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _IN_PROPERTIES = _IN_MESSAGES | {":": "%3A", ",": "%2C"}
@@ -43,9 +43,9 @@ def summary(view: View) -> str:
     lines += ["| Case | Result |", "|---|---|"]
     lines += [f"| {_text(case.label)} | {headline(case)} |" for case in view.result.cases]
     short = [case for case in view.cases if case.falls_short]
-    for case in short[:_MOST_ACCOUNTS]:
+    for case in short[:_MOST_EXPLAINED]:
         lines += ["", f"### {_text(case.result.label)}", ""]
-        lines += [f"    {line}" for line in account(view, case).splitlines()]
+        lines += [f"    {line}" for line in explanation(view, case).splitlines()]
     return "\n".join([*lines, "", outline.hidden_worth(view), ""])
 
 

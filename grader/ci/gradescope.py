@@ -3,7 +3,7 @@
 import json
 import math
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib import metadata
 from typing import Any
 
@@ -14,9 +14,10 @@ from grader.authoring import install
 from grader.authoring.copies import whole_copy
 from grader.authoring.scripts import script
 from grader.cases.case import Case
-from grader.ci.account import account
+from grader.ci.case_text import explanation
 from grader.core.errors import UsageError
 from grader.core.results import FollowThrough
+from grader.core.zipping import zipped
 from grader.grading.disclosure import CaseView, View
 from grader.reports import outline, words
 from grader.sandbox.child import GRACE_SECONDS
@@ -36,12 +37,8 @@ def autograder(assignment: Assignment, address: str | None, minutes: float) -> b
     """It holds the secret, and the mazes that it gives, so that no run spends time on them."""
     if (found := secret.find(assignment.folder)) is None:
         raise UsageError(f"{assignment.name} has no secret. Run `grader init` or `grader rotate`.")
-    mazes: dict[str, str] = {}
-
-    def remember(key: str, make: Callable[[], str]) -> str:
-        return mazes.setdefault(key, make())
-
-    own = whole_copy(assignment, Cases(assignment, found, remember)) | {
+    cases = Cases(assignment, found)
+    own = whole_copy(assignment, cases) | {
         secret.FILE: found,
         secret.FINGERPRINT_FILE: secret.fingerprint(found).encode(),
     }
@@ -56,10 +53,11 @@ def autograder(assignment: Assignment, address: str | None, minutes: float) -> b
         "run_autograder": script(
             "run_autograder", seconds=str(math.ceil(60 * minutes * _SHARE_OF_TIME))
         ),
-        MAZES: json.dumps(mazes).encode(),
+        MAZES: json.dumps(cases.generated).encode(),
         **install.files(assignment.config.imports, address, f"numpy=={metadata.version('numpy')}"),
     }
-    return install.zipped(files | {f"{FOLDER}/{name}": data for name, data in own.items()})
+    files |= {f"{FOLDER}/{name}": data for name, data in own.items()}
+    return zipped(files.items())
 
 
 def longest_minutes(assignment: Assignment) -> float:
@@ -95,8 +93,8 @@ def _test(view: View, case: Case, seen: CaseView | None) -> dict[str, Any]:
         "name": case.label,
         "score": (seen.result.points or 0.0) if seen else 0.0,
         "max_score": case.points,
-        "status": "passed" if seen and seen.result.status in ("passed", "skipped") else "failed",
-        "output": account(view, seen) if seen else _NOT_RUN,
+        "status": "passed" if seen and not seen.falls_short else "failed",
+        "output": explanation(view, seen) if seen else _NOT_RUN,
         "visibility": "after_published" if case.hidden else "visible",
     }
 

@@ -36,13 +36,10 @@ def _results(root: Path) -> Iterator[str]:
     """The results file as it stands after each case."""
     assignment = load(str(root / "source" / gradescope.FOLDER))
     mazes = json.loads((root / "source" / gradescope.MAZES).read_bytes())
-    made = Cases(assignment, secret.find(assignment.folder), lambda k, make: mazes.get(k) or make())
-    cases = made.all()
+    cases = Cases(assignment, secret.find(assignment.folder), mazes).all()
     for examined in _examine(assignment, cases, root / "submission"):
         if examined.result.score is None:
-            failures = (record.failure for case in examined.cases for record in case.records)
-            faults = {one.text for one in failures if one and one.status == "grader_error"}
-            raise HostError(" ".join(sorted(faults)) or "The submission could not be read.")
+            raise HostError(" ".join(examined.faults) or "The submission could not be read.")
         result = _with_lateness(assignment, examined.result, root / "submission_metadata.json")
         view = disclosure.for_student(assignment, result, examined.cases, examined.files)
         yield gradescope.results_json(view, cases)

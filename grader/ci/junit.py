@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from grader.ci.account import account, headline
+from grader.ci.case_text import explanation, headline
+from grader.core.phrases import printable
 from grader.core.results import CaseResult, Results
 from grader.grading.disclosure import View
-from grader.intake.names import printable
 
 if TYPE_CHECKING:
     from grader.authoring.validation import Verdict
@@ -25,7 +25,7 @@ class _Test(NamedTuple):
 
 
 def of_check(view: View) -> bytes:
-    tests = [_test(case.result, account(view, case)) for case in view.cases]
+    tests = [_test(case.result, explanation(view, case)) for case in view.cases]
     return _document({view.assignment.config.title: tests})
 
 

@@ -15,7 +15,7 @@ from grader.assignment.parts import Part
 from grader.batch import checking
 from grader.batch.single import Session
 from grader.cases.case import Case
-from grader.ci.account import account
+from grader.ci.case_text import explanation
 from grader.core.errors import HostError, UsageError
 from grader.core.results import case_label
 from grader.grading import task
@@ -97,7 +97,7 @@ class CheckFile(_AssignmentFile):
 
     def _problem(self, view: View) -> str | None:
         short = next((case for case in view.cases if case.falls_short), None)
-        return f"{short.result.label}: {account(view, short)}" if short else None
+        return f"{short.result.label}: {explanation(view, short)}" if short else None
 
 
 class ValidateFile(_AssignmentFile):

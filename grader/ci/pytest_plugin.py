@@ -22,7 +22,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.name != "assignment.toml":
         return None
-    from grader.authoring.marks import command_for
+    from grader.authoring.folder_kind import command_for
 
     command = parent.config.getoption("maze_grader") or command_for(file_path)
     if command in (None, "off"):

@@ -6,14 +6,15 @@ from typing import Any
 import click
 
 from grader.commands import _options
+from grader.core.errors import HOST_EXIT_CODE
 
 
 @click.command()
 @click.argument("assignment")
-@click.argument("submission", type=click.Path(exists=True, path_type=Path))
+@click.argument("submission", type=_options.EXISTING)
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=_options.FOLDER,
     help="Write results.json and feedback.html to this folder.",
 )
 @click.option("--case", "names", metavar="NAME", multiple=True, help="A public or practice case.")
@@ -65,7 +66,6 @@ def check(
                 import webbrowser
 
                 webbrowser.open(page.resolve().as_uri())
-    statuses = {case.status for case in view.result.cases}
-    raise click.exceptions.Exit(
-        3 if "grader_error" in statuses else int(not statuses <= {"passed", "skipped"})
-    )
+    if view.result.score is None:
+        raise click.exceptions.Exit(HOST_EXIT_CODE)
+    raise click.exceptions.Exit(1 if any(case.falls_short for case in view.cases) else 0)

@@ -19,7 +19,7 @@ from grader.commands import _options
 def classroom50(assignment: str, out: Path, address: str | None) -> None:
     """Write a Classroom 50 autograder, which runs the public cases only."""
     from grader.assignment.loading import load
-    from grader.authoring.handout import write
+    from grader.authoring.replacing import write
     from grader.ci.classroom50 import bundle
 
     write(out, bundle(load(assignment), address))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from grader.commands import _options
 from grader.commands.grade import grade_and_report
 
 _LEFT_OUT = (
@@ -18,7 +19,7 @@ _LEFT_OUT = (
 @click.command()
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=_options.FOLDER,
     default="demo-results",
     show_default=True,
     help="The folder for grades and pages.",

@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from grader.core.errors import HOST_EXIT_CODE
+
 if TYPE_CHECKING:
     from grader.sandbox.host import Protection
 
 
 @click.command()
 def doctor() -> None:
-    """Try this machine's protections, and say how to mend any that fail.
+    """Try this machine's protections, and say how to fix any that fail.
 
     Exits with 0 if a class can be graded safely here, and else with 3.
     """
@@ -33,7 +35,7 @@ def doctor() -> None:
     click.echo(
         f"\n`grader check` works here, but `grader grade` is not safe. {_remedy(protection)}"
     )
-    raise click.exceptions.Exit(3)
+    raise click.exceptions.Exit(HOST_EXIT_CODE)
 
 
 def _remedy(protection: "Protection") -> str:

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import click
 
-from grader.commands.grade import graded_folder, moved_assignment
+from grader.commands import _options
 
 
 @click.command()
-@graded_folder
+@_options.graded_folder
 @click.argument("student")
 @click.option("--case", "names", metavar="NAME", multiple=True, help="Only this case or part.")
 @click.option("--rerun/--no-rerun", default=True, help="Whether to repeat each run and compare.")
-@moved_assignment
+@_options.moved_assignment
 def explain(
     out: Path,
     student: str,

@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from grader.commands import _options
+from grader.core.phrases import counted, printable
+
 if TYPE_CHECKING:
     from grader.core.results import Results
     from grader.exports.export import Export
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_folder = click.argument(
-    "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)
-)
 _scale = click.option(
     "--scale/--no-scale",
     default=None,
@@ -27,80 +26,87 @@ def export() -> None:
 
 
 @export.command()
-@_folder
-@click.option("--gradebook", type=_FILE, required=True, help="The CSV exported from Canvas.")
+@_options.graded_folder
+@click.option(
+    "--gradebook", type=_options.SHEET, required=True, help="The CSV exported from Canvas."
+)
 @click.option("--column", help="The title or id of the assignment in Canvas.")
 @_scale
-def canvas(folder: Path, gradebook: Path, column: str | None, scale: bool | None) -> None:
+def canvas(out: Path, gradebook: Path, column: str | None, scale: bool | None) -> None:
     """Fill one column of a Canvas gradebook."""
     from grader.exports.canvas import export_canvas
 
-    made = export_canvas(_current(folder), gradebook, column=column, scale=scale)
-    _deliver(made, folder, gradebook)
+    made = export_canvas(_current(out), gradebook, column=column, scale=scale)
+    _deliver(made, out, gradebook)
 
 
 @export.command()
-@_folder
+@_options.graded_folder
 @click.option(
-    "--worksheet", "--gradebook", type=_FILE, required=True, help="Moodle's grading worksheet."
+    "--worksheet",
+    "--gradebook",
+    type=_options.SHEET,
+    required=True,
+    help="Moodle's grading worksheet.",
 )
 @_scale
-def moodle(folder: Path, worksheet: Path, scale: bool | None) -> None:
+def moodle(out: Path, worksheet: Path, scale: bool | None) -> None:
     """Fill a Moodle worksheet, and zip the feedback pages."""
     from grader.exports.folder import read_page, read_record
     from grader.exports.moodle import RECORD, export_moodle
 
     made = export_moodle(
-        _current(folder),
+        _current(out),
         worksheet,
-        partial(read_page, folder),
+        partial(read_page, out),
         scale=scale,
-        record=read_record(folder, RECORD),
+        record=read_record(out, RECORD),
     )
-    _deliver(made, folder, worksheet)
+    _deliver(made, out, worksheet)
 
 
 @export.command()
-@_folder
-@click.option("--roster", type=_FILE, help="A CSV whose addresses replace those in the results.")
+@_options.graded_folder
+@click.option(
+    "--roster", type=_options.SHEET, help="A CSV whose addresses replace those in the results."
+)
 @click.option("--from", "sender", metavar="ADDRESS", help="The sender of every message.")
 @click.option("--domain", help="Write to LOGIN@DOMAIN for students who have no address.")
-def mail(folder: Path, roster: Path | None, sender: str | None, domain: str | None) -> None:
+def mail(out: Path, roster: Path | None, sender: str | None, domain: str | None) -> None:
     """Write a mail file for each student. Nothing is sent."""
-    from grader.exports.folder import clear_mail, read_page
+    from grader.exports.folder import MAIL, read_page, remove
     from grader.exports.mail import export_mail
 
-    pages = partial(read_page, folder)
-    made = export_mail(_current(folder), pages, roster=roster, sender=sender, domain=domain)
-    clear_mail(folder)
-    _deliver(made, folder, roster)
+    pages = partial(read_page, out)
+    made = export_mail(_current(out), pages, roster=roster, sender=sender, domain=domain)
+    remove(out, [MAIL])
+    _deliver(made, out, roster)
 
 
 @export.command()
-@_folder
-def junit(folder: Path) -> None:
+@_options.graded_folder
+def junit(out: Path) -> None:
     """Write JUnit XML, with a suite for each student."""
     from grader.ci.junit import of_class
-    from grader.exports.export import Export
+    from grader.exports.export import JUNIT, Export
 
-    results = _current(folder)
-    _deliver(Export([("junit.xml", of_class(results))], len(results.submissions), []), folder, None)
+    results = _current(out)
+    _deliver(Export([(JUNIT, of_class(results))], len(results.submissions), []), out, None)
 
 
-def _current(folder: Path) -> "Results":
+def _current(out: Path) -> "Results":
     """No regrade can start until the command has ended."""
     from grader.batch.current import current_results
 
-    return click.get_current_context().with_resource(current_results(folder))
+    return click.get_current_context().with_resource(current_results(out))
 
 
-def _deliver(made: "Export", folder: Path, source: Path | None) -> None:
+def _deliver(made: "Export", out: Path, source: Path | None) -> None:
     from grader.exports.folder import write_files
-    from grader.intake.names import printable
     from grader.reports import console
 
-    places = " and ".join(map(str, write_files(folder, made.files, source))) or "nothing"
-    click.echo(f"Wrote {places} for {made.people} student{'s' * (made.people != 1)}.")
+    places = " and ".join(map(str, write_files(out, made.files, source))) or "nothing"
+    click.echo(f"Wrote {places} for {counted(made.people, 'student')}.")
     if made.left_out:
         click.echo(f"Left out {len(made.left_out)}:")
         for line in made.left_out:

@@ -1,70 +1,25 @@
 """`grader grade`: an instructor grades a class."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from grader.commands import _options
-
-Command = TypeVar("Command", bound=Callable[..., None])
-
-_SHEET = click.Path(exists=True, dir_okay=False, path_type=Path)
-_SHARED = (
-    click.option(
-        "--jobs", type=click.IntRange(1, 1024), help="Runs at once. [default: one a core]"
-    ),
-    click.option(
-        "--roster", type=_SHEET, help="A class list, Canvas gradebook or Moodle worksheet."
-    ),
-    click.option("--times", type=_SHEET, help="A CSV of when each student handed in."),
-    click.option(
-        "--adjustments",
-        type=_SHEET,
-        help="Extensions, manual points and overrides. [default: the folder's adjustments.csv]",
-    ),
-    click.option(
-        "--forget",
-        type=click.Choice(["roster", "times", "adjustments"]),
-        multiple=True,
-        help="Stop applying a sheet that an earlier grading was given.",
-    ),
-    click.option(
-        "--never-lower/--allow-lower", default=None, help="Whether a regrade may lower a score."
-    ),
-    click.option(
-        "--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."
-    ),
-    click.option("--unconfined", is_flag=True, help="Grade even if this machine has no sandbox."),
-)
-
-graded_folder = click.argument(
-    "out", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)
-)
-moved_assignment = click.option(
-    "--assignment", metavar="FOLDER", help="Where the assignment is, if it has moved."
-)
-
-
-def grading_options(command: Command) -> Command:
-    """Those of every command that grades a class."""
-    for option in reversed(_SHARED):
-        command = option(command)
-    return command
+from grader.core.errors import HOST_EXIT_CODE
 
 
 @click.command()
 @click.argument("assignment")
-@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.argument("submissions", type=_options.EXISTING)
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=_options.FOLDER,
     required=True,
     help="The folder for grades and pages. Use it again to resume, regrade or add late work.",
 )
 @_options.layout
-@grading_options
+@_options.for_a_class
 @click.option(
     "--replace", is_flag=True, help="Take these hand-ins even where --out has newer ones."
 )
@@ -103,4 +58,4 @@ def grade_and_report(
         outcome = grading.grade(loaded, submissions, out, chosen, on_progress)
     print_summary(outcome, out)
     if any(submission.score is None for submission in outcome.results.submissions):
-        raise click.exceptions.Exit(3)
+        raise click.exceptions.Exit(HOST_EXIT_CODE)

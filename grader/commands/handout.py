@@ -17,7 +17,8 @@ def handout(assignment: str, out: Path, address: str | None) -> None:
     It holds no secret, hidden maze, example or solution.
     """
     from grader.assignment.loading import load
-    from grader.authoring.handout import cautions, handout_files, write
+    from grader.authoring.handout import cautions, handout_files
+    from grader.authoring.replacing import write
     from grader.authoring.validation import require_working_adapters
 
     loaded = load(assignment)

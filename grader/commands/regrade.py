@@ -5,13 +5,14 @@ from typing import Any
 
 import click
 
-from grader.commands.grade import grade_and_report, graded_folder, grading_options, moved_assignment
+from grader.commands import _options
+from grader.commands.grade import grade_and_report
 
 
 @click.command()
-@graded_folder
-@moved_assignment
-@grading_options
+@_options.graded_folder
+@_options.moved_assignment
+@_options.for_a_class
 def regrade(out: Path, assignment: str | None, **options: Any) -> None:
     """Grade a class again, after editing the assignment or a sheet.
 

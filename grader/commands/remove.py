@@ -5,15 +5,16 @@ from typing import Any
 
 import click
 
-from grader.commands.grade import grade_and_report, graded_folder, grading_options, moved_assignment
+from grader.commands import _options
+from grader.commands.grade import grade_and_report
 
 
 @click.command()
-@graded_folder
+@_options.graded_folder
 @click.argument("students", metavar="STUDENT...", nargs=-1, required=True)
 @click.option("--undo", is_flag=True, help="Bring back students whom you removed.")
-@moved_assignment
-@grading_options
+@_options.moved_assignment
+@_options.for_a_class
 def remove(
     out: Path, students: tuple[str, ...], undo: bool, assignment: str | None, **options: Any
 ) -> None:

@@ -14,7 +14,7 @@ from grader.commands import _options
     type=click.IntRange(1, 10_000),
     help="Runs of each right agent on each case. [default: 10, or 1 on the real clock]",
 )
-@click.option("--jobs", type=click.IntRange(1, 1024), help="Runs at once. [default: one a core]")
+@_options.jobs
 @click.option(
     "--show-hidden/--no-show-hidden",
     default=None,

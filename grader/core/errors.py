@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+USAGE_EXIT_CODE, HOST_EXIT_CODE = 2, 3
+
 
 class UsageError(Exception):
     """The command, the assignment or a staff file is wrong. Exit 2; nobody is scored."""

@@ -19,6 +19,20 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True, ser_json_inf_nan="constants")
 
 
+class Line(Frozen):
+    """A line of a submission. In a notebook, `line` counts from the top of its `cell`."""
+
+    file: str
+    line: int
+    cell: int | None = None
+
+    @property
+    def place(self) -> str:
+        """Such as "agent.py, line 7" or "homework.ipynb, cell 4, line 7"."""
+        cell = "" if self.cell is None else f", cell {self.cell}"
+        return f"{self.file}{cell}, line {self.line}"
+
+
 class Frame(Frozen):
     """A line that exists in the submission, with its neighbours from `first_line` on.
 
@@ -32,10 +46,12 @@ class Frame(Frozen):
     cell: int | None = None
 
     @property
+    def location(self) -> Line:
+        return Line(file=self.file, line=self.line, cell=self.cell)
+
+    @property
     def place(self) -> str:
-        """Such as "agent.py, line 7" or "homework.ipynb, cell 4, line 7"."""
-        cell = "" if self.cell is None else f", cell {self.cell}"
-        return f"{self.file}{cell}, line {self.line}"
+        return self.location.place
 
 
 class Failure(Frozen):
@@ -48,16 +64,10 @@ class Failure(Frozen):
     """Outermost first. All but the last are private."""
     text: str = ""
     """Private: the exception's own words."""
+    is_absent: bool = False
+    """Whether nothing ran, because the part's file, function or class was not handed in."""
     adapter_line: int = 0
     """Private: the line of the instructor's adapter, if the exception was raised there."""
-
-
-class Line(Frozen):
-    """A line of a submission. In a notebook, `line` counts from the top of its `cell`."""
-
-    file: str
-    line: int
-    cell: int | None = None
 
 
 class Grid(Frozen):

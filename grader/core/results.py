@@ -1,7 +1,6 @@
 """The one result model. The terminal, HTML, CSV, JSON and JUnit are views of it."""
 
 import hashlib
-import os
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +10,7 @@ from pydantic import ValidationError
 
 from grader.core.errors import UsageError
 from grader.core.records import FailureStatus, Finding, Frozen
-from grader.core.saving import save
+from grader.core.saving import relative, save
 from grader.core.student import LeftOut, Student
 
 Status = Literal["passed", "partial", "failed", "skipped"] | FailureStatus
@@ -45,6 +44,8 @@ class CaseResult(Frozen):
     findings: tuple[Finding, ...] = ()
     reason: str = ""
     """Why there was no answer to score, in the grader's own words."""
+    is_absent: bool = False
+    """Whether that is because the part's file, function or class was not handed in."""
     checks: tuple[Check, ...] = ()
     attempt: int = 0
     """Which attempt counts, from 1; 0 when nothing ran."""
@@ -100,6 +101,11 @@ class SubmissionResult(Frozen):
     follow_through: tuple[FollowThrough, ...] = ()
     """`earned` includes these points."""
 
+    @property
+    def is_refused(self) -> bool:
+        """Whether its files could not be taken in, through no fault of the grader."""
+        return not self.digest and any(case.status == "invalid" for case in self.cases)
+
 
 class Applied(Frozen):
     """A sheet as it was when the scores were made. Its path starts from the output folder."""
@@ -110,8 +116,7 @@ class Applied(Frozen):
     @classmethod
     def of(cls, sheet: Path, folder: Path) -> Self:
         content = sheet.read_bytes() if sheet.is_file() else b""
-        path = os.path.relpath(sheet.resolve(), folder.resolve())
-        return cls(path=path, digest=hashlib.sha256(content).hexdigest())
+        return cls(path=relative(sheet, folder), digest=hashlib.sha256(content).hexdigest())
 
 
 class Results(Frozen):

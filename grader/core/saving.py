@@ -1,6 +1,7 @@
-"""Writes files whole or not at all."""
+"""Writes files whole or not at all, and names them from the folder that records them."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from grader.core.errors import HostError
@@ -29,3 +30,22 @@ def save(path: Path, content: str | bytes, *, private: bool = False) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise HostError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def ignore_in_git(folder: Path, patterns: Iterable[str]) -> None:
+    """Add to the folder's `.gitignore` those of the patterns that it lacks."""
+    path = folder / ".gitignore"
+    try:
+        lines = path.read_bytes().splitlines() if path.exists() else []
+    except OSError as error:
+        raise HostError(f"Cannot read {path}: {error.strerror}.") from error
+    if missing := [pattern for pattern in map(str.encode, patterns) if pattern not in lines]:
+        save(path, b"".join(line + b"\n" for line in (*lines, *missing)))
+
+
+def relative(path: Path, out: Path) -> str:
+    """The path from the output folder, or the absolute one where it is on another drive."""
+    try:
+        return Path(os.path.relpath(path.resolve(), out.resolve())).as_posix()
+    except ValueError:
+        return str(path.resolve())

@@ -8,10 +8,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from grader.core.dates import instant, parse_due
 from grader.core.errors import UsageError
+from grader.core.phrases import format_number, quoted
 from grader.core.saving import save
 from grader.core.student import Student
-from grader.course.dates import instant, parse_due
 from grader.course.deadline import Deadline
 from grader.course.enrolment import STUDENT_HEADINGS, Enrolment
 from grader.course.sheet import (
@@ -20,12 +21,10 @@ from grader.course.sheet import (
     Sheet,
     as_text,
     csv_text,
-    format_number,
     heading_key,
     parse_number,
     read_sheet,
 )
-from grader.intake.names import quoted
 
 _COLUMNS: Columns = {
     "student": STUDENT_HEADINGS,

@@ -6,15 +6,14 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.core.errors import UsageError
+from grader.core.phrases import counted, format_number, listed
 from grader.core.results import Adjustment
 from grader.core.student import Member, Student
 from grader.course.adjustments import Decision, Decisions, read_decisions
 from grader.course.deadline import Deadline
 from grader.course.enrolment import Enrolment
 from grader.course.roster import read_roster
-from grader.course.sheet import format_number
 from grader.course.times import granted_extensions, submission_times
-from grader.intake.names import listed
 
 
 @dataclass(frozen=True)
@@ -74,8 +73,7 @@ class Course:
         if not (self.deadline and (percent := self.deadline.percent_off(days))):
             return []
         penalty = round(min(score, max_score * percent / 100), 2)
-        lateness = f"{days} day{'s' * (days > 1)} late"
-        comment = f"{lateness}: {format_number(percent)}% of the maximum score."
+        comment = f"{counted(days, 'day')} late: {format_number(percent)}% of the maximum score."
         return [Adjustment(kind="late", points=0 - penalty, comment=comment)]
 
 

@@ -4,15 +4,14 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Self
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from grader.course.dates import instant, parse_due
+from grader.core.dates import instant, parse_due
+from grader.core.settings import Settings
 
 
-class Deadline(BaseModel):
+class Deadline(Settings):
     """When work is due. Lateness costs nothing unless `percent_per_day` is set."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
 
     due: datetime = Field(strict=True, description="A date alone means 23:59 on that day.")
     timezone: str | None = Field(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 
+from grader.core.phrases import listed, quoted
 from grader.core.student import Member, Student
 from grader.course.claims import shares_numbers
 from grader.course.directory import Directory
@@ -11,7 +12,6 @@ from grader.course.matching import Author, Matching, match
 from grader.course.roster import Enrolled, Roster
 from grader.course.sheet import Row
 from grader.intake.evidence import owner_in
-from grader.intake.names import listed, quoted
 
 STUDENT_HEADINGS = ("student", "id", "student id", "login", "username", "email", "name")
 """How a staff sheet may head the column that says whom a row is about, best first."""

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from grader.core.phrases import listed, quoted
 from grader.core.student import Member, Student
 from grader.course.claims import Claim, Index, name_in_download
 from grader.course.directory import name_key
 from grader.course.roster import Enrolled, Roster
-from grader.intake.names import listed, quoted
 
 
 class Author(NamedTuple):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from grader.core.errors import UsageError
-from grader.intake.names import listed, quoted
+from grader.core.phrases import listed, quoted
 
 T = TypeVar("T")
 Columns = Mapping[str, Sequence[str]]
@@ -97,11 +97,6 @@ def parse_number(text: str) -> float:
     if not _NUMBER.fullmatch(text):
         raise ValueError("is not a number")
     return float(text.replace(",", "."))
-
-
-def format_number(value: float) -> str:
-    """At most two decimals, and never an exponent or a negative zero."""
-    return f"{value:z.2f}".rstrip("0").rstrip(".")
 
 
 def as_text(text: str) -> str:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from grader.core.dates import parse_time, readings
 from grader.core.errors import UsageError
 from grader.core.student import Student
-from grader.course.dates import parse_time, readings
 from grader.course.deadline import Deadline
 from grader.course.enrolment import STUDENT_HEADINGS, Enrolment
 from grader.course.roster import SUBMITTED

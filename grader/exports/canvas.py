@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from grader.core.errors import UsageError
+from grader.core.phrases import listed, quoted
 from grader.core.results import Results
 from grader.course.roster import canvas_assignments, read_roster
 from grader.course.sheet import Sheet, heading_key
-from grader.exports.export import Export
+from grader.exports.export import CANVAS_SHEET, Export
 from grader.exports.gradebook import Gradebook, grade_for
-from grader.intake.names import listed, quoted
 
 
 def export_canvas(
@@ -27,7 +27,7 @@ def export_canvas(
             continue
         book.put(entry.enrolled, position, grade_for(entry, maximum, scale))
         filled += 1
-    return Export([("canvas.csv", book.to_csv())], filled, book.left_out, book.notes)
+    return Export([(CANVAS_SHEET, book.to_csv())], filled, book.left_out, book.notes)
 
 
 def _position(sheet: Sheet, column: str | None, title: str) -> int:

@@ -10,7 +10,8 @@ Pages = Callable[[str], bytes]
 
 File = tuple[str, bytes]
 
-MAIL_FOLDER = "mail"
+CANVAS_SHEET, MOODLE_SHEET, MOODLE_PAGES = "canvas.csv", "moodle.csv", "moodle-feedback.zip"
+MAIL_FOLDER, JUNIT = "mail", "junit.xml"
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,15 @@ from pathlib import Path
 
 from grader.core.errors import HostError, UsageError
 from grader.core.saving import save
-from grader.exports.export import MAIL_FOLDER, File
+from grader.exports.export import CANVAS_SHEET, JUNIT, MAIL_FOLDER, MOODLE_PAGES, MOODLE_SHEET, File
 
-_EXPORTS = "exports"
+FEEDBACK, _EXPORTS = "feedback", "exports"
+MAIL = f"{MAIL_FOLDER}/*.eml"
+EVERY_EXPORT = (MAIL, CANVAS_SHEET, MOODLE_SHEET, MOODLE_PAGES, JUNIT)
 
 
 def read_page(folder: Path, student_id: str) -> bytes:
-    path = folder / "feedback" / f"{student_id}.html"
+    path = folder / FEEDBACK / f"{student_id}.html"
     try:
         return path.read_bytes()
     except OSError as error:
@@ -38,10 +40,15 @@ def read_record(folder: Path, name: str) -> bytes:
         return b""
 
 
-def clear_mail(folder: Path) -> None:
-    """Remove earlier mail, so that none goes out with a score that no longer stands."""
+def remove(folder: Path, patterns: Iterable[str], spared: Iterable[Path] = ()) -> list[str]:
+    """Delete exports whose scores or addresses no longer stand. Returns the top-level paths."""
+    exports, kept = folder / _EXPORTS, {path.resolve() for path in spared}
+    removed: dict[str, None] = {}
     try:
-        for path in (folder / _EXPORTS / MAIL_FOLDER).glob("*.eml"):
-            path.unlink()
+        for pattern in patterns:
+            for path in [path for path in exports.glob(pattern) if path.resolve() not in kept]:
+                path.unlink()
+                removed[str(exports / pattern.partition("/")[0])] = None
     except OSError as error:
         raise HostError(f"Cannot remove {error.filename}: {error.strerror}.") from error
+    return list(removed)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.core.errors import UsageError
+from grader.core.phrases import format_number
 from grader.core.results import Results, SubmissionResult
 from grader.core.student import Member
 from grader.course.matching import match
 from grader.course.roster import Enrolled, Roster
-from grader.course.sheet import csv_text, format_number, parse_number
+from grader.course.sheet import csv_text, parse_number
 from grader.exports.export import scored
 
 

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from grader.core.phrases import format_number
 from grader.core.results import Results, SubmissionResult
-from grader.course.sheet import as_text, csv_text, format_number
+from grader.course.sheet import as_text, csv_text
 
 _FIRST, _LAST = ("id", "name", "score", "max_score"), ("comment", "email", "login")
 _FOLLOW_THROUGH = "follow_through"

@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.core.errors import UsageError
+from grader.core.phrases import format_number, printable, quoted
 from grader.core.results import Results, SubmissionResult
 from grader.core.student import Member, Student
 from grader.course.enrolment import Enrolment
 from grader.course.roster import Roster, read_roster
-from grader.course.sheet import format_number
 from grader.exports.export import MAIL_FOLDER, Export, Pages, scored
 from grader.intake.ids import unique_ids
-from grader.intake.names import printable, quoted
 
 # One plain address: no list, comment, encoded word or line break can pass.
 _ADDRESS = re.compile(r"[\w+'%-]+(\.[\w+'%-]+)*@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+", re.A)

@@ -7,13 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from grader.core.errors import UsageError
+from grader.core.phrases import format_number, listed
 from grader.core.results import Results
 from grader.course.roster import Roster, read_roster
-from grader.course.sheet import Row, format_number, parse_number
-from grader.exports.export import Export, Pages
+from grader.course.sheet import Row, parse_number
+from grader.exports.export import MOODLE_PAGES, MOODLE_SHEET, Export, Pages
 from grader.exports.gradebook import Entry, Gradebook, grade_for
 from grader.exports.moodle_pages import feedback_zip
-from grader.intake.names import listed
 
 RECORD = ".moodle.json"
 """The grades of the last export, each with the time of the worksheet's row that it went into."""
@@ -46,8 +46,8 @@ def export_moodle(
     }
     has_teams = "group" in roster.sheet.positions or any(map(_is_named_after_team, filled))
     files = [
-        ("moodle.csv", book.to_csv()),
-        ("moodle-feedback.zip", feedback_zip(book, filled, pages, has_teams)),
+        (MOODLE_SHEET, book.to_csv()),
+        (MOODLE_PAGES, feedback_zip(book, filled, pages, has_teams)),
         (RECORD, json.dumps(written).encode()),
     ]
     notes = [*book.notes, *_regraded_on_one_worksheet(record, written), _STALE]

@@ -1,9 +1,8 @@
 """Moodle's zip of feedback files, whose folders are numbered like those of its download."""
 
-import io
 import re
-import zipfile
 
+from grader.core.zipping import zipped
 from grader.exports.export import Pages
 from grader.exports.gradebook import Entry, Gradebook
 
@@ -20,11 +19,7 @@ def feedback_zip(book: Gradebook, entries: list[Entry], pages: Pages, has_teams:
             )
         else:
             folders[_folder(owner.name, owner.lms_id)] = entry.submission.id
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for folder, submission in folders.items():
-            archive.writestr(f"{folder}/feedback.html", pages(submission))
-    return buffer.getvalue()
+    return zipped((f"{folder}/feedback.html", pages(id)) for folder, id in folders.items())
 
 
 def _has_own_folder(entry: Entry) -> bool:

@@ -68,6 +68,12 @@ class Examined:
     files: Files | None = None
     """None if they were refused."""
 
+    @property
+    def faults(self) -> list[str]:
+        """What went wrong with the grader or its machine, each problem once."""
+        failures = (record.failure for scored in self.cases for record in scored.records)
+        return list({one.text: None for one in failures if one and one.status == "grader_error"})
+
 
 @dataclass(eq=False)
 class _Progress:
@@ -269,4 +275,5 @@ class Scheduler:
 def _not_handed_in(part: Part) -> Record:
     reason = f"This part needs the file {part.file}, which is not among those that you handed in."
     hint = "Hand in all the files together, under the names that the task gives."
-    return Record(failure=Failure(status="invalid", reason=reason, hint=hint), loaded=False)
+    failure = Failure(status="invalid", reason=reason, hint=hint, is_absent=True)
+    return Record(failure=failure, loaded=False)

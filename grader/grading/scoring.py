@@ -179,6 +179,7 @@ def _result(
         steps=record.steps,
         findings=findings,
         reason=record.failure.reason if record.failure else "",
+        is_absent=bool(record.failure and record.failure.is_absent),
         checks=tuple(checks),
         attempt=number + 1,
         attempts=len(records),

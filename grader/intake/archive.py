@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from grader.core.errors import HostError, Refusal, UsageError
+from grader.core.phrases import quoted
 from grader.intake.limits import MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, MAX_ZIPS, MEGABYTE
-from grader.intake.names import quoted
 from grader.intake.tree import File, Folder, Link, Node, Special
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # general purpose flags, APPNOTE.TXT 4.4.4

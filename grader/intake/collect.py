@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.core.errors import UsageError
+from grader.core.phrases import listed, printable, quoted
 from grader.core.student import LeftOut, Student
 from grader.intake.archive import open_download
 from grader.intake.clutter import is_clutter, is_zip
 from grader.intake.evidence import Evidence, entries_of, names_a_set, opened
-from grader.intake.expected import Expected, Wanted
+from grader.intake.expected import Expected
 from grader.intake.handin import Handin
 from grader.intake.ids import unique_ids
-from grader.intake.names import folded, listed, printable, quoted
+from grader.intake.names import folded
 from grader.intake.systems import blackboard, brightspace, canvas, gradescope, moodle, plain
 from grader.intake.systems.layout import Found, Reading
 from grader.intake.tree import File, Folder, Node, on_disk
@@ -41,12 +42,11 @@ class Collected(NamedTuple):
     left_out: tuple[LeftOut, ...]
 
 
-def collect(path: Path, wanted: Wanted, layout: str | None = None) -> Collected:
+def collect(path: Path, expected: Expected, layout: str | None = None) -> Collected:
     """Read a class, or one student's file, folder or zip. An id never depends on which it is.
 
     Raises `UsageError` if the entries can be read in several ways and `layout` names none.
     """
-    expected = Expected.of(wanted)
     reading = _Layouts(path, expected, layout).read()
     left_out = tuple(replace(one, name=printable(one.name)) for one in reading.left_out)
     if not reading.found:
@@ -190,16 +190,13 @@ class _Layouts:
         reading = Reading([], set(), outer.left_out)
         for found in outer.found:
             section = None if found.student.system else opened(found.source)
-            if section is None or any(map(self._is_entry, entries_of(section))):
+            if section is None or any(map(self._evidence.is_entry, entries_of(section))):
                 reading += Reading([found], set())
             elif len(outer.found) == 1 and depth == 0 and self._has_sections(section):
                 reading += self._sections(section, 1).within(section.name)
             else:
                 reading += self._entries(section).within(section.name)
         return reading
-
-    def _is_entry(self, node: Node) -> bool:
-        return self.expected.entry_named(node.name) is not None
 
     def _has_sections(self, folder: Folder) -> bool:
         return bool(self._evidence.sections(entries_of(folder)))

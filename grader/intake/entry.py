@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grader.core.errors import Refusal
+from grader.core.phrases import listed, quoted
 from grader.intake.clutter import is_notebook, is_other_archive, is_python
 from grader.intake.expected import Expected, shared_folders, stands_for
 from grader.intake.limits import MAX_BYTES, MAX_ZIP_NESTING, MEGABYTE
-from grader.intake.names import listed, quoted
 from grader.intake.survey import Survey
 from grader.intake.tree import File
 

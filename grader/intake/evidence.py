@@ -83,7 +83,7 @@ class Evidence:
         if isinstance(node, Folder):
             inside = self._works_in(node) if depth < _DEEPEST else []
             return any(self.is_whole(child, depth + 1) for child in inside)
-        if self._is_entry(node) or is_zip(node.name) or is_notebook(node.name):
+        if self.is_entry(node) or is_zip(node.name) or is_notebook(node.name):
             return True
         if self.expected.has_definitions:
             return self.expected.is_attempt(plain.text_of(node))
@@ -91,7 +91,7 @@ class Evidence:
 
     def is_one_students(self, works: list[Node], lenient: bool) -> bool:
         """Whether all of these belong together. `lenient` lets unexplained modules come along."""
-        entries = list(filter(self._is_entry, works))
+        entries = list(filter(self.is_entry, works))
         if not (main := entries or self._only_whole(works)):
             return False
         if isinstance(main[0], Folder) and self._people_in(main[0], len(works)) > 1:
@@ -111,7 +111,7 @@ class Evidence:
 
     def is_class(self, works: list[Node], wrapped: bool) -> bool:
         """Whether these are students. In a lone folder (`wrapped`), two must have whole work."""
-        if any(map(self._is_entry, works)) or all(self.names_work(node.name) for node in works):
+        if any(map(self.is_entry, works)) or all(self.names_work(node.name) for node in works):
             return False
         has_part = any(isinstance(n, File) and self.names_work(n.name) for n in works)
         return not (wrapped or has_part) or self._count_whole(works) > 1
@@ -143,7 +143,7 @@ class Evidence:
         if isinstance(node, File) and siblings > 4 and not names_a_set(node.name):
             return 0  # It is not worth opening every zip of a class twice.
         inside = self._works_in(opened(node))
-        if any(map(self._is_entry, inside)):
+        if any(map(self.is_entry, inside)):
             return 0
         return self._count_whole([child for child in inside if not self.names_work(child.name)])
 
@@ -161,7 +161,7 @@ class Evidence:
     def _whole(self, works: list[Node]) -> Iterator[Node]:
         return (node for node in works if self.is_whole(node))
 
-    def _is_entry(self, node: Node) -> bool:
+    def is_entry(self, node: Node) -> bool:
         return not isinstance(node, Folder) and self.expected.entry_named(node.name) is not None
 
 

@@ -4,7 +4,7 @@ import codecs
 import itertools
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from grader.intake.names import copies_of
@@ -18,12 +18,6 @@ class Expected:
 
     entries: tuple[str, ...]
     given: Mapping[str, bytes] = field(default_factory=dict)
-
-    @staticmethod
-    def of(wanted: "Wanted") -> "Expected":
-        if isinstance(wanted, Expected):
-            return wanted
-        return Expected((wanted,) if isinstance(wanted, str) else tuple(wanted))
 
     def entry_named(self, name: str) -> str | None:
         """The entry file that a module or notebook of this name is a copy of."""
@@ -55,10 +49,6 @@ class Expected:
 
     def _definitions(self, entry: str) -> set[bytes]:
         return set(_DEFINITION.findall(self.given.get(entry, b"")))
-
-
-Wanted = Expected | str | Sequence[str]
-"""An `Expected`, or only the names of the entry files."""
 
 
 def stands_for(name: str, entry: str) -> bool:

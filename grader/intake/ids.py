@@ -6,7 +6,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from grader.intake.names import UNPORTABLE, WINDOWS_DEVICE, folded, printable
+from grader.core.phrases import printable
+from grader.intake.names import UNPORTABLE, WINDOWS_DEVICE, folded
 
 _LONGEST_ID = 100  # bytes
 

@@ -1,9 +1,8 @@
-"""Rules for names that strangers chose: comparing them, showing them and writing them to disk."""
+"""Rules for names that strangers chose: comparing them, and writing them to disk."""
 
 import functools
 import re
 import unicodedata
-from collections.abc import Iterable
 
 UNPORTABLE = re.compile(r'[\x00-\x1f\x7f-\x9f\ud800-\udfff<>:"/\\|?*]')
 WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.I)
@@ -30,21 +29,3 @@ def copies_of(module: str) -> re.Pattern[str]:
     """Matches a module's name and its copies'. An upload may turn a space into `_` or `+`."""
     words = map(re.escape, module.removesuffix(".py").split(" "))
     return re.compile("[ _+]".join(words) + _AFTER_THE_STEM, re.I)
-
-
-def printable(text: str) -> str:
-    """Text with nothing in it that a terminal obeys or UTF-8 cannot hold."""
-    composed = unicodedata.normalize("NFC", text)
-    return "".join(char if char.isprintable() else "\ufffd" for char in composed)
-
-
-def quoted(name: str) -> str:
-    """A name as messages show it."""
-    return f"`{printable(name if len(name) <= 100 else f'{name[:40]}...{name[-57:]}')}`"
-
-
-def listed(names: Iterable[str], most: int = 8) -> str:
-    """The first few names, in order, as messages show them."""
-    ordered = sorted(names)
-    shown = ", ".join(map(quoted, ordered[:most]))
-    return shown if len(ordered) <= most else f"{shown} and {len(ordered) - most} more"

@@ -7,38 +7,30 @@ from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
 from grader.core.errors import Refusal
+from grader.core.phrases import listed, printable, quoted
 from grader.intake.clutter import is_notebook, is_unusable, is_zip
 from grader.intake.entry import Choice, Finder, as_module
-from grader.intake.expected import Expected, Wanted, shared_folders
+from grader.intake.expected import Expected, shared_folders
 from grader.intake.files import Files
 from grader.intake.limits import MAX_BYTES, MEGABYTE
-from grader.intake.names import (
-    UNPORTABLE,
-    WINDOWS_DEVICE,
-    folded,
-    listed,
-    original_name,
-    printable,
-    quoted,
-)
+from grader.intake.names import UNPORTABLE, WINDOWS_DEVICE, folded, original_name
 from grader.intake.survey import Survey
 from grader.intake.tree import File, Folder, Link, Node, folder_of, on_disk
 
 _LONGEST_NAME, _LONGEST_PATH = 255, 700  # bytes; macOS allows a whole path 1024
 
 
-def read_submission(path: Path, wanted: Wanted) -> Files:
+def read_submission(path: Path, expected: Expected) -> Files:
     """Read a file, folder or zip that should hold the entry files.
 
     Raises `Refusal` if the files are at fault, `HostError` if the disk is, and `UsageError`
     if there is nothing at `path`. One entry file is enough: the others get a note.
     """
-    return take_in(on_disk(path), wanted)
+    return take_in(on_disk(path), expected)
 
 
-def take_in(source: Node, wanted: Wanted) -> Files:
+def take_in(source: Node, expected: Expected) -> Files:
     """`read_submission` for a node."""
-    expected = Expected.of(wanted)
     if isinstance(source, Link):
         raise Refusal(f"{quoted(source.name)} is a link. Hand in the files themselves.")
     if isinstance(source, File) and len(expected.entries) == 1 and _may_be_code(source.name):

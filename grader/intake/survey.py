@@ -5,10 +5,10 @@ import re
 from itertools import islice
 
 from grader.core.errors import Refusal
+from grader.core.phrases import quoted
 from grader.intake import clutter
 from grader.intake.archive import Unzipper
 from grader.intake.limits import MAX_DEPTH, MAX_FILES
-from grader.intake.names import quoted
 from grader.intake.tree import File, Folder, Link, Node, Special
 
 _ROOTED = re.compile(r"[/\\]|[A-Za-z]:($|[/\\])")

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from grader.core.records import Line
 from grader.repair import roles
 from grader.repair.roles import Trace
 from grader.sandbox.hurdles import CLEARED, Aspect, Hurdle, Score
@@ -85,7 +84,7 @@ def _failed(result: Result, run: Run[Any], trace: Trace, trial: Trial) -> Result
     failure = run.record.failure
     if failure is None:
         return result
-    frames = (Line(file=one.file, line=one.line, cell=one.cell) for one in failure.frames)
+    frames = (one.location for one in failure.frames)
     result = result._replace(crash=list(map(trial.files.position, frames)), error=failure.text)
     if failure.status in ("timeout", "memory"):
         return result._replace(score=Score(Aspect.ENDLESS), effort=_EFFORT_A_TIMEOUT)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from grader.core.records import Failure, Finding, Line
+from grader.core.phrases import joined
+from grader.core.records import Failure, Finding
 from grader.core.rounding import apportioned
 from grader.findings.naming import FAULTY_LINE, RUN, SEVERAL, UNKNOWN
 from grader.grading.disclosure import CaseView, PartView, View
@@ -90,7 +91,7 @@ def where(view: View, cause: Cause) -> str:
     if 1 < len(cause.cases) == len(ran) and len(parts) in (1, len(view.parts)):
         return f"This affects every case{' of this part' * (len(parts) == 1 < len(view.parts))}."
     names = list(dict.fromkeys(case.result.name for case in cause.cases))
-    return f"This affects the {'case' if len(names) == 1 else 'cases'} {words.joined(names, 6)}."
+    return f"This affects the {'case' if len(names) == 1 else 'cases'} {joined(names, 6)}."
 
 
 def shown_from(cause: Cause, has_picture: bool) -> str:
@@ -105,7 +106,7 @@ def about(cause: Cause) -> str:
     parts = dict.fromkeys(case.part.title for case in cause.cases if case.part.name)
     code = cause.finding.code
     subjects = {f.subject: 0 for c in cause.cases for f in c.result.findings if f.code == code}
-    named = (words.joined([name for name in names if name]) for names in (parts, subjects))
+    named = (joined([name for name in names if name]) for names in (parts, subjects))
     return ": ".join(filter(None, named))
 
 
@@ -151,7 +152,7 @@ def _causes_in(part: PartView) -> dict[object, Cause]:
 def _at_failure(case: CaseView) -> Finding | None:
     """The finding that has the lines to change for the case's failure, and no other bug's."""
     frames = case.failure.frames if case.failure else ()
-    stopped_at = {Line(file=one.file, line=one.line, cell=one.cell) for one in frames[-1:]}
+    stopped_at = {one.location for one in frames[-1:]}
     pointing = (one for one in case.result.findings if case.failure and one.lines)
     return next((f for f in pointing if f.code in VAGUE or stopped_at & set(f.lines)), None)
 
@@ -215,7 +216,7 @@ def _shortfall(case: CaseView) -> Finding:
             "number of episodes, or a parameter that you wrote in as a number.",
         )
     failed = list(_losses(case))
-    checks = f"the {words.joined(failed)} {'check' if len(failed) == 1 else 'checks'}"
+    checks = f"the {joined(failed)} {'check' if len(failed) == 1 else 'checks'}"
     return Finding(
         code=UNEXPLAINED,
         message=f"Your code ran to the end, but did not pass {checks}.",

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import click
 
-from grader.intake.names import printable
+from grader.core.phrases import printable
 
 Part = str | tuple[str, str]
 """Text, or text and the name of a style."""

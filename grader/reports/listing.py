@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from grader.core.phrases import printable
 from grader.core.records import Frame, Line
 from grader.grading.disclosure import View
 from grader.inside.cells import as_written
 from grader.intake.files import Files
-from grader.intake.names import printable
 from grader.reports.causes import Cause
 
 _CONTEXT = 1
@@ -45,7 +45,7 @@ class Listing:
 def of_cause(view: View, cause: Cause) -> list[Listing]:
     """Where it stopped, and the lines to change if those are others and are known."""
     frames = cause.failure.frames[-1:] if cause.failure else ()
-    stopped_at = {Line(file=one.file, line=one.line, cell=one.cell) for one in frames}
+    stopped_at = {one.location for one in frames}
     lines = () if cause.guess else cause.finding.lines
     if stopped_at <= set(lines):
         return list(of_lines(view.files, lines)) or list(map(of_frame, frames))

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from grader.assignment.loading import SHIPPED
+from grader.core.phrases import counted, format_number
 from grader.core.results import Adjustment, Check, FollowThrough
 from grader.grading.disclosure import CaseView, View
 from grader.reports import words
@@ -12,7 +12,7 @@ from grader.reports.causes import Cause
 from grader.sandbox.trial import CLOCK_STEPS
 
 
-class Entry(NamedTuple):
+class ScoreRow(NamedTuple):
     """A row of the sum that gives the score."""
 
     title: str
@@ -20,7 +20,7 @@ class Entry(NamedTuple):
     amount: str
 
 
-def ledger(view: View) -> list[Entry]:
+def score_rows(view: View) -> list[ScoreRow]:
     """Empty where the score is simply what the cases earned."""
     result = view.result
     entries = [
@@ -30,22 +30,22 @@ def ledger(view: View) -> list[Entry]:
     if to_come := points_to_come(view):
         comment = "Staff award these by hand, and have not done so yet."
         entries.append(
-            Entry(words.ADJUSTMENTS["manual"], comment, f"up to {words.points(to_come)}")
+            ScoreRow(words.ADJUSTMENTS["manual"], comment, f"up to {format_number(to_come)}")
         )
     if entries and result.earned is not None:
         earned = sum(part.points or 0.0 for part in view.parts)
-        amount = f"{words.points(earned)} of {words.points(_for_cases(view))}"
-        entries.insert(0, Entry("Earned on the cases", "", amount))
+        amount = f"{format_number(earned)} of {format_number(_for_cases(view))}"
+        entries.insert(0, ScoreRow("Earned on the cases", "", amount))
     return entries
 
 
-def follow_through(marks: FollowThrough) -> Entry:
+def follow_through(marks: FollowThrough) -> ScoreRow:
     work = f"the part {marks.part}" if marks.part else "your code"
     comment = (
-        f"With {words.counted(marks.edits, 'small mistake')} fixed, {work} earns more, so you get "
+        f"With {counted(marks.edits, 'small mistake')} fixed, {work} earns more, so you get "
         "some of the lost points back."
     )
-    return Entry("Follow-through marks", comment, words.signed(marks.points))
+    return ScoreRow("Follow-through marks", comment, words.signed(marks.points))
 
 
 def points_to_come(view: View) -> float:
@@ -57,7 +57,7 @@ def points_to_come(view: View) -> float:
 def tally(cases: Iterable[CaseView]) -> str:
     """Such as `2 of 3 cases passed`."""
     statuses = [case.result.status for case in cases if case.result.status != "skipped"]
-    return f"{statuses.count('passed')} of {words.counted(len(statuses), 'case')} passed"
+    return f"{statuses.count('passed')} of {counted(len(statuses), 'case')} passed"
 
 
 def facts(case: CaseView) -> list[str]:
@@ -66,7 +66,7 @@ def facts(case: CaseView) -> list[str]:
     second = f"It was run {result.attempts} times, and run {result.attempt} was the better one."
     sentences = (
         words.quality_sentence(result, case.part.scoring),
-        result.steps and f"Your code took {words.counted(result.steps, 'step')}.",
+        result.steps and f"Your code took {counted(result.steps, 'step')}.",
         result.attempts > 1 and second,
         may_vary(case) and words.MAY_VARY,
     )
@@ -89,16 +89,12 @@ def command(view: View, cause: Cause) -> str:
     if cause.is_advice or cause.is_fault or view.files is None:
         return ""
     first, contents = cause.cases[0], view.files.contents
-    name = view.assignment.folder.name if is_shipped(view) else "."
+    name = view.assignment.folder.name if view.assignment.is_shipped else "."
     alone = len(contents) == 1 and first.part.file in contents
     work = view.files.locate(first.part.file, 1 << 30).file if alone else "."
     options = ["--part", first.part.name] if first.part.name else []
     options += [] if first.result.hidden else ["--case", first.result.name]
     return shlex.join(["grader", "check", name, work, *options])
-
-
-def is_shipped(view: View) -> bool:
-    return view.assignment.folder.parent == SHIPPED
 
 
 def attempts_rule(view: View) -> str:
@@ -138,7 +134,7 @@ def hidden_worth(view: View) -> str:
     worth = view.assignment.hidden_points
     if not worth or any(case.result.hidden for case in view.cases):
         return ""
-    return f"The hidden cases, which only grading runs, are worth {words.counted(worth, 'point')}."
+    return f"The hidden cases, which only grading runs, are worth {counted(worth, 'point')}."
 
 
 def _for_cases(view: View) -> float:
@@ -151,10 +147,10 @@ def _for_staff_to_give(view: View) -> float:
     return most if view.result.max_score - _for_cases(view) > most / 2 else 0.0
 
 
-def _adjusted(view: View, one: Adjustment) -> Entry:
+def _adjusted(view: View, one: Adjustment) -> ScoreRow:
     amount = words.signed(one.points)
     if one.kind == "override":
-        amount = words.points(view.result.score or 0.0)
+        amount = format_number(view.result.score or 0.0)
     elif one.kind == "manual" and one.points >= 0 and (most := _for_staff_to_give(view)):
-        amount = f"+{words.points(one.points)} of {words.points(most)}"
-    return Entry(words.ADJUSTMENTS[one.kind], one.comment, amount)
+        amount = f"+{format_number(one.points)} of {format_number(most)}"
+    return ScoreRow(words.ADJUSTMENTS[one.kind], one.comment, amount)

@@ -11,17 +11,17 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
+from grader.core.phrases import counted, format_number, joined, printable
 from grader.core.records import WorkedStep
 from grader.figures import comparisons
 from grader.figures.kinds import GridFigure
 from grader.grading.disclosure import CaseView, View
-from grader.intake.names import printable
 from grader.reports import (
     causes,
-    evidence,
     html_figure,
     listing,
     outline,
+    pictures,
     slider,
     svg_maze,
     words,
@@ -56,14 +56,15 @@ def environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    modules = causes, evidence, listing, outline, slider, words, worked_step
+    modules = causes, pictures, listing, outline, slider, words, worked_step
     made.globals.update({module.__name__.rpartition(".")[2]: module for module in modules})
+    made.globals.update(counted=counted, joined=joined, format_number=format_number)
     made.globals.update(css=_css, highlighted=highlighted)
     made.globals.update(
         case_pictures=_case_pictures, cause_picture=_cause_picture, step_picture=_step
     )
     made.filters.update(prose=_prose, printable=printable, page=_page, script=_script)
-    made.filters.update(single_quoted=_single_quoted, training=evidence.training)
+    made.filters.update(single_quoted=_single_quoted, training=pictures.training)
     return made
 
 
@@ -101,7 +102,7 @@ def _step(step: WorkedStep) -> Markup:
 
 
 def _cause_picture(cause: causes.Cause) -> Markup:
-    return _drawn(lambda: html_figure.draw(one) if (one := evidence.figure_for(cause)) else "")
+    return _drawn(lambda: html_figure.draw(one) if (one := pictures.figure_for(cause)) else "")
 
 
 def _case_pictures(case: CaseView) -> Markup:
@@ -115,7 +116,7 @@ def _case_pictures(case: CaseView) -> Markup:
         return Markup(
             html_figure.draw(GridFigure("The hidden maze", caption, case.case.world, panels))
         )
-    return _drawn(lambda: "".join(map(html_figure.draw, evidence.figures(case))))
+    return _drawn(lambda: "".join(map(html_figure.draw, pictures.figures(case))))
 
 
 def _drawn(draw: Callable[[], str]) -> Markup:

@@ -181,7 +181,7 @@ class _Board:
         bounds = enumerate(itertools.pairwise(np.bincount(shades).cumsum().tolist()), 1)
         paths = (_SHADED[n] + "".join(ordered[a:b]) + '"/>' for n, (a, b) in bounds if a < b)
         shading = f'<g class="{scale.name}">{"".join(paths)}</g>'
-        if not has_numbers(len(self._layout[0]), by_state):
+        if len(self._layout[0]) > (_MOST_FOR_NUMBERS if by_state else _MOST_FOR_Q_NUMBERS):
             return shading, ""
         if not by_state:
             crosses = "".join(f"{move}m-5-5l10 10m0-10l-10 10" for move in self._choices.values())
@@ -228,10 +228,6 @@ class _Board:
 
 
 _board = functools.lru_cache(maxsize=256)(_Board)
-
-
-def has_numbers(columns: int, by_state: bool) -> bool:
-    return columns <= (_MOST_FOR_NUMBERS if by_state else _MOST_FOR_Q_NUMBERS)
 
 
 @functools.lru_cache(maxsize=256)

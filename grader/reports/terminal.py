@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 
+from grader.core.phrases import counted, format_number
 from grader.core.records import WorkedStep
 from grader.figures.kinds import GridFigure
 from grader.grading.disclosure import CaseView, PartView, View
 from grader.reports import (
     causes,
     console,
-    evidence,
     listing,
     outline,
+    pictures,
     text_maze,
     words,
     worked_step,
@@ -36,7 +37,7 @@ def print_check(view: View) -> None:
         _print_cause(view, cause)
     if more := len(found[_MOST_CAUSES:]):
         say()
-        say(f"The page that --open shows has {words.counted(more, 'more problem')}.")
+        say(f"The page that --open shows has {counted(more, 'more problem')}.")
     _print_fix(view.result.fix or "")
     _print_output(next((case for case in view.cases if case.falls_short), view.cases[0]))
     _print_verdict(view)
@@ -84,7 +85,7 @@ def _print_cause(view: View, cause: Cause) -> None:
     room = max((len(label) + 2 for label, _ in finding.evidence), default=0)
     for label, value in finding.evidence:
         paragraph(value, indent=_INDENT + 2, lead=label.ljust(room))
-    if isinstance(figure := evidence.figure_for(cause), GridFigure):
+    if isinstance(figure := pictures.figure_for(cause), GridFigure):
         text_maze.print_policies(figure, _INDENT)
     paragraph(finding.hint, indent=_INDENT, lead="help: ")
     paragraph(cause.guess, indent=_INDENT, lead="look: ")
@@ -148,7 +149,7 @@ def _print_verdict(view: View) -> None:
     if result.score is None:
         say(("There is no result, because the grader or this computer failed.", "fault"))
     else:
-        worth = f": {words.points(result.score)} of {words.counted(result.max_score, 'point')}"
+        worth = f": {format_number(result.score)} of {counted(result.max_score, 'point')}"
         verdict = f"{outline.tally(view.cases)}{worth if result.max_score else ''}."
         say((verdict, "bad" if short else "good"))
     if any(map(outline.may_vary, view.cases)):

@@ -1,7 +1,6 @@
-"""Words and numbers as every report writes them."""
+"""The words for statuses, points and qualities that every report shares."""
 
-from collections.abc import Sequence
-
+from grader.core.phrases import format_number
 from grader.core.results import CaseResult, Check
 from grader.core.settings import Scoring
 
@@ -35,22 +34,19 @@ def tone(status: str) -> str:
     return _TONES.get(status, "bad")
 
 
-def points(value: float) -> str:
-    return f"{value + 0.0:.2f}".rstrip("0").removesuffix(".")
-
-
 def case_points(case: CaseResult) -> str:
     """Empty for a case that is worth nothing."""
     if not case.max_points:
         return ""
-    return f"{'?' if case.points is None else points(case.points)} / {points(case.max_points)}"
+    earned = "?" if case.points is None else format_number(case.points)
+    return f"{earned} / {format_number(case.max_points)}"
 
 
 def check_points(check: Check) -> str:
     """The credit as a percentage, where no points are at stake."""
     if not check.max_points:
         return f"{int(check.credit * 100 + 1e-9)}%"
-    return f"{points(check.points)} / {points(check.max_points)}"
+    return f"{format_number(check.points)} / {format_number(check.max_points)}"
 
 
 def quality(value: float | None) -> str:
@@ -62,7 +58,7 @@ def quality(value: float | None) -> str:
 
 def signed(value: float) -> str:
     """Points that are added or taken away; empty for none."""
-    return "" if not value else ("+" if value > 0 else "\u2212") + points(abs(value))
+    return "" if not value else ("+" if value > 0 else "\u2212") + format_number(abs(value))
 
 
 def has_low_quality(case: CaseResult, scoring: Scoring) -> bool:
@@ -78,15 +74,3 @@ def quality_sentence(case: CaseResult, scoring: Scoring) -> str:
         f"The quality of your result is {quality(case.quality)}, where 1 is the best possible and "
         f"{scoring.full_at:g} is enough."
     )
-
-
-def counted(number: float, noun: str) -> str:
-    amount = f"{number:,}" if isinstance(number, int) else points(number)
-    return f"{amount} {noun}{'' if amount == '1' else 's'}"
-
-
-def joined(names: Sequence[str], most: int = 8) -> str:
-    """Such as `a, b and c`, or `a, b and 5 more`."""
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

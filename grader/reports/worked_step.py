@@ -2,6 +2,7 @@
 
 from grader.core.records import Grid, WorkedStep
 from grader.figures.kinds import DIRECTIONS
+from reference.maze import MOVES
 
 _FEWEST_DIGITS, _MOST_DIGITS = 4, 12
 _SYMBOLS = {
@@ -10,7 +11,7 @@ _SYMBOLS = {
     "state and the action n steps later.",
     "e(s, a)": "e is the eligibility trace.",
 }
-_MOVES = dict(zip(DIRECTIONS, ((-1, 0), (0, 1), (1, 0), (0, -1)), strict=True))
+_MOVES = dict(zip(DIRECTIONS, MOVES, strict=True))
 
 
 def place(grid: Grid | None, state: int) -> str:

@@ -79,7 +79,7 @@ class Explainer:
         if "MissingEntry" in kinds:
             reason = f"{self.source.files.entry} does not define {self.expected.defines}."
             hint = "Check that you spell each name exactly as the task does."
-            return Failure(status="invalid", reason=reason, hint=hint)
+            return Failure(status="invalid", reason=reason, hint=hint, is_absent=True)
         if "MemoryError" in kinds or (kinds & _SIGNS_OF_NO_MEMORY and self._near_memory_limit(end)):
             hint = _FILES if "DiskFull" in kinds else _AT_ONCE if crash.had_room else _GROWS
             return self._out_of_memory(hint, crash.frames)

@@ -10,7 +10,7 @@ from harness import CLASSIC, KUI_SOLUTION, SECRET, grader, results, small_assign
 from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.loading import SHIPPED, load, shipped_names
 from grader.assignment.tree import read_tree
-from grader.authoring import copies, handout, install
+from grader.authoring import copies, handout, install, replacing
 from grader.authoring.local import environment
 from grader.batch import checking
 from grader.core.errors import UsageError
@@ -155,12 +155,12 @@ def test_only_the_instructors_wheel_holds_the_shipped_work():
 
 
 def test_a_second_handout_replaces_the_first_but_never_anyones_work(tmp_path):
-    handout.write(tmp_path, {"a.py": b"1", "old.txt": b"1"})
-    handout.write(tmp_path, {"a.py": b"2"})
+    replacing.write(tmp_path, {"a.py": b"1", "old.txt": b"1"})
+    replacing.write(tmp_path, {"a.py": b"2"})
     assert read_tree(tmp_path) == {"a.py": b"2"}
     write(tmp_path, {"a.py": "mine"})
     with pytest.raises(UsageError, match=r"a\.py"):
-        handout.write(tmp_path, {"a.py": b"3", "new.txt": b"3"})
+        replacing.write(tmp_path, {"a.py": b"3", "new.txt": b"3"})
     assert read_tree(tmp_path) == {"a.py": b"mine"}
 
 

@@ -147,6 +147,7 @@ def test_files_that_cannot_be_graded_are_flagged(course):
     write(course.students, {"gil.rar": "Rar!", "hal/report.pdf": "", "ivy.py": work(0)})
     said = course.grade(course.students)
     assert "The files could not be graded (2): gil and hal" in said
+    assert "2 students: The files could not be graded." in said
     assert "No file could be graded" in command("explain", course.out, "gil")
 
 

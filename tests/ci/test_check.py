@@ -9,7 +9,7 @@ from harness import CLASSIC, KUI_SOLUTION, grader, small_assignment, write
 
 from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.loading import SHIPPED, load, shipped_names
-from grader.authoring import copies, handout
+from grader.authoring import copies, handout, replacing
 from grader.batch import checking
 from grader.batch.single import Session
 from grader.core.errors import UsageError
@@ -84,7 +84,7 @@ def half_done(tmp_path_factory):
     files = {"assignment.toml": PARTS, "task.md": "Do it.", "support/given.py": "ANSWER = 1\n"}
     files |= {"starter/rl_agent.py": "import given\n", "solution/rl_agent.py": KUI_SOLUTION}
     course = load(str(write(folder / "course", files)))
-    handout.write(folder / "out", handout.handout_files(course, "https://example.edu/g.whl"))
+    replacing.write(folder / "out", handout.handout_files(course, "https://example.edu/g.whl"))
     return write(folder / "out", {"mdp_agent.py": PLANNER})
 
 

@@ -14,6 +14,7 @@ from grader.course.adjustments import write_blank_sheet
 from grader.course.course import load_course
 from grader.course.deadline import Deadline
 from grader.intake.collect import collect
+from grader.intake.expected import Expected
 
 DEADLINE = Deadline(due="2027-03-27", timezone="Europe/Prague", percent_per_day=10)
 ON_TIME, TWO_DAYS_LATE = datetime(2027, 3, 27, 23, 59), datetime(2027, 3, 29, 0, 10)
@@ -270,7 +271,7 @@ def test_a_tutorial_group_may_have_several_submissions(load):
 
 
 def handed_in(tmp_path, files):
-    found = collect(downloads.write(tmp_path / "class", files), "agent.py")
+    found = collect(downloads.write(tmp_path / "class", files), Expected(("agent.py",)))
     return [handin.student for handin in found.handins]
 
 

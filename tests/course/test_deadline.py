@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from pydantic import ValidationError
 
-from grader.course.dates import parse_due, parse_time
+from grader.core.dates import parse_due, parse_time
 from grader.course.deadline import Deadline
 
 

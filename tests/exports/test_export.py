@@ -16,6 +16,7 @@ from grader.core.results import Adjustment, CaseResult, Results, SubmissionResul
 from grader.core.student import Member, Student
 from grader.exports.grades import grades_csv
 from grader.intake.collect import collect
+from grader.intake.expected import Expected
 
 FILES = {"rl_agent.py": ""}
 UPLOADS = [Upload(1, FILES), Upload(2, FILES), Upload(3, FILES), Upload(4)]
@@ -50,7 +51,7 @@ class Graded:
         return self
 
     def download(self, files, scores=SCORES):
-        handins, _ = collect(write(self.root / "download.zip", files), "rl_agent.py")
+        handins, _ = collect(write(self.root / "download.zip", files), Expected(("rl_agent.py",)))
         students = sorted((h.student for h in handins), key=lambda student: student.lms_id)
         return self.save([result(*pair) for pair in zip(students, scores, strict=True)])
 

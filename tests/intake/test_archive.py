@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.core.errors import Refusal
+from grader.intake.expected import Expected
 from grader.intake.ids import unique_ids
 from grader.intake.limits import MAX_ZIP_ENTRIES
 from grader.intake.names import folded
@@ -17,6 +18,7 @@ from grader.intake.submission import take_in
 from grader.intake.tree import File
 
 ENTRY, MINE = "rl_agent.py", b"mine = 1\n"
+EXPECTED = Expected((ENTRY,))
 FLAGS, COMPRESSED_SIZE, SIZE = 8, 20, 24  # offsets in a central directory record
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
@@ -26,7 +28,7 @@ names = names.map("".join).filter(lambda name: name.partition("\0")[0])
 
 
 def take(data):
-    return take_in(File("work.zip", len(data), lambda: bytes(data)), ENTRY)
+    return take_in(File("work.zip", len(data), lambda: bytes(data)), EXPECTED)
 
 
 def forged(files, offset, value):

@@ -9,6 +9,7 @@ from downloads import Upload, write, zipped
 
 from grader.core.errors import HostError, Refusal, UsageError
 from grader.intake import collect as intake
+from grader.intake.expected import Expected
 
 ENTRY = "rl_agent.py"
 EARLY, LATER = datetime(2027, 3, 14, 1, 20), datetime(2027, 3, 14, 13, 5)
@@ -30,7 +31,7 @@ SYSTEMS = [
 
 
 def collect(path, entry):
-    return intake.collect(path, entry).handins
+    return intake.collect(path, Expected((entry,))).handins
 
 
 @pytest.fixture(params=["class", "class.zip"])

@@ -39,7 +39,7 @@ def test_each_entry_file_is_found(take, files):
     assert take(files, TWO).contents == {"agent.py": MINE, "plan.py": PLAN}
 
 
-@pytest.mark.parametrize("wanted", [TWO, TWO.entries])
+@pytest.mark.parametrize("wanted", [TWO, Expected(TWO.entries)])
 def test_one_entry_file_is_enough_and_never_stands_in_for_another(take, wanted):
     files = take({"plan.py": PLAN, "helper.py": HELPER}, wanted)
     assert (files.entry, set(files.contents)) == ("plan.py", {"plan.py", "helper.py"})
@@ -115,11 +115,11 @@ def test_another_version_is_named_unless_it_is_imported(take):
 
 @pytest.mark.parametrize("name", ["Lab 2.1.ipynb", "Lab_2.1 (1).ipynb", "lab+2.1-3.ipynb"])
 def test_an_entry_may_have_spaces_and_dots_in_its_name(take, name):
-    files = take({name: notebook(MINE), "Lab 3.ipynb": notebook(PLAN)}, "Lab 2.1.py")
+    files = take({name: notebook(MINE), "Lab 3.ipynb": notebook(PLAN)}, Expected(("Lab 2.1.py",)))
     assert MINE.strip() in files.contents["Lab 2.1.py"]
 
 
-PACKAGE = ("course/one/agents.py", "course/two/agents.py")
+PACKAGE = Expected(("course/one/agents.py", "course/two/agents.py"))
 
 
 @pytest.mark.parametrize("top", ["course/", "upload/course/"])

@@ -173,7 +173,7 @@ def test_a_students_loose_files_are_not_students(gather, main, helper):
 def test_a_students_loose_parts_are_not_students(tmp_path):
     files = own("adams_agent.py", "adams_sarsa.py", "brown_agent.py")
     with pytest.raises(UsageError, match=r"`adams_agent\.py`, `adams_sarsa\.py` in"):
-        collect(write(tmp_path / "class", files), ["agent.py", "sarsa.py"])
+        collect(write(tmp_path / "class", files), Expected(("agent.py", "sarsa.py")))
 
 
 def test_a_folder_of_three_among_ordinary_hand_ins_is_a_section(gather):

@@ -8,16 +8,18 @@ import pytest
 from downloads import write, zipped
 
 from grader.core.errors import HostError, Refusal, UsageError
+from grader.intake.expected import Expected
 from grader.intake.files import Files
 from grader.intake.limits import MAX_BYTES, MAX_DEPTH, MAX_FILES
 from grader.intake.submission import read_submission
 
 ENTRY, MINE, OTHER = "rl_agent.py", b"mine = 1\n", b"other = 1\n"
+EXPECTED = Expected((ENTRY,))
 
 
 @pytest.fixture(params=["work", "work.zip"])
 def take(request, tmp_path):
-    return lambda files: read_submission(write(tmp_path / request.param, files), ENTRY)
+    return lambda files: read_submission(write(tmp_path / request.param, files), EXPECTED)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +49,7 @@ def test_a_new_name_is_noted(take):
 
 def test_a_bare_file_comes_without_its_neighbours(tmp_path):
     write(tmp_path, {"final": MINE, "rl_agent.py": OTHER})
-    assert read_submission(tmp_path / "final", ENTRY).contents == {ENTRY: MINE}
+    assert read_submission(tmp_path / "final", EXPECTED).contents == {ENTRY: MINE}
 
 
 def test_helpers_and_data_beside_the_agent_come_along(take):
@@ -123,7 +125,7 @@ def test_ambiguity_names_the_candidates(take, paths):
 )
 def test_other_formats_are_named(tmp_path, name, message):
     with pytest.raises(Refusal, match=message):
-        read_submission(write(tmp_path, {name: b"x"}) / name, ENTRY)
+        read_submission(write(tmp_path, {name: b"x"}) / name, EXPECTED)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs links and pipes")
@@ -137,23 +139,23 @@ class TestUnixFiles:
     def test_a_link_out_is_refused(self, work, target):
         (work / "data").symlink_to(target.format(work.parent))
         with pytest.raises(Refusal, match="`data` is a link"):
-            read_submission(work, ENTRY)
+            read_submission(work, EXPECTED)
 
     def test_a_link_within_reaches_only_files_that_are_handed_in(self, work):
         for name, target in {"alias.py": ENTRY, "key": ".git/key", "loop": "."}.items():
             (work / name).symlink_to(target)
         (work / "kuimaze2").symlink_to(work.parent)
-        assert read_submission(work, ENTRY).contents == {ENTRY: MINE, "alias.py": MINE}
+        assert read_submission(work, EXPECTED).contents == {ENTRY: MINE, "alias.py": MINE}
 
     def test_a_pipe_is_refused_unopened(self, work):
         os.mkfifo(work / "pipe.py")
         for path in (work, work / "pipe.py"):
             with pytest.raises(Refusal, match="pipe, socket or device"):
-                read_submission(path, ENTRY)
+                read_submission(path, EXPECTED)
 
     def test_a_name_that_is_not_utf8_is_left_out(self, work):
         (work / os.fsdecode(b"\xff.txt")).write_bytes(b"")
-        files = read_submission(work, ENTRY)
+        files = read_submission(work, EXPECTED)
         assert files.contents == {ENTRY: MINE}
         assert "`\ufffd.txt`" in files.notes[0]
 
@@ -162,7 +164,7 @@ def test_size_limit_names_the_largest_file(tmp_path):
     write(tmp_path, {ENTRY: MINE, "table.npy": b""})
     os.truncate(tmp_path / "table.npy", MAX_BYTES)
     with pytest.raises(Refusal, match=r"50 MB.*table\.npy"):
-        read_submission(tmp_path, ENTRY)
+        read_submission(tmp_path, EXPECTED)
 
 
 def test_depth_limit(take):
@@ -174,7 +176,7 @@ def test_count_limit_spares_what_is_pruned(tmp_path):
     def many(folder):
         files = {f"{folder}/{n % 2}/{n}": b"" for n in range(MAX_FILES)}
         files |= {ENTRY: MINE, "env/pyvenv.cfg": b""}
-        return read_submission(write(tmp_path / "a.zip", files), ENTRY)
+        return read_submission(write(tmp_path / "a.zip", files), EXPECTED)
 
     assert many("env").contents == {ENTRY: MINE}
     with pytest.raises(Refusal, match="5,000 files"):
@@ -183,7 +185,7 @@ def test_count_limit_spares_what_is_pruned(tmp_path):
 
 def test_faults_of_staff_and_host_are_not_refusals(tmp_path, monkeypatch):
     with pytest.raises(UsageError, match="does not exist"):
-        read_submission(tmp_path / "absent", ENTRY)
+        read_submission(tmp_path / "absent", EXPECTED)
     path = write(tmp_path / "a.zip", {ENTRY: MINE})
 
     def fail(*_):
@@ -191,7 +193,7 @@ def test_faults_of_staff_and_host_are_not_refusals(tmp_path, monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(HostError, match="Input/output"):
         patch.setattr(Path, "open", fail)
-        read_submission(path, ENTRY)
+        read_submission(path, EXPECTED)
 
 
 def test_digest_covers_names_and_bytes_only():

@@ -165,15 +165,10 @@ def test_overspending_and_other_answers_are_invalid(edits):
 
 
 def test_hidden_mazes_have_two_goals_also_when_recalled():
-    assignment, kept = load(NAME), {}
-    table = assignment.config.maze[2]
-
-    def remember(key, make):
-        return kept.get(key) or kept.setdefault(key, make())
-
-    first, again, other = (
-        Cases(assignment, key, remember).build(table) for key in (b"a", b"a", b"b")
-    )
+    assignment = load(NAME)
+    table, earlier = assignment.config.maze[2], Cases(assignment, b"a")
+    first = earlier.build(table)
+    again, other = (Cases(assignment, key, earlier.generated).build(table) for key in (b"a", b"b"))
     assert first.maze == again.maze != other.maze
     for case in (again, other):
         assert sorted(map(case.maze.reward_at, case.maze.goals)) == [10, 20]

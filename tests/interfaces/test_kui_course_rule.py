@@ -11,6 +11,7 @@ from grader.core.errors import UsageError
 from grader.core.records import Record
 from grader.grading import scoring
 from grader.grading.task import Task
+from grader.intake.expected import Expected
 from grader.intake.submission import read_submission
 
 EXAMPLES = SHIPPED / "kui-rl" / "examples"
@@ -26,7 +27,7 @@ def test_the_course_rule_asks_for_eighty_percent_of_the_optimal_return(tmp_path,
 
 
 def test_switching_the_rule_reruns_nothing(tmp_path):
-    files = read_submission(EXAMPLES / "textbook", "rl_agent.py")
+    files = read_submission(EXAMPLES / "textbook", Expected(("rl_agent.py",)))
     assignment, (case,) = written(tmp_path / "a", "kui-rl", CLASSIC)
     other, (other_case,) = written(tmp_path / "b", "kui-rl", EIGHTY + CLASSIC)
     task = Task(assignment, case, files, 0)

@@ -12,6 +12,7 @@ from grader.assignment.cases import Cases
 from grader.assignment.loading import load
 from grader.core.errors import UsageError
 from grader.grading import task
+from grader.intake.expected import Expected
 from grader.intake.submission import read_submission
 
 ROOT = Path(__file__).parents[2]
@@ -181,7 +182,9 @@ def test_a_hurdle_scores_higher_towards_the_right_program(tmp_path):
     assignment, case = part(tmp_path / "course", "planning")
 
     def score(*changes):
-        files = read_submission(write(tmp_path / "s", {"hw.py": edited(TABLE, *changes)}), "hw.py")
+        files = read_submission(
+            write(tmp_path / "s", {"hw.py": edited(TABLE, *changes)}), Expected(("hw.py",))
+        )
         trial = replace(task.trial_for(task.Task(assignment, case, files, 0, False)), fresh=3)
         return assignment.parts[0].interface.hurdles(case, trial)[0].attempt(trial)
 

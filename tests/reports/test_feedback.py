@@ -207,7 +207,7 @@ def test_the_score_is_added_up_in_rows(classroom, changes, amounts):
     adjustments = [Adjustment(kind=kind, points=points) for kind, points in changes.items()]
     assignment = with_config(classroom, manual_points=2)
     view = disclosure.for_student(assignment, scoring.adjusted(result, adjustments, 2), cases)
-    assert [entry.amount for entry in outline.ledger(view)] == amounts
+    assert [entry.amount for entry in outline.score_rows(view)] == amounts
     assert all(amount in text_of(view) for amount in amounts)
 
 
@@ -215,7 +215,7 @@ def test_follow_through_marks_are_a_row_of_the_score_here_and_in_gradescope(clas
     result, cases = classroom.scored(classroom.record(0.1), classroom.record(0.1))
     marks = {"follow_through": (FollowThrough(edits=1, fixed=1, points=0.75),), "score": 0.75}
     view = disclosure.for_student(classroom.assignment, result.model_copy(update=marks), cases)
-    assert [entry.amount for entry in outline.ledger(view)] == ["0 of 1", "+0.75"]
+    assert [entry.amount for entry in outline.score_rows(view)] == ["0 of 1", "+0.75"]
     tests = json.loads(outputs(view, classroom.cases, capsys)["Gradescope"])["tests"]
     assert [(one["score"], one["visibility"]) for one in tests if one["score"]] == [
         (0.75, "after_published")

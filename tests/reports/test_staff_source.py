@@ -88,5 +88,6 @@ def test_parts_and_lateness_without_a_penalty_can_be_filtered(tmp_path, monkeypa
     course.edit('interface = "kui-rl"\n', part("first") + part("second"))
     files = {"ann/first.py": work(1), "ann/second.py": work(1), "bob/first.py": work(1)}
     times = course.sheet("times.csv", "student,submitted", "ann,2027-03-15 00:00")
-    course.grade(write(tmp_path / "class", files), "--times", times)
-    assert tags(course) == {"ann": {"show=late"}, "bob": {"part=second", "mistake=invalid"}}
+    said = course.grade(write(tmp_path / "class", files), "--times", times)
+    assert "1 student: A file, function or class that the task asks for is missing." in said
+    assert tags(course) == {"ann": {"show=late"}, "bob": {"part=second", "mistake=absent"}}

@@ -109,4 +109,4 @@ def _place(draft: Draft, line: Line) -> str:
     """By the name that the instructor's file has."""
     module = draft.subject.code.module
     file = module.path.name if line.file == module.saved_name else line.file
-    return f"{file}, {f'cell {line.cell}, ' * bool(line.cell)}line {line.line}"
+    return line.model_copy(update={"file": file}).place

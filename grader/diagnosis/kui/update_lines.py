@@ -19,7 +19,7 @@ def update_lines(executed: Sequence[Place], source: Source) -> tuple[Line, ...]:
             kept.append((file, line))
             used.update(re.findall(r"\w+", source.statement(file, line)))
     frames = source.frames(sorted(list(dict.fromkeys(kept))[:_MOST_LINES]))
-    return tuple(Line(file=one.file, line=one.line, cell=one.cell) for one in frames)
+    return tuple(one.location for one in frames)
 
 
 def _result_of(source: Source, place: Place) -> str | None:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from grader.core.errors import UsageError
+from grader.core.phrases import quoted
 from grader.core.student import Student
 from grader.intake.expected import Expected
-from grader.intake.names import quoted
 from grader.intake.systems.layout import (
     Found,
     Reading,

@@ -1,14 +1,14 @@
 """Brightspace: `<user>-<assignment> - <Name> - <date> <time>`, as folders or prefixes."""
 
 import re
-from contextlib import suppress
 from datetime import datetime
 
+from grader.core.dates import parse_time
 from grader.core.errors import UsageError
+from grader.core.phrases import quoted
 from grader.core.student import Student
 from grader.intake.expected import Expected
 from grader.intake.ids import labelled
-from grader.intake.names import quoted
 from grader.intake.systems.layout import (
     Found,
     Reading,
@@ -28,7 +28,6 @@ _NAME = re.compile(
     r"\s(?P<hour>\d\d?)[_:.h]?(?P<minute>\d\d)(?:\s?(?P<half>[AP])\.?M\.?)?(?: - (?P<file>.+))?",
     re.S | re.I,
 )
-_DATES = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d")
 _LISTING = "index.html"
 
 
@@ -53,14 +52,10 @@ def _latest(parts: list[Upload]) -> tuple[Found, list[Upload]]:
 
 def _time(part: Upload) -> datetime:
     date, hour, minute, half = part.match.group("date", "hour", "minute", "half")
-    date = re.sub(r"(?i)\bsept\b", "Sep", re.sub(r"[,.]", "", date))
-    clock, pattern = (
-        (f"{hour}:{minute} {half}M", "%I:%M %p") if half else (f"{hour}:{minute}", "%H:%M")
-    )
-    for order in _DATES:
-        with suppress(ValueError):
-            return datetime.strptime(f"{date} {clock}", f"{order} {pattern}")
-    raise UsageError(
-        f"Cannot read the date in {quoted(part.node.name)}. Set your Brightspace account to "
-        "English, with dates like Mar 12, 2027, and download again."
-    )
+    try:
+        return parse_time(f"{date} {hour}:{minute}" + (f" {half}M" if half else ""))
+    except ValueError:
+        raise UsageError(
+            f"Cannot read the date in {quoted(part.node.name)}. Set your Brightspace account to "
+            "English, with dates like Mar 12, 2027, and download again."
+        ) from None

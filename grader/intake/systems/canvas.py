@@ -10,12 +10,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 
 from grader.core.errors import UsageError
+from grader.core.phrases import listed
 from grader.core.student import Student
 from grader.intake.clutter import is_notebook, is_python
 from grader.intake.evidence import Evidence
 from grader.intake.expected import Expected
 from grader.intake.ids import labelled
-from grader.intake.names import listed
 from grader.intake.systems.layout import Found, Reading, Upload, gathered, grouped, reading, uploads
 from grader.intake.tree import Folder, Node
 

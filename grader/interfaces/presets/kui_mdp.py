@@ -11,7 +11,7 @@ from pydantic import Field, field_validator
 
 from grader.cases import effort
 from grader.cases.case import Case
-from grader.core.records import Failure, Finding, Line, Record
+from grader.core.records import Failure, Finding, Record
 from grader.core.seeds import PUBLIC, derive
 from grader.core.settings import Scoring, Settings
 from grader.diagnosis.kui.policy import SWAPPED, CellPolicy
@@ -263,7 +263,7 @@ def _no_policy(trial: Trial, algorithm: str, problem: Problem, failure: Failure)
         if maze_probes.hangs_on_ties(problem, ask):
             return endless.TIES.found(failure.reason)
     failure = endless.advised(failure)
-    lines = tuple(Line(file=f.file, line=f.line, cell=f.cell) for f in failure.frames[-1:])
+    lines = tuple(f.location for f in failure.frames[-1:])
     reason = failure.reason.replace(_BOTH_DEFINED, _DEFINED[algorithm])
     words = {"message": reason, "hint": failure.hint, "detail": failure.text}
     return Finding(code="no-policy", lines=lines, **words)

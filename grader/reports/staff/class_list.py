@@ -8,10 +8,10 @@ from functools import cached_property
 from itertools import groupby
 
 from grader.core.changes import Change
+from grader.core.phrases import printable
 from grader.core.results import Results
 from grader.core.student import Member
 from grader.course.directory import name_key
-from grader.intake.names import printable
 from grader.reports.staff.flags import Flag
 from grader.reports.staff.review import Review, score
 

@@ -48,7 +48,7 @@ _RULES: list[tuple[Flag, Callable[[SubmissionResult], bool]]] = [
             "No code was run, so the cases earned nothing. The student's page says why. If you "
             "accept the work, put the files right and grade them into this folder.",
         ),
-        lambda one: not one.digest and any(case.status == "invalid" for case in one.cases),
+        lambda one: one.is_refused,
     ),
     (
         Flag(

@@ -15,7 +15,9 @@ _FAILURES = {
     "error": "The code crashed.",
     "timeout": "The code ran out of time.",
     "memory": "The code ran out of memory.",
-    "invalid": "The files could not be graded, or the code gave no valid answer.",
+    "invalid": "The code gave no valid answer.",
+    "absent": "A file, function or class that the task asks for is missing.",
+    "refused": "The files could not be graded.",
 }
 
 
@@ -43,14 +45,21 @@ def mistakes_of(result: SubmissionResult) -> dict[str, str]:
     for part in dict.fromkeys(case.part for case in result.cases):
         short = [case for case in result.cases if case.part == part and case.falls_short]
         short = [case for case in short if case.status != "grader_error"]
-        named = dict(one for case in short for one in _named(case))
+        named = dict(one for case in short for one in _named(result, case))
         found |= named or ({UNEXPLAINED: _UNNAMED} if short else {})
     return found
 
 
-def _named(case: CaseResult) -> Iterator[tuple[str, str]]:
-    if case.status in _FAILURES:
-        yield case.status, _FAILURES[case.status]
+def _failure_code(result: SubmissionResult, case: CaseResult) -> str:
+    """The status, or for an invalid case which of three things went wrong."""
+    if case.status == "invalid" and result.is_refused:
+        return "refused"
+    return "absent" if case.is_absent else case.status
+
+
+def _named(result: SubmissionResult, case: CaseResult) -> Iterator[tuple[str, str]]:
+    if (code := _failure_code(result, case)) in _FAILURES:
+        yield code, _FAILURES[code]
     for finding in case.findings:
         if not (finding.staff_only or finding.code in VAGUE):
             yield finding.code, finding.message
@@ -77,6 +86,8 @@ class Examples:
         for cause in causes.causes(view) if own else ():
             finding = cause.finding
             code = UNEXPLAINED if finding.code in VAGUE else finding.code
+            if cause.failure:
+                code = _failure_code(view.result, cause.cases[0].result)
             has_code = bool(finding.lines or (cause.failure and cause.failure.frames))
             has_step = bool(finding.step and finding.step.public)
             rank = (

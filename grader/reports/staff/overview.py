@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from grader.core.phrases import format_number
 from grader.core.results import Results, SubmissionResult
-from grader.reports import words
 
 _BINS = 10
 
@@ -40,8 +40,8 @@ def statistics_of(results: Results) -> dict[str, str]:
         return {}
     top = max_score(results)
     return {
-        "median": words.points(statistics.median(known)),
-        "mean": words.points(statistics.fmean(known)),
+        "median": format_number(statistics.median(known)),
+        "mean": format_number(statistics.fmean(known)),
         "full marks": f"{sum(score >= top for score in known):,}",
         "zero": f"{sum(score <= 0 for score in known):,}",
     }

@@ -6,10 +6,10 @@ from datetime import UTC, datetime, tzinfo
 from functools import cached_property
 
 from grader.core.changes import Change
+from grader.core.phrases import counted, format_number
 from grader.core.results import SubmissionResult
 from grader.course.adjustments import Decision
 from grader.course.deadline import Deadline
-from grader.reports import words
 from grader.reports.staff import flags, mistakes
 from grader.reports.staff.flags import Flag
 
@@ -45,7 +45,7 @@ class Review:
         """What staff decided, in their words. Empty until they have."""
         decision, said = self.decision, []
         if decision.override is not None:
-            said.append(f"Score set to {words.points(decision.override)}: {decision.comment}")
+            said.append(f"Score set to {format_number(decision.override)}: {decision.comment}")
         return " ".join([*said, decision.reviewed]).strip()
 
     @property
@@ -82,7 +82,7 @@ class Review:
     def _days_begun(self, time: datetime, due: datetime) -> str:
         if not (self.deadline and self.deadline.percent_per_day):
             return ""
-        return f", which counts as {words.counted(self.deadline.days_late(time, due), 'day')}"
+        return f", which counts as {counted(self.deadline.days_late(time, due), 'day')}"
 
     def _from_due(self) -> str:
         """The two largest units of the time between hand-in and deadline."""
@@ -90,7 +90,7 @@ class Review:
             return ""
         minutes = int(abs(time.timestamp() - self.due.timestamp()) // 60)
         counts = {"day": minutes // 1440, "hour": minutes // 60 % 24, "minute": minutes % 60}
-        said = [words.counted(count, unit) for unit, count in counts.items() if count]
+        said = [counted(count, unit) for unit, count in counts.items() if count]
         return " ".join(said[:2])
 
 
@@ -101,4 +101,4 @@ def shown(time: datetime, zone: tzinfo | None = None) -> str:
 
 
 def score(points: float | None) -> str:
-    return "no score" if points is None else words.points(points)
+    return "no score" if points is None else format_number(points)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from grader.core.records import Line
+from grader.core.phrases import printable
 from grader.grading.disclosure import View
 from grader.inside.cells import as_written
+from grader.intake.clutter import is_python
 from grader.intake.files import Files
-from grader.intake.names import printable
 from grader.reports import listing
 from grader.reports.causes import Cause
 from grader.reports.pages import highlighted
@@ -78,7 +78,7 @@ def files_of(view: View, causes: Sequence[Cause]) -> list[File]:
     _mark_fix(marks, view.result.fix or "")
     entries, room = view.assignment.entries, _Room()
     shown = []
-    for key in sorted(filter(_is_code, view.files.contents), key=lambda k: (k not in entries, k)):
+    for key in sorted(filter(is_python, view.files.contents), key=lambda k: (k not in entries, k)):
         places = list(_places(view.files, key))
         is_open = key in entries or any(place in marks for place, _ in places)
         blocks = [_block(place, lines, marks[place], room) for place, lines in places]
@@ -88,11 +88,7 @@ def files_of(view: View, causes: Sequence[Cause]) -> list[File]:
 
 
 def other_files(files: Files) -> list[str]:
-    return [printable(name) for name in sorted(files.contents) if not _is_code(name)]
-
-
-def _is_code(name: str) -> bool:
-    return name.lower().endswith(".py")
+    return [printable(name) for name in sorted(files.contents) if not is_python(name)]
 
 
 def _places(files: Files, key: str) -> Iterator[tuple[Place, list[str]]]:
@@ -108,7 +104,7 @@ def _mark_findings(marks: defaultdict[Place, _Marks], causes: Sequence[Cause]) -
     """A cause is told under the last of its lines in each file or cell."""
     for cause in causes:
         frames = cause.failure.frames[-1:] if cause.failure else ()
-        stopped = [Line(file=one.file, line=one.line, cell=one.cell) for one in frames]
+        stopped = [one.location for one in frames]
         numbers = defaultdict(set)
         for line in (*cause.finding.lines, *stopped):
             numbers[line.file, line.cell].add(line.line)
@@ -185,4 +181,4 @@ def _coloured(lines: list[str]) -> list[Markup]:
 
 def _tidy(line: str) -> str:
     text = line[:_LONGEST_LINE].expandtabs(4).rstrip() + " …" * (len(line) > _LONGEST_LINE)
-    return text if text.isprintable() else printable(text)
+    return printable(text)

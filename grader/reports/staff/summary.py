@@ -5,8 +5,9 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from grader.core.phrases import counted, format_number, joined
 from grader.core.results import Outcome, Results
-from grader.reports import console, words
+from grader.reports import console
 from grader.reports.console import paragraph, say
 from grader.reports.staff import flags, mistakes, overview
 
@@ -36,18 +37,18 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 def print_summary(outcome: Outcome, out: Path) -> None:
     results = outcome.results
-    say((f"{results.title}: {words.counted(len(results.submissions), 'submission')}", "bold"))
+    say((f"{results.title}: {counted(len(results.submissions), 'submission')}", "bold"))
     _print_scores(results)
     _print_attention(outcome)
     _print_list("Since the last grading", _lines(outcome.news))
     say()
-    runs = f"{words.counted(outcome.ran, 'run')} made, {outcome.reused:,} reused."
+    runs = f"{counted(outcome.ran, 'run')} made, {outcome.reused:,} reused."
     paragraph(f"{runs} Protection: {results.sandbox}.")
     systems = sorted({one.student.system.title() for one in results.submissions} - {""})
     paragraph(", ".join(systems), lead="Read as a download from: ")
     paragraph(", ".join(map(str, outcome.sheets)), lead="Sheets applied: ")
     if outcome.changed is not None:
-        changes = f"{words.counted(outcome.changed, 'score')} changed: see {out / 'changes.csv'}"
+        changes = f"{counted(outcome.changed, 'score')} changed: see {out / 'changes.csv'}"
         say(changes if outcome.changed else "No score changed.")
     say()
     console.table(
@@ -63,10 +64,10 @@ def _print_scores(results: Results) -> None:
     if figures := overview.statistics_of(results):
         paragraph(
             "Out of {top}: median {median}, mean {mean}; {full marks} with full marks, {zero} with "
-            "zero.".format(top=words.points(overview.max_score(results)), **figures)
+            "zero.".format(top=format_number(overview.max_score(results)), **figures)
         )
     common = mistakes.commonest(results)[:_MOST_PROBLEMS]
-    lines = [f"{words.counted(one.students, 'student')}: {one.message}" for one in common]
+    lines = [f"{counted(one.students, 'student')}: {one.message}" for one in common]
     _print_list("Commonest mistakes", lines)
 
 
@@ -87,7 +88,7 @@ def _print_attention(outcome: Outcome) -> None:
 
 
 def _lines(groups: Mapping[str, Sequence[str]]) -> list[str]:
-    return [f"{title} ({len(ids):,}): {words.joined(ids)}" for title, ids in groups.items() if ids]
+    return [f"{title} ({len(ids):,}): {joined(ids)}" for title, ids in groups.items() if ids]
 
 
 def _print_list(title: str, lines: list[str]) -> None:

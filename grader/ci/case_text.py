@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from grader.core.phrases import printable
 from grader.core.records import WorkedStep
 from grader.core.results import CaseResult
 from grader.grading.disclosure import CaseView, View
-from grader.intake.names import printable
 from grader.reports import causes, listing, words, worked_step
 
 _MOST_QUOTED = 2000
@@ -15,7 +15,7 @@ def headline(case: CaseResult) -> str:
     return words.STATUSES[case.status]
 
 
-def account(view: View, case: CaseView) -> str:
+def explanation(view: View, case: CaseView) -> str:
     """Holds only what `view` does, so a student's view gives text that they may see."""
     lines = [f"{headline(case.result)}."]
     for cause in causes.causes(view.of_case(case)):
