@@ -6,7 +6,7 @@ gone, or after `lifetime` steps. Energy is the sum of the rewards, so it is no p
 """
 
 import random
-from collections import deque
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from reference.formulas import discounted_returns
+from reference.learners import Learner, Step
 from reference.linear import greedy_choices
 from reference.matrices import matrix_of
 from reference.model import Cell, Floats, Ints, Model
@@ -26,6 +28,8 @@ MOVES = tuple(product((-1, 0, 1), repeat=2))
 """(down, right), in reading order. The middle one stays."""
 STARVED = 1e-9
 """Energy at or below this is none: sums of tenths are not exact."""
+_VISIT = Step(0, 0, 0.0, 0, 0, terminated=False, last=False, alpha=0.0, gamma=0.0, epsilon=0.0)
+"""A rabbit needs to be told only the state and the reward."""
 
 
 def distance(rabbit: Cell, grass: Cell) -> int:
@@ -35,12 +39,44 @@ def distance(rabbit: Cell, grass: Cell) -> int:
 
 def remembered(changes: Sequence[float], decay: float = 0.5) -> float:
     """What one visit was worth: the changes that followed, weighted 1, decay, decay**2, ..."""
-    return sum(decay**age * change for age, change in enumerate(changes))
+    return discounted_returns(changes, decay)[0]
 
 
-def running_mean(value: float, worth: float, visits: int) -> float:
-    """A state's value after one more visit. `visits` counts that one too."""
-    return value + (worth - value) / visits
+class Rabbit(Learner):
+    """A state's value is the mean, over its visits, of the changes that followed.
+
+    A step's `state` is the compressed state that its move results in, and its own change is the
+    first to follow. A visit counts once `memory` changes are known, so a life's last few never do.
+    """
+
+    def start(self) -> None:
+        self.recent: list[Step] = []
+        self.visits: Counter[int] = Counter()
+
+    @property
+    def memory(self) -> int:
+        return int(self.parameters["memory"])
+
+    def update(self, step: Step) -> None:
+        self.recent.append(step)
+        if len(self.recent) == self.memory:
+            self.count_oldest_visit()
+        if step.last:
+            self.end_life()
+
+    def count_oldest_visit(self) -> None:
+        worth = self.worth(self.changes(), self.parameters["decay"])
+        visit = self.recent.pop(0)
+        self.visits[visit.state] += 1
+        self.learn(visit._replace(alpha=1 / self.visits[visit.state]), worth, 0.0, 0.0)
+
+    def changes(self) -> list[float]:
+        return [step.reward for step in self.recent]
+
+    worth = staticmethod(remembered)
+
+    def end_life(self) -> None:
+        self.recent.clear()
 
 
 class Life(NamedTuple):
@@ -147,25 +183,18 @@ class Meadow:
 def forage(
     meadow: Meadow, rng: random.Random, *, lives: int, memory: int = 4, decay: float = 0.5
 ) -> Floats:
-    """Learn the value of each distance: the mean, over its visits, of the changes that followed.
-
-    A move visits the compressed state that it results in, and its own change is the first to
-    follow. A visit counts once `memory` changes are known, so a life's last few never do.
-    """
+    """Learn the value of each distance as a `Rabbit`, always taking a best move."""
     world, compressed = Sampler(meadow.model, rng.random), meadow.distances[meadow.results]
-    values, visits = np.zeros(meadow.size), np.zeros(meadow.size)
+    rabbit = Rabbit(np.zeros((meadow.size, 1)), {"memory": memory, "decay": decay})
+    values: Floats = rabbit.q[:, 0]
     for _ in range(lives):
         state, energy = world.reset(), meadow.energy
-        recent: deque[tuple[int, float]] = deque(maxlen=memory)
         for _ in range(meadow.lifetime):
             move = Lottery(greedy_choices(values[compressed[state]]).tolist(), rng.random).draw()
             next_state, change, _ = world.step(state, move)
-            recent.append((compressed[state, move], change))
-            if len(recent) == memory:
-                visited, worth = recent[0][0], remembered([later for _, later in recent], decay)
-                visits[visited] += 1
-                values[visited] = running_mean(values[visited], worth, visits[visited])
+            rabbit.update(_VISIT._replace(state=compressed[state, move], reward=change))
             state, energy = next_state, energy + change
             if energy <= STARVED:
                 break
+        rabbit.end_life()
     return values

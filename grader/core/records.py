@@ -3,7 +3,7 @@
 Fields marked *private* can carry what the agent saw, so for a hidden case they reach staff only.
 """
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -17,6 +17,10 @@ class Frozen(BaseModel):
     """Immutable data whose schema is built on first use, which keeps start-up short."""
 
     model_config = ConfigDict(frozen=True, defer_build=True, ser_json_inf_nan="constants")
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with other values for these fields."""
+        return self.model_copy(update=changes)
 
 
 class Line(Frozen):

@@ -1,6 +1,6 @@
 """For the `exploration` task: the alphas that a learner lists, and which schedule held it back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple, Self
 
@@ -14,6 +14,7 @@ from grader.findings.naming import Evidence, Mistake
 from grader.replay import episodes
 from grader.replay.algorithms import ALGORITHMS
 from grader.replay.changes import columns, known
+from grader.replay.exercise import Answer
 from grader.replay.playback import Player, replay, table_of
 from grader.replay.runs import Run
 from grader.replay.steps import Steps, occurrences
@@ -100,8 +101,8 @@ ALGORITHM = replace(
 )
 
 
-def with_alphas(steps: Steps, alphas: Sequence[float] | None, planned: object) -> Steps:
-    listed = np.array(alphas or [], float)[: len(steps)]
+def with_alphas(steps: Steps, answer: Answer) -> Steps:
+    listed = np.array(answer.alphas or [], float)[: len(steps)]
     return replace(steps, alpha=listed) if len(listed) == len(steps) else steps
 
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import Any, NoReturn
 
-from grader.inside import crash, loading, own_envs, timers, wire
+from grader.inside import callers, crash, loading, own_envs, timers, wire
 from grader.inside.clock import StepClock
 from grader.inside.disk import switch
 from grader.inside.imports import Library
@@ -68,11 +68,13 @@ class _Session:
         own_envs.stepped.clear()
         if self._begin["find_return"]:
             self._returns = Returns(self._folder)
+        noted = callers.noted(self._stepper) if setup.get("wants_callers") else None
         try:
             answer = driver.run(module, form, setup, self._stepper)
         finally:
             if own_envs.stepped and "world" in setup and not self._stepper.steps():
                 self.fail(crash.OwnEnvironment(), own_envs.stepped)
+        answer = answer if noted is None else noted
         self._end(wire.DONE, {"answer": answer, "clock": self._clock.report()})
 
     def fail(self, error: BaseException, places: Iterable[crash.Place] = ()) -> NoReturn:

@@ -27,6 +27,7 @@ BLOCK = struct.Struct("<BBH")  # action, number of outcomes, number of steps
 OUTCOME = struct.Struct("<BId?")  # slot, next state, reward, terminated
 
 MAX_ACTIONS = 250
+MAX_CALLERS = 100
 JUMP = 254
 RESET = 255
 

@@ -54,6 +54,8 @@ def _whole_numbers(self: Learner, step: Step, *terms: float) -> None:
 
 _UNMASKED = {"terminated": False}
 """Code may read a terminal state's row, which stays zero unless a mistake writes to it."""
+ONLY_THE_LAST_EPISODE = columns(skipped=lambda steps: steps.episode < steps.episode[-1:])
+"""For code that starts again from zero in every episode."""
 
 OF_PARAMETERS = (
     *known(common.NO_DISCOUNT, columns(gamma=1.0)),

@@ -1,6 +1,6 @@
 """Dyna-Q as Q-learning on more steps: after each real one, the remembered ones that it lists."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from grader.findings.naming import Mistake
 from grader.replay.changes import Change, Known, columns, known
+from grader.replay.exercise import Answer
 from grader.replay.steps import Steps
 from reference.model import Ints
 
@@ -18,9 +19,9 @@ _ARITHMETIC = {"alpha", "gamma", "terminated", "reward", "new_value", "next_valu
 _OWN_NAMES = "Give the planning loop variables of its own, apart from those of the real step."
 
 
-def with_planning(real: Steps, alphas: object, planned: Sequence[int] | None) -> Steps:
+def with_planning(real: Steps, answer: Answer) -> Steps:
     """Only the real steps, unless the list has `planning_steps` pairs for each of them."""
-    each = real.given["planning_steps"]
+    each, planned = real.given["planning_steps"], answer.planned
     if not planned or len(planned) != len(real) * each:
         return real
     return _merged(real, np.array(planned).reshape(len(real), each))

@@ -12,6 +12,7 @@ from grader.replay.exercise import Setting
 from grader.replay.playback import replay
 from grader.replay.probes import Plan, Prober
 from grader.replay.runs import Run, RunFailed
+from grader.replay.training import trained
 from reference.learners import QLearning
 from reference.maze import Rewards, Slip
 from reference.model import Floats
@@ -77,9 +78,9 @@ def plan(prober: Prober) -> Plan:
         if not run.setting.given["planning_steps"]:
             return None
         if run.answer.planned is None:
-            unplanned = run.runner.run(updates[0])  # A wrong update would be reason enough.
+            unplanned = trained(run.runner, updates[0])  # A wrong update is reason enough.
             is_due = run.setting.seed and any(replay(unplanned, f).fit for f in run.exercise.forms)
-            return _does_not_spread(run.runner.run(_spreading(prober))) if is_due else None
+            return _does_not_spread(trained(run.runner, _spreading(prober))) if is_due else None
         return _miscount(run) or (_narrowness(run) if run.setting.seed else None)
 
     def unexplained(run: Run) -> Finding | None:
@@ -108,8 +109,9 @@ def _untried(run: Run) -> Finding | None:
 
 def _old_outcomes(run: Run, prober: Prober) -> Finding | None:
     firm = prober.on(replace(prober.maze, slip=Slip()), "short", _EPISODES, _CUT_AT)
+    firm = replace(firm, label="firm").but(planning_steps=_PLANNED)
     with contextlib.suppress(RunFailed):
-        if replay(run.runner.run(replace(firm, label="firm").but(planning_steps=_PLANNED)), ()).fit:
+        if replay(trained(run.runner, firm), ()).fit:
             return _OLD_OUTCOMES.found()
     return None
 

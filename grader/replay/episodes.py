@@ -1,8 +1,6 @@
 """Whether an agent ran the episodes or the steps asked of it. No steps would replay perfectly."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -72,48 +70,12 @@ def missing_reset(experience: Experience) -> Finding | None:
     return PAST_THE_END.found() if _plays_on(experience, experience.terminated) else None
 
 
-def training_only(
-    experience: Experience, episodes: int, is_right: Callable[[Experience], bool]
-) -> Experience:
-    """The steps of `training_window`."""
-    window = training_window(experience, episodes, lambda one: is_right(between(experience, *one)))
-    return between(experience, *window)
-
-
-def training_window(
-    experience: Experience, episodes: int, is_right: Callable[[tuple[int, int]], bool]
-) -> tuple[int, int]:
-    """Without a trial episode before the training or any after it, which do no harm.
-
-    `is_right` says whether some episodes are whole, and alone give what the agent returned.
-    """
-    lengths, whole = experience.episode_lengths, (0, len(experience))
-    if len(lengths) <= episodes:
-        return whole
-    edges = _edges(experience)
-    windows = [(edges[first], edges[first + episodes]) for first in (0, 1)]
-    for window in windows:
-        if is_right(window):
-            return window
-    # The update is wrong, or the count is. A lone first step is a trial in either case.
-    return windows[1] if len(lengths) == episodes + 1 and lengths[0] == 1 else whole
-
-
-def between(experience: Experience, start: int, end: int) -> Experience:
-    """The steps from `start`, which begins an episode, up to `end`."""
-    if start == 0 and end >= len(experience):
+def only(experience: Experience, kept: Ints) -> Experience:
+    """The steps with these numbers, which begin with the first step of an episode."""
+    if len(kept) == len(experience):
         return experience
-    resets = experience.resets[(start <= experience.resets) & (experience.resets < end)]
-    return replace(experience, outcomes=experience.outcomes[start:end], resets=resets - start)
-
-
-def spans(experience: Experience) -> list[tuple[int, int]]:
-    """Each episode's first step, and the step after its last."""
-    return list(pairwise(_edges(experience)))
-
-
-def _edges(experience: Experience) -> list[int]:
-    return [*experience.episode_starts.tolist(), len(experience)]
+    resets = np.flatnonzero(np.isin(kept, experience.resets)).astype(np.intc)
+    return replace(experience, outcomes=experience.outcomes[kept], resets=resets)
 
 
 def _last_steps(experience: Experience) -> Ints:

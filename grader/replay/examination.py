@@ -8,13 +8,14 @@ from functools import cached_property
 
 from grader.core.records import Failure, Finding, Frozen, Record, Training
 from grader.findings import common, naming
-from grader.replay import episodes, exploration, given_policy, slider
+from grader.replay import exploration, given_policy, slider
 from grader.replay.changes import Changes
 from grader.replay.choices import Choices
 from grader.replay.exercise import Setting
 from grader.replay.playback import replay
 from grader.replay.probes import Plan
 from grader.replay.runs import Run, RunFailed, Runner
+from grader.replay.training import trained, wrong_length
 from grader.replay.update_check import UpdateCheck
 
 UPDATE, EXPLORATION = "update", "exploration"
@@ -58,7 +59,7 @@ class Examination:
 
     def outcome(self) -> Outcome:
         try:
-            run = self._training(self.own)
+            run = trained(self.runner, self.own)
         except RunFailed as failed:  # A mistake in the update may be the cause of a crash.
             probed = (
                 self._probed if failed.failure.status == "error" and failed.record.loaded else None
@@ -173,7 +174,7 @@ class Examination:
     def fault(self, runs: Sequence[Run]) -> Finding | None:
         """What is wrong with the steps that were taken, whatever the tables say."""
         for run in runs:
-            if fault := self.plan.fault(run) or _wrong_length(run):
+            if fault := self.plan.fault(run) or wrong_length(run):
                 where = ((naming.RUN, run.setting.description),)
                 return fault.model_copy(update={"evidence": fault.evidence or where})
         given = (
@@ -197,25 +198,13 @@ class Examination:
     def _probe(self, setting: Setting) -> Run:
         """Right code may crash on a short run, as when it reports every `episodes // 100`."""
         try:
-            return self._training(setting)
+            return trained(self.runner, setting)
         except RunFailed as failed:
             is_crash = failed.failure.status == "error" or self.plan.lenient
             if not is_crash or setting.length != self.own.length or setting.asked >= self.own.asked:
                 raise
         longer = replace(setting, park_after=setting.asked + 1 if setting.can_park else None)
-        return self._training(longer.asking(self.own.asked))
-
-    def _training(self, setting: Setting) -> Run:
-        """The run, without any trial episodes before or after its training."""
-        run = self.runner.run(setting)
-        if not setting.counts_episodes or len(run.whole.episode_lengths) <= setting.asked:
-            return run
-
-        def is_right(window: tuple[int, int]) -> bool:
-            part = replace(run, window=window)
-            return not _wrong_length(part) and not UpdateCheck(self.plan, [part]).wrong
-
-        return replace(run, window=episodes.training_window(run.whole, setting.asked, is_right))
+        return trained(self.runner, longer.asking(self.own.asked))
 
     def _record(self, record: Record, verdict: Verdict | None = None) -> Record:
         probed = vars(self).get("_probed")
@@ -240,15 +229,3 @@ class Examination:
             "may_vary": record.may_vary or verdict.may_vary,
         }
         return record.model_copy(update=fields)
-
-
-def _wrong_length(run: Run) -> Finding | None:
-    setting, seen, exercise = run.setting, run.experience, run.exercise
-    if setting.length == "steps":
-        return episodes.too_few(seen, setting.asked) or episodes.missing_reset(seen)
-    if not setting.counts_episodes:  # A budget need not be used up.
-        return None
-    max_steps = setting.given.get("max_steps")
-    if setting.may_play_on and seen.episode_lengths.max(initial=0) > (max_steps or 0):
-        max_steps = None
-    return episodes.episode_fault(seen, setting.asked, max_steps, seen.terminated, exercise.own_cap)

@@ -1,15 +1,19 @@
-"""What a learner is asked to do, and the setting of one run of it."""
+"""What a learner is asked to do, the setting of one run of it, and its answer."""
 
 import itertools
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, Literal
 
+from pydantic import NonNegativeInt
+
+from grader.core.records import Frozen
 from grader.replay.changes import Algorithm, Change, Changes, columns, pieces
 from grader.replay.schedules import Schedule
 from grader.replay.steps import Steps
-from reference.model import Floats, World
+from grader.sandbox.experience import Experience
+from reference.model import Bools, Floats, World
 
 TRUNCATION = {
     "bootstrap": (Change(),),
@@ -86,6 +90,20 @@ class Setting:
         return replace(self, given={**self.given, **given})
 
 
+class Answer(Frozen):
+    """What a learner returns."""
+
+    table: list[list[float]]
+    alphas: list[float] | None = None
+    planned: list[NonNegativeInt] | None = None
+    """The flat (state, action) index of each planned update."""
+
+    def fits(self, exercise: "Exercise", setting: Setting) -> bool:
+        rows, columns = exercise.shape(setting)
+        in_range = max(self.planned or [0]) < setting.world.model.allowed.size
+        return list(map(len, self.table)) == [columns] * rows and in_range
+
+
 @dataclass(frozen=True, eq=False)
 class Exercise:
     algorithm: Algorithm
@@ -102,10 +120,11 @@ class Exercise:
     own_cap: bool = False
     """Whether the student's code may cut episodes off at a length of its own."""
     hard_budget: bool = False
-    updates: Callable[[Steps, Sequence[float] | None, Sequence[int] | None], Steps] = (
-        lambda steps, alphas, planned: steps
-    )
-    """The steps to replay, given the real ones and what the learner listed beside its table."""
+    answer: type[Answer] = Answer
+    updates: Callable[[Steps, Any], Steps] = lambda steps, answer: steps
+    """The steps to replay, given the real ones and the answer."""
+    terminated: Callable[[Experience], Bools] = lambda experience: experience.terminated
+    """For each step, whether the student's code was told that it ended the episode."""
 
     @cached_property
     def forms(self) -> list[Changes]:

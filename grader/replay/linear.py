@@ -88,7 +88,7 @@ _OF_THE_GRADIENT = (
             "Your weights start from zero again in every episode.",
             "Create the weights once, before the loop over episodes.",
         ),
-        columns(skipped=lambda steps: steps.episode < steps.episode[-1:]),
+        catalogue.ONLY_THE_LAST_EPISODE,
     ),
 )
 

@@ -3,19 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import NonNegativeInt
+from pydantic import Field
 
-from grader.core.records import Frozen, Record
-from grader.replay.episodes import between
-from grader.replay.exercise import Exercise, Setting
+from grader.core.records import Record
+from grader.inside.wire import MAX_CALLERS
+from grader.replay.episodes import only
+from grader.replay.exercise import Answer, Exercise, Setting
 from grader.replay.steps import Steps
 from grader.sandbox.experience import Experience
 from grader.sandbox.trial import Stage, Trial
 from reference.formulas import FORBIDDEN
-from reference.model import Bools, Floats
+from reference.model import Bools, Floats, Ints
 
 _SPARE_STEPS = 100_000
 """So many steps past what was asked for are still replayed. More would only cost time."""
@@ -23,11 +24,7 @@ _MOST_WORK = 3_000_000
 """For all of a case's searches for unseen choices, counted in updates: a few seconds."""
 
 
-class Answer(Frozen):
-    table: list[list[float]]
-    alphas: list[float] | None = None
-    planned: list[NonNegativeInt] | None = None
-    """The flat (state, action) index of each planned update."""
+_Callers = list[Annotated[int, Field(ge=0, lt=MAX_CALLERS)]]
 
 
 class OutOfWork(Exception):
@@ -48,8 +45,8 @@ class Run:
     setting: Setting
     whole: Experience
     answer: Answer
-    window: tuple[int, int]
-    """The steps that are training, and not a trial before or after it."""
+    training: Ints
+    """The numbers of the steps that are training, and not tests."""
     replays: dict[Any, Any] = field(default_factory=dict, init=False)
     _prefixes: dict[int, "Run | None"] = field(default_factory=dict, init=False)
 
@@ -63,7 +60,7 @@ class Run:
 
     @cached_property
     def experience(self) -> Experience:
-        return between(self.whole, *self.window)
+        return only(self.whole, self.training)
 
     @cached_property
     def real_steps(self) -> Steps:
@@ -71,7 +68,8 @@ class Run:
         setting, given = self.setting, self.setting.given
         asked = setting.asked * (given.get("max_steps", 1000) if setting.counts_episodes else 1)
         parked = np.flatnonzero(self.experience.states == setting.parking)
-        kept = between(self.experience, 0, min([asked + _SPARE_STEPS, *parked[:1]]))
+        count = min(len(self.training), asked + _SPARE_STEPS, *parked[:1])
+        kept = only(self.experience, np.arange(count))
         steps = Steps.of(kept, given, self.exercise.algorithm.by_state)
         rates: dict[str, Any] = {name: one.along for name, one in self.exercise.schedules.items()}
         return steps.changed(rates | {"epsilon": np.nan} if self.exercise.free_epsilon else rates)
@@ -79,7 +77,7 @@ class Run:
     @cached_property
     def steps(self) -> Steps:
         """One for each update."""
-        return self.exercise.updates(self.real_steps, self.answer.alphas, self.answer.planned)
+        return self.exercise.updates(self.real_steps, self.answer)
 
     @property
     def can_be_replayed(self) -> bool:
@@ -141,9 +139,10 @@ class Run:
         return setting.can_park
 
     def _stopped_after(self, steps: int) -> "Run | None":
-        setting, (first, _) = self.setting, self.window
+        setting, training = self.setting, self.training[:steps]
+        end = int(training[-1]) + 1 if steps else int(self.training.min(initial=len(self.whole)))
         if self._parks:
-            resets = np.count_nonzero(self.whole.resets < first + steps)
+            resets = np.count_nonzero(self.whole.resets < end)
             setting = replace(setting, park_after=int(resets))
         else:
             episodes = np.count_nonzero(self.real_steps.last[:steps])
@@ -152,10 +151,8 @@ class Run:
             shorter = self.runner.run(setting)
         except RunFailed:
             return None
-        same = np.array_equal(
-            self.whole.outcomes[: first + steps], shorter.whole.outcomes[: first + steps]
-        )
-        return replace(shorter, window=(first, first + steps)) if same else None
+        same = np.array_equal(self.whole.outcomes[:end], shorter.whole.outcomes[:end])
+        return replace(shorter, training=training) if same else None
 
 
 @dataclass(eq=False)
@@ -165,6 +162,8 @@ class Runner:
     exercise: Exercise
     trial: Trial
     records: list[Record] = field(default_factory=list)
+    trainings: dict[Run, Run] = field(default_factory=dict)
+    """Each run without its tests, once `training` has found them."""
     _made: dict[object, Run] = field(default_factory=dict)
     _work: int = 0
 
@@ -181,28 +180,37 @@ class Runner:
             self._made[key] = self._run(setting)
         return self._made[key]
 
-    def _run(self, setting: Setting) -> Run:
-        trial = (
-            self.trial
-            if setting.seed is None
-            else replace(self.trial, seed=setting.seed, attempt=0)
-        )
-        model, after, parking = setting.world.model, setting.park_after, setting.parking
+    def callers(self, run: Run) -> Ints | None:
+        """For each step, a number for the code that took it. The run is repeated to find out."""
+        trial, stage = self._trial_and_stage(run.setting)
+        stage = replace(stage, setup={**stage.setup, "wants_callers": True})
+        again = trial.run(stage, _Callers, run.setting.label)
+        if not again.experience or len(again.answer or ()) != len(run.whole):
+            return None
+        is_same = np.array_equal(again.experience.outcomes, run.whole.outcomes)
+        return np.array(again.answer) if is_same else None
+
+    def _trial_and_stage(self, setting: Setting) -> tuple[Trial, Stage]:
+        trial, after, parking = self.trial, setting.park_after, setting.parking
         stage = Stage(
             self.exercise.setup(setting),
-            model,
+            setting.world.model,
             budget=setting.asked if self.exercise.hard_budget and setting.seed is None else None,
             parking=None if after is None or parking is None else (after, parking),
         )
-        ended = trial.run(stage, Answer, setting.label)
+        if setting.seed is not None:
+            trial = replace(trial, seed=setting.seed, attempt=0)
+        return trial, stage
+
+    def _run(self, setting: Setting) -> Run:
+        trial, stage = self._trial_and_stage(setting)
+        ended = trial.run(stage, self.exercise.answer, setting.label)
         self.records.append(ended.record)
         if ended.answer is None or ended.experience is None:
             raise RunFailed(ended.record)
-        rows, columns = self.exercise.shape(setting)
-        in_range = max(ended.answer.planned or [0]) < model.allowed.size
-        if list(map(len, ended.answer.table)) != [columns] * rows or not in_range:
+        if not ended.answer.fits(self.exercise, setting):
             raise RunFailed(trial.bad_answer(ended, "It has the wrong shape."))
-        return Run(self, setting, ended.experience, ended.answer, (0, len(ended.experience)))
+        return Run(self, setting, ended.experience, ended.answer, np.arange(len(ended.experience)))
 
     def summed_up(self, record: Record, **fields: Any) -> Record:
         """The record, with the time of all the runs and with these fields."""

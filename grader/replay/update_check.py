@@ -19,6 +19,7 @@ from grader.replay.matching import Match
 from grader.replay.playback import Fit, Player, replay, wrong_entries
 from grader.replay.probes import Plan
 from grader.replay.runs import Run, RunFailed
+from grader.replay.training import trained
 
 _SHORT_RUNS = 2
 _CONSTANTS = {common.WRONG_ALPHA.code: "alpha", common.WRONG_GAMMA.code: "gamma"}
@@ -90,7 +91,7 @@ class UpdateCheck:
             # Zeros tell nothing. A NaN for alpha marks the entry if an update is made at all.
             settings = [run.setting.asking(1).but(max_steps=1, alpha=math.nan)]
         with contextlib.suppress(RunFailed):
-            yield from map(run.runner.run, settings)
+            yield from (trained(run.runner, one) for one in settings)
 
     def _named(self, match: Match) -> Explanation:
         findings, training = [], None
@@ -137,17 +138,16 @@ class UpdateCheck:
 
     def _last_resort(self, wrong: Run) -> list[Match]:
         suspects = wrong.exercise.algorithm.last_resort
-        with contextlib.suppress(RunFailed):
-            small = (
-                wrong.runner.run(self.plan.corridor) if suspects and self.plan.corridor else None
-            )
-            if small and not Player(small, self.form).replay(prove=True).fit:
-                return matching.proved([self.form], suspects, small)
+        if suspects and self.plan.corridor:
+            with contextlib.suppress(RunFailed):
+                small = trained(wrong.runner, self.plan.corridor)
+                if not Player(small, self.form).replay(prove=True).fit:
+                    return matching.proved([self.form], suspects, small)
         return []
 
     def _close_up(self, wrong: Run) -> Run:
         with contextlib.suppress(RunFailed):
-            run = wrong.runner.run(self.plan.close_up) if self.plan.close_up else wrong
+            run = trained(wrong.runner, self.plan.close_up) if self.plan.close_up else wrong
             return wrong if self._fits(run, self.form) else run
         return wrong
 

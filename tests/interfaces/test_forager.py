@@ -24,6 +24,7 @@ RIGHT = {
         "for _ in range(lives):": "for n in range(lives):\n        n % (lives // 10)"
     },
     "textbook": {},
+    "is watched now and then": {BIRTH: "        env.reset(), env.step(0)\n" + BIRTH},
     "other labels": {DISTANCE: f"10 - {DISTANCE} / 2"},
     "negative indices": IN_A_LIST | {DISTANCE: f"-{DISTANCE}"},
     "totals": {
@@ -105,6 +106,12 @@ def test_a_mistake_is_named_and_loses_the_update(code):
 def test_wrong_choices_keep_the_update(code):
     view = edits.graded_textbook(NAME, "lean", CHOOSING[code])
     assert edits.codes(view) == [code] and lost(view)[0] == "choice"
+
+
+def test_two_mistakes_at_once_are_both_named():
+    view = edits.graded_textbook(NAME, "small", WRONG["wrong-memory"] | WRONG["average-of-two"])
+    assert edits.codes(view) == ["average-of-two", "wrong-memory"]
+    assert view.result.findings[1].detail.startswith("You count 4 changes, but `memory` was")
 
 
 UNNAMED = {"(worth -": "(1.01 * worth -"}

@@ -131,6 +131,39 @@ def test_a_start_state_that_is_not_read_is_named(part):
     )
 
 
+TESTS = """
+def try_out(env, q):
+    state, _ = env.reset()
+    for _ in range(30):
+        state, _, terminated, truncated, _ = env.step(int(np.argmax(q[state])))
+        if terminated or truncated:
+            break
+"""
+TRIED_OUT = "        for _ in range(3 * (episode % 7 == 2)):\n            try_out(env, q)\n"
+
+
+def _with_tests(algorithm, *changes):
+    starts = "        state, _ = env"
+    return edits.edited(RIGHT[algorithm], (starts, TRIED_OUT + starts), *changes) + TESTS
+
+
+@pytest.mark.parametrize("algorithm", ["sarsa", "double-q", "dyna-q"])
+def test_test_episodes_in_the_middle_of_training_do_no_harm(part, algorithm):
+    assert_right(part(algorithm), _with_tests(algorithm))
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        (("reward + gamma * ", "reward + "), "no-discount"),
+        (("+= alpha", "+= (episode != 5) * alpha"), "unknown-mistake"),
+        (("range(episodes)", "range(episodes - 1)"), "wrong-episode-count"),
+    ],
+)
+def test_test_episodes_hide_no_mistake(part, change, code):
+    assert_named(part("q-learning"), _with_tests("q-learning", change), code)
+
+
 DECAY = 'schedules = { epsilon = "max(0.05, epsilon * 0.99 ** episode)" }'
 BEFORE, EACH_STEP = "        state, _ = env", "            done = terminated"
 AFTER = "    return q"

@@ -1,16 +1,18 @@
 """The four checks of a rabbit. None rests on whether a mistake has a name."""
 
-import functools
-from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from grader.core.records import Finding, Record
 from grader.diagnosis.forager import choices, compression, values
-from grader.diagnosis.forager.replay import MeadowRun
-from grader.diagnosis.forager.runs import Runner
+from grader.diagnosis.forager.runs import MeadowRun, compressed_states
 from grader.findings.naming import Mistake
+from grader.replay.runs import RunFailed
+from grader.replay.training import wrong_length
 from grader.sandbox.source import Source
+from grader.sandbox.trial import Trial
+from reference.forager import Meadow
 from reference.model import Floats
 
 _IN_THE_SOUR_MEADOW = "In the sour meadow, where grass costs energy"
@@ -23,66 +25,62 @@ _SAME_VALUES = Mistake(
 )
 
 
-def examine(runner: Runner) -> tuple[Record, MeadowRun | None]:
+def examine(trial: Trial, meadow: Meadow, given: dict[str, Any]) -> tuple[Record, MeadowRun | None]:
     """The record with its findings and measures, and what the rabbit did unless the run failed."""
-    run, whole = runner.run()
-    if run.answer is None or whole is None:
-        return run.measured(findings=_behind_a_failure(runner, run.record)), None
-    miscompressed = _compression_fault(runner, np.array(run.answer.states))
-    if miscompressed and not compression.tells_moves_apart(runner.meadow, whole.labels):
-        return run.measured(findings=(miscompressed, compression.NOTHING_TO_CHOOSE.found())), whole
+    try:
+        whole = MeadowRun.of(trial, meadow, given)
+    except RunFailed as failed:
+        return failed.record.but(findings=_behind_a_failure(trial, meadow, failed.record)), None
+    record, answer = whole.run.runner.records[0], whole.answer
+    miscompressed = _compression_faults(trial, meadow, np.array(answer.states))
+    if miscompressed and not compression.tells_moves_apart(meadow, np.array(answer.slots)):
+        return record.but(findings=(*miscompressed, compression.NOTHING_TO_CHOOSE.found())), whole
     with np.errstate(all="ignore"):  # The values may be of any size.
-        update = _update_fault(runner, runner.training(whole))
-        choice, measures = _moves(runner, whole, update_is_right=not update)
+        update = _update_faults(whole.training)
+        choice, measures = _moves(whole, update_is_right=not update)
     measures |= {"compression": float(not miscompressed), "update": float(not update)}
-    faults = {"compression": miscompressed, "update": update, "choice": choice}
-    findings = (one.model_copy(update={"check": check}) for check, one in faults.items() if one)
-    return run.measured(findings=tuple(findings), measures=measures), whole
+    faults = {"compression": miscompressed, "update": update, "choice": [choice] if choice else []}
+    findings = (one.but(check=check) for check, found in faults.items() for one in found)
+    return record.but(findings=tuple(findings), measures=measures), whole
 
 
-def _behind_a_failure(runner: Runner, record: Record) -> tuple[Finding, ...]:
+def _behind_a_failure(trial: Trial, meadow: Meadow, record: Record) -> tuple[Finding, ...]:
     """A wrong compression often gives states that the learner's list has no place for."""
     if not (record.loaded and record.failure and record.failure.status in ("error", "invalid")):
         return ()
-    states = runner.compress_only()
-    fault = None if states is None else _compression_fault(runner, states)
-    return (fault,) if fault else ()
+    states = compressed_states(trial, meadow)
+    return () if states is None else tuple(_compression_faults(trial, meadow, states))
 
 
-def _compression_fault(runner: Runner, states: Floats) -> Finding | None:
-    fault, files = compression.fault(runner.meadow, states), runner.trial.files
-    if fault and (defined := Source(files).definition(None, "compress")):
-        return fault.model_copy(update={"lines": (files.locate(*defined),)})
-    return fault
+def _compression_faults(trial: Trial, meadow: Meadow, states: Floats) -> list[Finding]:
+    if not (fault := compression.fault(meadow, states)):
+        return []
+    defined = Source(trial.files).definition(None, "compress")
+    return [fault.but(lines=(trial.files.locate(*defined),)) if defined else fault]
 
 
-def _update_fault(runner: Runner, run: MeadowRun) -> Finding | None:
+def _update_faults(training: MeadowRun) -> list[Finding]:
     """The learner is held to its own compression, so that one cause gives one failure."""
-    if fault := runner.life_fault(run):
-        return fault
-    if run.fits(runner.right):
-        return None
-    return values.diagnose(run, runner.right, chain(runner.first_lives(), [run]))
+    if fault := wrong_length(training.run):
+        return [fault]
+    return [] if training.has_right_values else values.diagnose(training)
 
 
-def _moves(
-    runner: Runner, whole: MeadowRun, update_is_right: bool
-) -> tuple[Finding | None, dict[str, float]]:
+def _moves(whole: MeadowRun, update_is_right: bool) -> tuple[Finding | None, dict[str, float]]:
     """Where grass is good, walking straight to it can pass for learning. So it also turns sour."""
     if not _has_preferences(whole):
         return None, {}
-    sour_runner = runner.with_negated_rewards()
-    _, sour = sour_runner.run()
-    fault = _worse_move(runner, whole, update_is_right)
+    sour = whole.with_negated_rewards()
+    fault = _worse_move(whole, update_is_right)
     if sour is None or not _has_preferences(sour):  # The moves in the one meadow must then do.
         fault = fault or choices.tie_fault(whole)
         return fault, {"choice": float(update_is_right and not fault)}
     if np.allclose(sour.position_values, whole.position_values):
         return fault or _SAME_VALUES.found(), {}
-    if not fault and (fault := _worse_move(sour_runner, sour, update_is_right)):
+    if not fault and (fault := _worse_move(sour, update_is_right)):
         fault = fault.model_copy(update={"subject": _IN_THE_SOUR_MEADOW})
     fault = fault or choices.tie_fault(whole)
-    learnt = _learnt(runner.training(whole), sour_runner.training(sour))
+    learnt = _learnt(whole.training, sour.training)
     return fault, {"choice": float(not fault), "learnt": learnt}
 
 
@@ -105,10 +103,9 @@ def _has_preferences(run: MeadowRun) -> bool:
     return usable and compression.tells_moves_apart(run.meadow, worths)
 
 
-def _worse_move(runner: Runner, whole: MeadowRun, update_is_right: bool) -> Finding | None:
+def _worse_move(whole: MeadowRun, update_is_right: bool) -> Finding | None:
     """Moves that follow the right values are right, even if other values are returned."""
-    training = runner.training(whole)
-    fault = choices.fault_by_rule(training, runner.right)
-    if fault is None or (update_is_right and training.fits(runner.right)):
+    fault = choices.fault_by_right_values(whole.training)
+    if fault is None or (update_is_right and whole.training.has_right_values):
         return fault
-    return choices.fault_by_shorter_runs(whole, functools.partial(runner.values_after, whole))
+    return choices.fault_by_shorter_runs(whole)

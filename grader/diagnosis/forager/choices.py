@@ -4,19 +4,17 @@ Right values can be replayed, so every move is checked. Other values are known o
 returns them. But runs repeat exactly, so a run that is cut short returns them as they stood then.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from grader.core.records import Finding
-from grader.diagnosis.forager.replay import TOLERANCE, MeadowRun, MemoryRule
+from grader.diagnosis.forager.runs import MeadowRun
 from grader.diagnosis.forager.values import move_rows
 from grader.findings.naming import Mistake
 from grader.replay.chance import is_beyond_luck
+from grader.replay.playback import TOLERANCE
 from reference.model import Bools, Floats, Ints
-
-ValuesAfter = Callable[[int], Floats | None]
-"""Each position's value after so many steps of a run; None if no shorter run can show it."""
 
 _MOST_SUSPECTS = 6
 """How many doubtful moves are looked into, at up to three short runs each."""
@@ -48,9 +46,9 @@ _TIES = Mistake(
 )
 
 
-def fault_by_rule(run: MeadowRun, rule: MemoryRule) -> Finding | None:
-    """For values that follow `rule`. They may lag by a step, or until the end of the life."""
-    history, results = _history(run, rule), run.compressed[run.results]
+def fault_by_right_values(run: MeadowRun) -> Finding | None:
+    """The values that a move goes by may lag by a step, or until the end of the life."""
+    history, results = _history(run), run.answer.compressed[run.results]
     worths = np.array([history[time[:, None], results] for time in _allowed_times(run)])
     margin = TOLERANCE * np.abs(history).max()
     wrong = np.flatnonzero(_is_worse(worths, run.experience.actions, margin).all(axis=0))
@@ -61,15 +59,16 @@ def fault_by_rule(run: MeadowRun, rule: MemoryRule) -> Finding | None:
     return _named(run, int(wrong[0]), worths[0, wrong[0]], bool(always_worst), detail)
 
 
-def fault_by_shorter_runs(run: MeadowRun, values_after: ValuesAfter) -> Finding | None:
+def fault_by_shorter_runs(run: MeadowRun) -> Finding | None:
     """For values that follow any rule. A move is doubtful if the final values speak against it."""
     margin = TOLERANCE * np.abs(run.position_values).max()
     doubtful = _is_worse(run.position_values[run.results], run.experience.actions, margin)
-    doubtful[: run.spans[0][1]] = False  # All values are tied when the first life begins.
+    # All values are tied when the first life begins.
+    doubtful[: run.experience.episode_lengths[0]] = False
     doubtful[run.experience.episode_starts] = False  # No run shows what a reset does to them.
     suspects, confirmed = np.flatnonzero(doubtful), []
     for share in np.array_split(suspects, _MOST_SUSPECTS):
-        if len(share) and (wrong := _confirmed(run, int(share[len(share) // 2]), values_after)):
+        if len(share) and (wrong := _confirmed(run, int(share[len(share) // 2]))):
             confirmed.append(wrong)
         if len(confirmed) == _LEAST_CONFIRMED:
             step, worths = confirmed[0]
@@ -79,7 +78,7 @@ def fault_by_shorter_runs(run: MeadowRun, values_after: ValuesAfter) -> Finding 
 
 def tie_fault(run: MeadowRun) -> Finding | None:
     """Moves with one result are tied whatever the rounding. Those that stay may count as one."""
-    seen, results = run.experience, run.compressed[run.results]
+    seen, results = run.experience, run.answer.compressed[run.results]
     steps, origins = np.arange(len(seen)), seen.states % len(run.meadow.positions)
     tied: Bools = results == results[steps, seen.actions][:, None]
     tied &= run.results != origins[:, None]
@@ -102,10 +101,10 @@ def use_of_values(run: MeadowRun) -> float:
     return round(float(np.nan_to_num(1 - lost / losses.mean()).clip(0, 1)), 6)
 
 
-def _confirmed(run: MeadowRun, step: int, values_after: ValuesAfter) -> tuple[int, Floats] | None:
+def _confirmed(run: MeadowRun, step: int) -> tuple[int, Floats] | None:
     """The step and the worth of each move there, if the values of that time show a better move."""
     tables = []
-    for values in _earlier_values(run, step, values_after):
+    for values in _earlier_values(run, step):
         margin = TOLERANCE * np.abs(values).max()
         tables.append(values[run.results[step]])
         if not tables[-1][run.experience.actions[step]] < tables[-1].max() - margin:
@@ -113,10 +112,10 @@ def _confirmed(run: MeadowRun, step: int, values_after: ValuesAfter) -> tuple[in
     return (step, tables[0]) if tables else None
 
 
-def _earlier_values(run: MeadowRun, step: int, values_after: ValuesAfter) -> Iterator[Floats]:
+def _earlier_values(run: MeadowRun, step: int) -> Iterator[Floats]:
     """Late in a run the values have settled, so the final ones stand in for any that are missed."""
     for time in dict.fromkeys(int(times[step]) for times in _allowed_times(run)):
-        if (values := values_after(time)) is not None:
+        if (values := run.values_after(time)) is not None:
             yield values
         elif 2 * step >= len(run.experience):
             yield run.position_values
@@ -153,10 +152,10 @@ def _named(
     return mistake.found(detail, evidence)
 
 
-def _history(run: MeadowRun, rule: MemoryRule) -> Floats:
+def _history(run: MeadowRun) -> Floats:
     """The values before each step."""
-    known = {visit.step + rule.memory: visit for visit in run.visits(rule)}
-    history = np.zeros((len(run.experience), len(run.values)))
+    known = {visit.step + len(visit.followed): visit for visit in run.visits()}
+    history = np.zeros((len(run.experience), len(run.run.table)))
     for step in range(1, len(history)):
         history[step] = history[step - 1]
         if step in known:

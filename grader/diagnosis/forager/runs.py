@@ -1,31 +1,144 @@
-"""Runs a rabbit in a meadow: for all of its lives, or cut short."""
+"""A rabbit as a learner for `grader.replay`. Its table has a row for each compressed state."""
 
+import contextlib
 import functools
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from pydantic import FiniteFloat
 
-from grader.core.records import Finding, Frozen
-from grader.diagnosis.forager.replay import MeadowRun, MemoryRule
-from grader.replay.episodes import episode_fault, training_only
+from grader.diagnosis.forager.mistakes import RABBIT, energies
+from grader.replay.changes import Changes
+from grader.replay.exercise import Answer, Exercise, Setting
+from grader.replay.playback import Player, replay
+from grader.replay.runs import Run, RunFailed, Runner
+from grader.replay.steps import Steps
+from grader.replay.training import trained, wrong_length
 from grader.sandbox.experience import Experience
-from grader.sandbox.trial import Run, Stage, Trial
-from reference.forager import STARVED, Meadow
-from reference.model import Floats
-
-_FIRST_LIVES = 8
-"""How many ever longer first lives are run in search of the first wrong value."""
+from grader.sandbox.trial import Stage, Trial
+from reference.forager import MOVES, STARVED, Meadow
+from reference.model import Floats, Ints, World
 
 
-class Answer(Frozen):
-    """For each position."""
-
+class RabbitAnswer(Answer):
     states: list[FiniteFloat]
+    """What `compress` gives for each position."""
     slots: list[FiniteFloat]
-    """Where the state's value is kept. In a list, a negative state can share another's place."""
-    values: list[float]
+    """Where that state's value is kept. In a list, a negative state can share another's place."""
+
+    @cached_property
+    def compressed(self) -> Ints:
+        """Each position's row of the table. The rows are in the order of their slots."""
+        return np.unique(self.slots, return_inverse=True)[1]
+
+    def fits(self, exercise: Exercise, setting: Setting) -> bool:
+        is_whole = len(self.states) == len(self.slots) == setting.given["size"] ** 4
+        return is_whole and list(map(len, self.table)) == [1] * len(set(self.slots))
+
+
+class Visit(NamedTuple):
+    step: int
+    state: int
+    followed: list[float]
+    worth: float
+    value: float
+    """The state's, once this visit counts."""
+
+
+@dataclass(frozen=True, eq=False)
+class MeadowRun:
+    """A run, in the meadow's terms."""
+
+    meadow: Meadow
+    run: Run
+
+    @classmethod
+    def of(cls, trial: Trial, meadow: Meadow, given: dict[str, Any]) -> Self:
+        """`given` has the number of `episodes`, `memory` and `decay`. Raises `RunFailed`."""
+        return cls(meadow, Runner(_exercise(meadow), trial).run(_setting(meadow, given)))
+
+    @property
+    def experience(self) -> Experience:
+        return self.run.experience
+
+    @property
+    def answer(self) -> RabbitAnswer:
+        assert isinstance(self.run.answer, RabbitAnswer)
+        return self.run.answer
+
+    @cached_property
+    def position_values(self) -> Floats:
+        return np.asarray(self.run.table[self.answer.compressed, 0])
+
+    @cached_property
+    def results(self) -> Ints:
+        """For each step, the position that each of the nine moves would have led to."""
+        return np.asarray(self.meadow.results[self.experience.states])
+
+    @cached_property
+    def training(self) -> "MeadowRun":
+        """Without the lives in which it only tries out its values."""
+        return replace(self, run=trained(self.run.runner, self.run.setting))
+
+    @property
+    def has_right_values(self) -> bool:
+        return bool(replay(self.run, self.run.exercise.forms[0]).fit)
+
+    def label(self, state: int) -> str:
+        return f"{np.unique(self.answer.slots)[state]:g}"
+
+    def visits(self, changes: Changes = ()) -> list[Visit]:
+        """Those that count for the right rabbit, or for one with these changes, in that order."""
+        player, visits = Player(self.run, changes), list[Visit]()
+        rabbit: Any = player.learner()
+        count = rabbit.count_oldest_visit
+
+        def noting() -> None:
+            step, state = now + 1 - len(rabbit.recent), rabbit.recent[0].state
+            followed = rabbit.changes()
+            count()
+            worth = rabbit.worth(followed, rabbit.parameters["decay"])
+            visits.append(Visit(step, state, followed, worth, rabbit.q[state][0]))
+
+        rabbit.count_oldest_visit = noting
+        for now, step in enumerate(player.listed):  # noqa: B007
+            player.feed(rabbit, [step])
+        return visits
+
+    def shorter(self, lives: int, steps: int) -> "MeadowRun | None":
+        """The training in so many lives of so many steps, unless it fails or has other lives."""
+        with contextlib.suppress(RunFailed):
+            run = trained(self.run.runner, self.run.setting.but(episodes=lives, max_steps=steps))
+            return None if wrong_length(run) else replace(self, run=run)
+        return None
+
+    def values_after(self, steps: int) -> Floats | None:
+        """What it returns when it is cut short, unless it then fails or acts differently."""
+        setting, seen = self.run.setting, self.experience
+        lives = min(setting.asked, int(seen.episode_starts.searchsorted(steps)))
+        with contextlib.suppress(RunFailed):
+            short = self.run.runner.run(setting.but(episodes=lives, last_step=steps))
+            if np.array_equal(short.whole.outcomes[:steps], seen.outcomes[:steps]):
+                return replace(self, run=short).position_values
+        return None
+
+    def with_negated_rewards(self) -> "MeadowRun | None":
+        """In the task's "sour meadow", where it has too much energy to starve. None if it fails."""
+        meadow = self.meadow
+        energy = meadow.energy + meadow.lifetime * meadow.bite
+        negated = replace(meadow, energy=energy, step_cost=-meadow.step_cost, bite=-meadow.bite)
+        with contextlib.suppress(RunFailed):
+            return self.of(self.run.runner.trial, shared(negated), dict(self.run.setting.given))
+        return None
+
+
+def compressed_states(trial: Trial, meadow: Meadow) -> Floats | None:
+    """The state of each position, without calling `learn`."""
+    setup = _setup(meadow, _setting(meadow, {"compress_only": True}))
+    states = trial.run(Stage(setup, meadow.model), list[FiniteFloat]).answer
+    return np.array(states) if states and len(states) == len(meadow.positions) else None
 
 
 @functools.lru_cache(maxsize=32)
@@ -34,73 +147,35 @@ def shared(meadow: Meadow) -> Meadow:
     return meadow
 
 
-@dataclass(frozen=True)
-class Runner:
-    trial: Trial
-    meadow: Meadow
-    lives: int
-    right: MemoryRule
+def _exercise(meadow: Meadow) -> Exercise:
+    return Exercise(
+        RABBIT,
+        functools.partial(_setup, meadow),
+        ("episodes", "memory", "decay"),
+        answer=RabbitAnswer,
+        updates=functools.partial(_as_visits, meadow),
+        terminated=lambda seen: (
+            energies(meadow.energy, seen.rewards, seen.episode_starts) <= STARVED
+        ),
+    )
 
-    def run(self, **changes: int) -> tuple[Run[Answer], MeadowRun | None]:
-        """The second is None if the run failed. `changes` go into the driver's setup."""
-        run = self.trial.run(self._stage(**changes), Answer)
-        if run.answer is None or run.experience is None:
-            return run, None
-        states, slots, worths = run.answer.states, run.answer.slots, run.answer.values
-        if not len(states) == len(slots) == len(worths) == len(self.meadow.positions):
-            return Run(self.trial.bad_answer(run, "Some positions have no value.")), None
-        return run, MeadowRun(self.meadow, run.experience, np.array(slots), np.array(worths))
 
-    def compress_only(self) -> Floats | None:
-        """The state of each position, without calling `learn`."""
-        states = self.trial.run(self._stage(compress_only=True), list[FiniteFloat]).answer
-        return np.array(states) if states and len(states) == len(self.meadow.positions) else None
+def _setting(meadow: Meadow, given: dict[str, Any]) -> Setting:
+    world = World(meadow.model, tuple(f"move {number}" for number in range(len(MOVES))))
+    own = {"size": meadow.size, "energy": meadow.energy, "max_steps": meadow.lifetime}
+    return Setting("", world, given | own)
 
-    def with_negated_rewards(self) -> "Runner":
-        """For the task's "sour meadow", in which the rabbit has too much energy to starve."""
-        meadow = self.meadow
-        energy = meadow.energy + meadow.lifetime * meadow.bite
-        negated = replace(meadow, energy=energy, step_cost=-meadow.step_cost, bite=-meadow.bite)
-        return replace(self, meadow=shared(negated))
 
-    def training(self, whole: MeadowRun) -> MeadowRun:
-        """Without a trial life before the others or any after them, which do no harm."""
+def _setup(meadow: Meadow, setting: Setting) -> dict[str, Any]:
+    return {**setting.given, "starved": STARVED, "destinations": meadow.destinations.tolist()}
 
-        def is_right(window: Experience) -> bool:
-            part = replace(whole, experience=window)
-            return not self.life_fault(part) and part.fits(self.right)
 
-        return replace(whole, experience=training_only(whole.experience, self.lives, is_right))
-
-    def life_fault(self, run: MeadowRun) -> Finding | None:
-        starved = run.energies <= STARVED
-        return episode_fault(run.experience, self.lives, self.meadow.lifetime, starved)
-
-    def values_after(self, whole: MeadowRun, steps: int) -> Floats | None:
-        """What it returns when `whole` is cut short, unless it then fails or acts differently."""
-        lives = min(self.lives, int(whole.experience.episode_starts.searchsorted(steps)))
-        _, short = self.run(lives=lives, last_step=steps)
-        before = whole.experience.outcomes[:steps]
-        if short and np.array_equal(short.experience.outcomes[:steps], before):
-            return short.position_values
-        return None
-
-    def first_lives(self) -> Iterator[MeadowRun]:
-        """Single lives, from the shortest in which a visit counts."""
-        for steps in range(self.right.memory, self.right.memory + _FIRST_LIVES):
-            _, short = self.run(lives=1, max_steps=steps)
-            if short and len((short := replace(self, lives=1).training(short)).experience) == steps:
-                yield short
-
-    def _stage(self, **changes: int) -> Stage:
-        setup = {
-            "size": self.meadow.size,
-            "energy": self.meadow.energy,
-            "memory": self.right.memory,
-            "decay": self.right.decay,
-            "lives": self.lives,
-            "max_steps": self.meadow.lifetime,
-            "starved": STARVED,
-            "destinations": self.meadow.destinations.tolist(),
-        }
-        return Stage(setup | changes, self.meadow.model)
+def _as_visits(meadow: Meadow, steps: Steps, answer: RabbitAnswer) -> Steps:
+    """In compressed states. A move visits its result; the next state is that after regrowth."""
+    compressed, positions = answer.compressed, len(meadow.positions)
+    return replace(
+        steps,
+        state=compressed[meadow.results[steps.state, steps.move]],
+        next_state=compressed[steps.next_state % positions],
+        first_state=compressed[steps.first_state % positions],
+    )

@@ -30,18 +30,16 @@ def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) 
     states = [_compressed(module.compress(*position)) for position in env.positions]
     if setup.get("compress_only"):
         return states
-    values = module.learn(env, setup["lives"], setup["memory"], setup["decay"])
+    values = module.learn(env, setup["episodes"], setup["memory"], setup["decay"])
     if isinstance(values, np.ndarray):
         values = values.tolist()
     slots = [_slot(state, values) for state in states]
     worths = [
-        values.get(slot, 0.0) if isinstance(values, Mapping) else values[slot] for slot in slots
+        values.get(slot, 0.0) if isinstance(values, Mapping) else values[slot]
+        for slot in sorted(set(slots))
     ]
-    return {
-        "states": states,
-        "slots": slots,
-        "values": [answers.numbers(one, ()) for one in worths],
-    }
+    table = [[answers.numbers(one, ())] for one in worths]
+    return {"states": states, "slots": slots, "table": table}
 
 
 class MeadowEnv:

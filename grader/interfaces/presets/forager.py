@@ -12,8 +12,7 @@ from grader.cases.case import Case
 from grader.core.records import Record
 from grader.core.settings import Scoring, Settings
 from grader.diagnosis.forager.checks import examine
-from grader.diagnosis.forager.replay import MeadowRun, MemoryRule
-from grader.diagnosis.forager.runs import Runner, shared
+from grader.diagnosis.forager.runs import MeadowRun, shared
 from grader.figures.kinds import CurveFigure, Figure, GridFigure, Panel, Series, TableFigure
 from grader.interfaces.base import Interface
 from grader.interfaces.credit import by_method
@@ -56,8 +55,8 @@ class Forager(Interface):
 
     def measure(self, case: Case, trial: Trial) -> Record:
         given: Parameters = case.parameters
-        rule = MemoryRule(given.memory, given.decay)
-        record, run = examine(Runner(trial, _meadow(given), given.lives, rule))
+        passed = {"episodes": given.lives, "memory": given.memory, "decay": given.decay}
+        record, run = examine(trial, _meadow(given), passed)
         if run and np.isfinite(run.position_values).all():
             return record.model_copy(update=_foraging(run))
         return record
