@@ -30,6 +30,7 @@ from grader.replay.runs import Run
 from grader.replay.schedules import COUNTERS, FREE, Schedule
 from grader.sandbox.space import space_of
 from grader.sandbox.trial import Trial
+from reference.learners import DoubleQ
 from reference.planning import DivergenceError
 
 _POLICY_EPSILON = 0.2
@@ -207,6 +208,8 @@ def _schedules(formulas: Mapping[str, str]) -> Iterator[tuple[str, Schedule]]:
 
 def _variants(algorithm: Algorithm, chosen: Mapping[str, str | bool]) -> Iterator[tuple[str, str]]:
     questions: dict[str, Collection[str]] = {**algorithm.variants, "truncation": TRUNCATION}
+    if algorithm.learner is DoubleQ:
+        questions["acts_on"] = ("both", "either")
     for question, answer in chosen.items():
         if question not in questions:
             raise ValueError(f"variants.{question}: unknown key. {suggest(question, questions)}")

@@ -7,7 +7,7 @@ import numpy as np
 
 from grader.core.records import Finding
 from grader.findings.naming import Mistake
-from grader.replay import dyna, probes, worked_steps
+from grader.replay import dyna, probe_worlds, worked_steps
 from grader.replay.exercise import Setting
 from grader.replay.playback import replay
 from grader.replay.probes import Plan, Prober
@@ -136,7 +136,7 @@ def _narrowness(run: Run) -> Finding | None:
 
 def _spreading(prober: Prober) -> Setting:
     """Nothing slips and only the goal pays, so planning can only carry its value back sooner."""
-    rows = ("..G", "...", "S#.") if prober.maze is probes.MAZE else prober.maze.rows
+    rows = ("..G", "...", "S#.") if prober.maze is probe_worlds.MAZE else prober.maze.rows
     maze = replace(prober.maze, rows=rows, slip=Slip(), rewards=Rewards(0.0, 24.0))
     setting = prober.on(maze, "corridor", _SPREADING_EPISODES, 200)
     at_random = {"epsilon": 1.0} if "epsilon" in prober.exercise.passed else {}

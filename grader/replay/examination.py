@@ -8,7 +8,7 @@ from functools import cached_property
 
 from grader.core.records import Failure, Finding, Frozen, Record, Training
 from grader.findings import common, naming
-from grader.replay import exploration, given_policy, slider
+from grader.replay import exploration, given_policy, slider, two_tables
 from grader.replay.changes import Changes
 from grader.replay.choices import Choices
 from grader.replay.exercise import Setting
@@ -155,8 +155,12 @@ class Examination:
                 along = exploration.along_replay(run, form) if fits else None
                 judged[run] = along or self._by_final_table(run)
         is_right = is_free or all(one.is_right() for one in judged.values())
+        if is_right:
+            fault = two_tables.fault(self.runner, self.plan)
+        else:
+            fault = exploration.fault(judged, self.plan.choices)
         return Verdict(
-            exploration=() if is_right else (exploration.fault(judged, self.plan.choices),),
+            exploration=(fault,) if fault else (),
             choices=sum(map(len, judged.values())),
             explored=any(one.strayed.any() for one in judged.values()),
             prefers_its_best=exploration.prefers_its_best(max(judged.values(), key=len))

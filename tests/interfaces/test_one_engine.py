@@ -275,6 +275,17 @@ def test_choosing_from_the_row_of_the_state_that_was_left_is_caught(part, algori
     assert (credits["update"], credits["exploration"]) == (1, 0)
 
 
+def test_double_q_must_act_on_both_tables_unless_the_part_allows_either(part):
+    source = edits.edited(RIGHT["double-q"], ("choose((q + other)", "choose(q"))
+    assert_named(part("double-q"), source, "acts-on-one-table")
+    assert_right(part("double-q", 'variants = { acts_on = "either" }'), source)
+
+
+def test_a_lowest_epsilon_does_not_pass_for_acting_on_one_table(part):
+    source = edits.edited(RIGHT["double-q"], ("< epsilon", "< max(epsilon, 0.2)"))
+    assert_right(part("double-q"), source)
+
+
 def test_double_q_on_one_table_under_two_names_is_named(part):
     source = edits.edited(RIGHT["double-q"], ("q.copy()", "q"))
     assert_named(part("double-q"), source, "tables-share-rows")
