@@ -120,6 +120,13 @@ def test_a_typical_bug_loses_points_and_is_named(code, source):
     assert codes(record) == [code, "no-policy"]
 
 
+@pytest.mark.parametrize("maze", ["uphill", "costs-only"])
+def test_a_stopping_test_without_abs_loses_points_where_values_only_fall(maze):
+    record = on(maze, edited(NEW, ("abs(", "(")))
+    assert credits(maze, record)["value-iteration"] <= 0.5
+    assert codes(record)[0] == "stopped-after-few-sweeps"
+
+
 USUAL_SLIP = "zip(sorted(outcomes, key=lambda one: -one[1]), (0.8, 0.1, 0.1))"
 HARD_CODED = {
     "gamma": ("self.gamma * future", "0.9 * future"),

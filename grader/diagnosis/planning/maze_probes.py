@@ -67,6 +67,8 @@ def _waiting(with_clock: bool) -> Problem:
 
 
 WAITING = _waiting(with_clock=False)
+FALLING = problem_of(Maze(_ROWS, _WORLDS[1][1], Rewards(-9, 0, -110)), _WORLDS[1][0], _TOLERANCE)
+"""Nothing pays, so values only fall, and a stopping test without `abs` is met at once."""
 
 
 def explain(problem: Problem, chosen: Bools, ask: Ask, improves: bool) -> Finding:
@@ -74,10 +76,18 @@ def explain(problem: Problem, chosen: Bools, ask: Ask, improves: bool) -> Findin
     if fault := by_policy.fault_of_form(problem, chosen):
         return fault
     probed = [(probe, answer) for probe in general() if (answer := ask(probe)) is not None]
+
+    def matches(answers: list[by_policy.Answered]) -> list[Finding]:
+        with np.errstate(all="ignore"):
+            return by_policy.matches([*answers, (problem, chosen)], problem.model.gamma, improves)
+
     found = []
     if len(probed) == len(_WORLDS):
-        with np.errstate(all="ignore"):
-            found = by_policy.matches([*probed, (problem, chosen)], problem.model.gamma, improves)
+        found = matches(probed)
+        is_right_elsewhere = all(probe.share(answer) == 1 for probe, answer in probed)
+        if not found and is_right_elsewhere and (falling := ask(FALLING)) is not None:
+            # A wrong backup would have shown on the other probes.
+            found = [f for f in matches([(FALLING, falling)]) if f.code == stopping.FEW_SWEEPS.code]
     if not found and _stops_when_stable(ask):
         found = [(stopping.ONE_SWEEP_EVALUATION if improves else stopping.STOPS_ON_POLICY).found()]
     wrong, count = len(problem.wrong_states(chosen)), problem.decisions.sum()

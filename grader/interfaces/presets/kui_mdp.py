@@ -122,7 +122,7 @@ class KuiMdp(Interface):
         return record.model_copy(update=measured)
 
     def hurdles(self, case: Case, trial: Trial) -> list[Hurdle]:
-        problems = (*maze_probes.general(trial.fresh), maze_probes.WAITING)
+        problems = (*maze_probes.general(trial.fresh), maze_probes.WAITING, maze_probes.FALLING)
         return [
             Hurdle(partial(_nearness, name, problem), _PROBE_LINES, is_measured=False)
             for problem in problems
