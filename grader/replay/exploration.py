@@ -145,17 +145,24 @@ def _linear_drift(run: Run, rows: Floats) -> Floats:
 
 
 def _choices(run: Run, worse: Bools, best: Floats, counted: Bools) -> Choices:
-    steps, allowed = run.steps, run.setting.world.model.allowed[run.steps.state]
-    worse = worse & allowed
-    taken = steps.move[:, None] == np.arange(worse.shape[1])
+    steps, allowed = run.steps, run.setting.world.model.allowed
+    # With a row for each action, numpy works along the long axis, which is several times quicker.
+    worse = worse.T & allowed.T.take(steps.state, axis=1)
+    kept = np.flatnonzero(counted & worse.any(axis=0))
+    worse = worse.take(kept, axis=1)
+    taken = steps.move[kept] == np.arange(len(worse))[:, None]
     epsilons, every_step = [steps.epsilon], steps.epsilon
     if schedule := run.exercise.schedules.get("epsilon"):
         epsilons = [schedule.along(steps, shift) for shift in schedule.shifts]
         every_step = schedule.along(steps, every_step=True)
-    whole = Choices(
-        worse, worse & taken, allowed.sum(axis=1), best, np.transpose(epsilons), every_step
+    return Choices(
+        worse.T,
+        (worse & taken).T,
+        allowed.sum(axis=1)[steps.state[kept]],
+        best[kept],
+        np.take(epsilons, kept, axis=1).T,
+        every_step[kept],
     )
-    return whole[counted & worse.any(axis=1)]
 
 
 def _counts(run: Run, choices: Choices) -> Evidence:

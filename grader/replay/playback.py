@@ -11,7 +11,7 @@ import functools
 import itertools
 import math
 import pickle
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -138,14 +138,18 @@ class Player:
         self, learner: Learner, with_rows: bool, choosing: bool = False
     ) -> tuple[Floats, Floats]:
         rows: list[float] = []
-        update: Callable[[Step], None] = learner.update
-        if choosing and learner.on_policy:
-            update = lambda step: self.feed(learner, (step,))  # noqa: E731
-        row = learner.row
-        for step in filter(None, self.listed):
-            if with_rows:
-                rows += row(step.state)
-            update(step)
+        steps = filter(None, self.listed)
+        chooses = choosing and learner.on_policy
+        if _has_plain_update(learner) and not chooses:
+            _update_plainly(learner, steps, rows if with_rows else None)
+        else:
+            update: Callable[[Step], None] = learner.update
+            if chooses:
+                update = lambda step: self.feed(learner, (step,))  # noqa: E731
+            for step in steps:
+                if with_rows:
+                    rows += learner.row(step.state)
+                update(step)
         seen = np.fromiter(rows, float, len(rows))
         return table_of(learner), seen.reshape(len(self.steps), -1) if rows else np.zeros((0, 1))
 
@@ -236,6 +240,26 @@ def wrong_entries(table: Floats, lower: Floats, upper: Floats, compared: Bools) 
         inside = (lower - slack <= table) & (table <= upper + slack)
     blown_up = ~(np.isfinite(table) | np.isfinite(sizes).all(axis=0))
     return np.asarray(compared & ~(inside | blown_up))
+
+
+def _has_plain_update(learner: Learner) -> bool:
+    """Whether it differs from `Learner` only in its formulas, `next_value` and `new_value`."""
+    return all(
+        getattr(getattr(learner, name), "__func__", None) is getattr(Learner, name)
+        for name in ("update", "learn", "row")
+    )
+
+
+def _update_plainly(learner: Learner, steps: Iterable[Step], rows: list[float] | None) -> None:
+    """`Learner.update` for each step, with its calls written out, which halves a replay's time."""
+    q, value_of, new_value = learner.q, learner.next_value, learner.new_value
+    for step in steps:
+        state, action, reward, next_state, _, terminated, _, alpha, gamma, _ = step
+        row = q[state]
+        if rows is not None:
+            rows += row
+        next_value = 0.0 if terminated else value_of(q[next_state], step)
+        row[action] = new_value(row[action], reward, next_value, alpha, gamma)
 
 
 def _fit(run: Run, lower: Floats, upper: Floats) -> Fit:

@@ -15,6 +15,9 @@ from reference.model import Bools, Floats, Ints
 UNTAKEN = -1
 """The next action of an episode's last step: it may have been chosen, but nobody saw it."""
 _LONG = 600
+_BUCKETS = 1 << 16
+_HASH = {"state": 40503, "next_state": 10007, "action": 257, "next_action": 2, "last": 1}
+"""The factors of a step's hash. Two steps that share one only cost a little time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,20 +111,23 @@ _COLUMNS = [field.name for field in fields(Steps)][1:]
 
 
 def _listed(columns: Mapping[str, Any]) -> list[Any]:
-    """A long run repeats a few steps, so each is made once, unless its rates change."""
+    """A long run repeats a few steps, so each of those is made once."""
     whole = [columns[name] for name in Step._fields]
-    if len(whole[0]) > _LONG:
-        keys = np.zeros(len(whole[0]), np.int64)
-        for name in ("state", "action", "next_state", "next_action", "last"):
-            keys = keys * (int(columns[name].max()) + 2) + columns[name]
-        distinct, kinds = np.unique(keys, return_inverse=True)
-        examples = np.empty(len(distinct), int)
-        examples[kinds] = np.arange(len(kinds))
-        alike = examples[kinds]
-        if all(column[alike].tobytes() == column.tobytes() for column in whole):
-            made = np.fromiter(_made([column[examples] for column in whole]), object)
-            return list(made[kinds].tolist())
-    return list(_made(whole))
+    if len(whole[0]) <= _LONG:
+        return list(_made(whole))
+    places = np.arange(len(whole[0]))
+    hashes = sum(columns[name] * factor for name, factor in _HASH.items()) & (_BUCKETS - 1)
+    latest = np.empty(_BUCKETS, int)
+    latest[hashes] = places
+    alike = latest[hashes]
+    same = np.ones(len(places), bool)
+    for bits in (column.view(f"u{column.itemsize}") for column in whole):  # NaN equals itself.
+        same &= bits.take(alike) == bits
+    alike = np.where(same, alike, places)
+    distinct, made = np.flatnonzero(alike == places), np.empty(len(places), object)
+    made[distinct] = np.fromiter(_made([column[distinct] for column in whole]), object)
+    steps: list[Any] = made.take(alike).tolist()
+    return steps
 
 
 def _made(columns: list[Any]) -> Iterator[Step]:
