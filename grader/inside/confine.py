@@ -20,7 +20,10 @@ from grader.inside.wire import SUBMISSION
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _capset, _prctl = _libc.capset, _libc.prctl
-_PR_SET_PDEATHSIG = 1
+_prctl.argtypes = ctypes.c_int, *[ctypes.c_ulong] * 4
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+_SECCOMP_MODE_FILTER = 2
+_INSTRUCTION_BYTES = 8
 _CAPABILITY_HEADER = (ctypes.c_uint32 * 2)(0x20080522, 0)  # Version 3, this process.
 _NO_CAPABILITIES = (ctypes.c_uint32 * 6)()
 _DESCRIPTORS = 64
@@ -41,8 +44,6 @@ class Confinement:
         self._ruleset = _ruleset(os.path.join(root, SUBMISSION), library, abi) if abi else None
         if self._jailed:
             jail.build(root, library.readable())
-        if self._filter:
-            _ = self._filter.program  # Compiled here, not in each child.
         self.protection = {"landlock": abi, "seccomp": bool(self._filter), "jail": self._jailed}
 
     def apply(self, begin: dict[str, Any]) -> str:
@@ -56,8 +57,7 @@ class Confinement:
             self._ruleset.restrict()
             self._ruleset.close()
         if self._filter:
-            syscalls.own_signals(os.getpid()).load()
-            self._filter.load()
+            _load_filter(syscalls.for_process(self._filter, os.getpid()))
         return os.path.join("/" if self._jailed else self._root, SUBMISSION)
 
 
@@ -65,6 +65,18 @@ def die_with_parent(parent: int) -> None:
     _check(_prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL), 0, 0, 0))
     if os.getppid() != parent:
         os._exit(1)
+
+
+class _Program(ctypes.Structure):
+    """`struct sock_fprog`, in seccomp(2)."""
+
+    _fields_ = (("len", ctypes.c_ushort), ("filter", ctypes.c_char_p))
+
+
+def _load_filter(instructions: bytes) -> None:
+    program = _Program(len(instructions) // _INSTRUCTION_BYTES, instructions)
+    _check(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+    _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program), 0, 0))
 
 
 def _has_seccomp() -> bool:

@@ -10,6 +10,7 @@ import fcntl
 import os
 import signal
 import socket
+import struct
 import termios
 
 from seccompy import Action, CmpOp, Filter, syscall_nr
@@ -22,20 +23,27 @@ _ALWAYS = """
     rt_sigtimedwait rt_sigsuspend sigaltstack alarm setitimer getitimer pause restart_syscall
     nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times getrusage
     getrlimit getpid gettid getppid getuid geteuid getgid getegid uname getrandom getcpu
-    sched_yield sched_getaffinity set_robust_list set_tid_address rseq exit exit_group kill tgkill
-""".split()  # `own_signals` narrows the last two.
+    sched_yield sched_getaffinity set_robust_list set_tid_address rseq exit exit_group
+""".split()
 
 _CLONE_THREAD = 0x10000
 _INT = 0xFFFFFFFF
 _OPEN_FLAGS_ARGUMENT = {"open": 1, "openat": 2}
+_SIGNAL_ARGUMENT = {"kill": 1, "tgkill": 2}
+_ANY_PID = 0x7ACE_D1CE
+"""Stands for the child's id until that is known. No process can have it."""
+_OPERAND = struct.Struct("=I")
 
 
-def allow_list() -> Filter:
+def allow_list() -> bytes:
+    """As a program for seccomp."""
     rules = Filter(Action.ERRNO | errno.EPERM)
     for name in filter(_exists, _ALWAYS):
         rules.allow(name)
     for name in filter(_exists, _OPEN_FLAGS_ARGUMENT):
         _allow_opening(rules, name, _OPEN_FLAGS_ARGUMENT[name])
+    for name, number in _SIGNAL_ARGUMENT.items():
+        _allow_signalling_itself(rules, name, number)
     rules.allow("clone", args=[(0, CmpOp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD)])
     rules.errno("clone3", errno.ENOSYS)  # Its flags are out of sight; libc falls back on clone.
     rules.allow("prlimit64", args={0: 0, 2: 0})  # Reading one's own limits.
@@ -47,17 +55,18 @@ def allow_list() -> Filter:
     # asyncio wakes itself through a connected pair, which can reach no address.
     stream = (1, CmpOp.MASKED_EQ, socket.SOCK_STREAM, 0xF)
     rules.allow("socketpair", args=[(0, CmpOp.EQ, socket.AF_UNIX), stream])
-    return rules
+    return rules.program
 
 
-def own_signals(pid: int) -> Filter:
-    """Let `pid` signal only itself, and never with SIGKILL, which must mean a fault of the host."""
-    rules = Filter(Action.ALLOW)
-    for name, number_argument in (("kill", 1), ("tgkill", 2)):
-        rules.errno(name, errno.EPERM, args=[(0, CmpOp.NE, pid)])
-        fatal = (number_argument, CmpOp.MASKED_EQ, signal.SIGKILL, _INT)
-        rules.errno(name, errno.EPERM, args=[fatal])
-    return rules
+def for_process(program: bytes, pid: int) -> bytes:
+    """The compiled `allow_list`, with this id in it. Compiling anew would slow each run."""
+    return program.replace(_OPERAND.pack(_ANY_PID), _OPERAND.pack(pid))
+
+
+def _allow_signalling_itself(rules: Filter, name: str, number: int) -> None:
+    """Never with SIGKILL, which must mean a fault of the host."""
+    rules.errno(name, errno.EPERM, args=[(number, CmpOp.MASKED_EQ, signal.SIGKILL, _INT)])
+    rules.allow(name, args={0: _ANY_PID})
 
 
 def _allow_opening(rules: Filter, name: str, flags: int) -> None:
