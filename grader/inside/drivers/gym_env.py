@@ -1,9 +1,11 @@
 """A Gymnasium environment whose world stays in the parent."""
 
 import functools
+import itertools
 import operator
 import random
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import gymnasium
@@ -20,6 +22,8 @@ from grader.inside.stepper import Stepper
 PACKAGES = ("gymnasium", "cloudpickle", "farama_notifications", "typing_extensions")
 
 Step = tuple[int, float, bool, bool, dict[str, Any]]
+
+_MASKS_IN_A_BLOCK = 128
 
 
 def make_env(setup: dict[str, Any], stepper: Stepper) -> "HiddenEnv":
@@ -70,7 +74,6 @@ class HiddenEnv(ByReference, gymnasium.Env[Any, Any]):
         self._max_steps: int = setup.get("max_steps") or sys.maxsize
         self._until_truncation = self._max_steps
         self._max_episode_steps = setup.get("max_steps")
-        self._all_actions = np.ones(space.n_actions, np.int8)
         self.spec = EnvSpec(
             "Maze-v0",
             self._twin,
@@ -112,11 +115,9 @@ class HiddenEnv(ByReference, gymnasium.Env[Any, Any]):
         return twin
 
     def _present(self, state: int, reward: float, terminated: bool) -> tuple[Any, ...]:
-        place, offered, mask = self._space.used[state], self._space.offered, self._all_actions
-        if offered is not None:
-            mask = np.zeros_like(mask)
-            mask[offered[place]] = 1
-        return self._space.states[place], reward, terminated, mask.copy
+        place, space = self._space.used[state], self._space
+        offered = tuple(space.offered[place]) if space.offered else None
+        return space.states[place], reward, terminated, _new_masks(space.n_actions, offered)
 
 
 class BudgetedEnv(HiddenEnv):
@@ -159,6 +160,14 @@ class OldEnv(ByReference):
         if name.startswith("__") or name == "_env":
             raise AttributeError(name)
         return getattr(self._env, name)
+
+
+@functools.cache
+def _new_masks(n_actions: int, offered: tuple[int, ...] | None) -> Callable[[], Any]:
+    """Each call gives a mask of its own. A row of a block costs far less than a copy."""
+    block = np.zeros((_MASKS_IN_A_BLOCK, n_actions), np.int8)
+    block[:, slice(None) if offered is None else list(offered)] = 1
+    return itertools.chain.from_iterable(map(np.ndarray.copy, itertools.repeat(block))).__next__
 
 
 def _observation_space(states: list[Any]) -> gymnasium.Space[Any]:
