@@ -19,11 +19,13 @@ from grader.inside.imports import Library
 from grader.inside.wire import SUBMISSION
 
 _libc = ctypes.CDLL(None, use_errno=True)
-_capset, _prctl = _libc.capset, _libc.prctl
+_capset, _prctl, _syscall = _libc.capset, _libc.prctl, _libc.syscall
+_syscall.argtypes = [ctypes.c_long] * 3
 _prctl.argtypes = ctypes.c_int, *[ctypes.c_ulong] * 4
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _SECCOMP_MODE_FILTER = 2
 _INSTRUCTION_BYTES = 8
+_LANDLOCK_RESTRICT_SELF = 446  # On x86-64 and on Arm, the processors that `seccompy` knows.
 _CAPABILITY_HEADER = (ctypes.c_uint32 * 2)(0x20080522, 0)  # Version 3, this process.
 _NO_CAPABILITIES = (ctypes.c_uint32 * 6)()
 _DESCRIPTORS = 64
@@ -53,10 +55,11 @@ class Confinement:
             jail.enter(self._root)
         _check(_capset(_CAPABILITY_HEADER, _NO_CAPABILITIES))
         die_with_parent(self._warm)  # After the change of user, which clears it.
-        if self._ruleset:
-            self._ruleset.restrict()
-            self._ruleset.close()
         if self._filter:
+            _check(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+            if self._ruleset:  # The library's own call takes three times as long in a new process.
+                _check(_syscall(_LANDLOCK_RESTRICT_SELF, self._ruleset.fileno(), 0))
+                self._ruleset.close()
             _load_filter(syscalls.for_process(self._filter, os.getpid()))
         return os.path.join("/" if self._jailed else self._root, SUBMISSION)
 
@@ -75,7 +78,6 @@ class _Program(ctypes.Structure):
 
 def _load_filter(instructions: bytes) -> None:
     program = _Program(len(instructions) // _INSTRUCTION_BYTES, instructions)
-    _check(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
     _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program), 0, 0))
 
 
