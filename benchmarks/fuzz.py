@@ -23,6 +23,7 @@ with atheris.instrument_imports(include=["grader", "reference"]):
     from grader.intake.files import Files
     from grader.intake.submission import read_submission
     from grader.sandbox.child import Child, Exit
+    from grader.sandbox.host import Outlines
     from grader.sandbox.trial import Trial
     from reference.maze import Maze, MazeError
 
@@ -49,6 +50,7 @@ class Scripted(Child):
         super().__init__()
         self._said = io.BytesIO(wire.pack(wire.READY, b"") + said)
         self.output.add(printed)
+        self.outlines = Outlines()
 
     def start(self, files, cpu_seconds):
         return self
@@ -70,7 +72,7 @@ def messages(data):
         body, cut = choose.PickValueInList(list(OPENINGS)), choose.ConsumeIntInRange(0, 90)
         inserted = choose.ConsumeBytes(choose.ConsumeIntInRange(0, 12))
         body = body[:cut] + inserted + body[cut + choose.ConsumeIntInRange(0, 3) :]
-        said += wire.pack(choose.ConsumeIntInRange(0, 9), body)
+        said += wire.pack(choose.ConsumeIntInRange(0, wire.OUTLINE), body)
     child = Scripted(said + choose.ConsumeBytes(8), choose.ConsumeBytes(200))
     trial = Trial(child, FILES, ASSIGNMENT.config.limits, INTERFACE.expected, b"seed")
     record = INTERFACE.measure(CASE, trial)

@@ -4,7 +4,6 @@ A script that only defines things is run whole, as Python would. Any other file,
 the submission that it imports, becomes a module whose names are loaded on first use.
 """
 
-import ast
 import importlib.abc
 import importlib.util
 import os
@@ -14,10 +13,10 @@ from importlib.machinery import FileFinder, ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from grader.inside import parsing
+from grader.inside import reading
 from grader.inside.crash import MissingEntry
 from grader.inside.namespace import MISSING, Namespace
-from grader.inside.outline import Outline, Statement, outline_of
+from grader.inside.outline import Outline, Statement, code_of, outline_of
 
 
 def load(folder: str, entry: str) -> ModuleType:
@@ -25,13 +24,16 @@ def load(folder: str, entry: str) -> ModuleType:
     sys.path_hooks.insert(0, lambda path: _finder(path, folder))
     sys.path_importer_cache.pop(folder, None)
     name = entry.removesuffix(".py").replace(".", "_").replace("/", ".")
-    path = os.path.join(folder, entry)
-    outline = outline_of(os.path.normpath(path), folder)
-    if outline.parsed.cells:
+    outline = outline_of(path_of(folder, entry), folder)
+    if outline.written_modules:
         sys.meta_path.append(_WrittenModules(outline, folder))
     module = sys.modules[name] = _module(name, _Loader(outline, is_entry=True))
     module.__package__ = name.rpartition(".")[0] or _as_package(folder)
     return module
+
+
+def path_of(folder: str, entry: str) -> str:
+    return os.path.normpath(os.path.join(folder, entry))
 
 
 def _as_package(folder: str) -> str:
@@ -44,7 +46,7 @@ def _as_package(folder: str) -> str:
 def run_the_rest(module: ModuleType) -> None:
     """For a script that lacks what was asked of it: its other lines may define it, or say why."""
     loader = _loader(module)
-    if loader.namespace and not loader.outline.parsed.from_notebook:
+    if loader.namespace and not loader.outline.from_notebook:
         loader.namespace.run_all_but_training()
 
 
@@ -68,20 +70,18 @@ class _Versions(list[ModuleType]):
 
 
 def _defines(statement: Statement, name: str) -> bool:
-    is_definition = isinstance(statement.node, ast.FunctionDef | ast.ClassDef | parsing.Broken)
-    return is_definition and name in statement.does.binds
+    return statement.kind in ("function", "class", "broken") and name in statement.binds
 
 
 def _first_use(outline: Outline, definition: Statement, name: str, end: int) -> int:
     """The index of the first statement to use a definition, or else of the end of its cell."""
     following = outline.statements[definition.index + 1 : end]
     for statement in following:
-        if name in statement.reaches | statement.does.reads - statement.does.changes:
+        if name in statement.reaches | statement.reads - statement.changes:
             return statement.index
-    line = definition.node.lineno
-    next_cell = min((one.first for one in outline.parsed.cells if one.first > line), default=None)
-    in_cell = [one for one in following if next_cell is None or one.node.lineno < next_cell]
-    return definition.index + 1 + (len(in_cell) if outline.parsed.cells else 0)
+    next_cell = min((one for one in outline.cell_starts if one > definition.line), default=None)
+    in_cell = [one for one in following if next_cell is None or one.line < next_cell]
+    return definition.index + 1 + (len(in_cell) if outline.cell_starts else 0)
 
 
 class _StudentModule(ModuleType):
@@ -100,14 +100,14 @@ class _StudentModule(ModuleType):
 
     def __dir__(self) -> list[str]:
         statements = _loader(self).outline.statements
-        return [*vars(self), *(name for one in statements for name in one.does.binds - {"*"})]
+        return [*vars(self), *(name for one in statements for name in one.binds - {"*"})]
 
 
 class _Loader(importlib.abc.Loader):
     def __init__(self, outline: Outline, is_entry: bool = False, end: int | None = None) -> None:
         self.outline, self._is_entry, self._end = outline, is_entry, end
         self.namespace: Namespace | None = None
-        self._may_run_whole = end is None and outline.only_defines
+        self._may_run_whole = end is None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         return _StudentModule(spec.name)
@@ -130,11 +130,11 @@ class _Loader(importlib.abc.Loader):
             self.namespace.given[name] = value
 
     def _run_whole(self, module: ModuleType) -> bool:
-        if not self._may_run_whole:
+        if not (self._may_run_whole and self.outline.whole):
             return False
         self._may_run_whole, names = False, vars(module)
         before = dict(names)
-        code = compile(ast.Module(self.outline.parsed.body, []), self.outline.path, "exec")
+        code = code_of(self.outline.whole)
         module.__class__ = ModuleType
         try:
             exec(code, names)
@@ -177,10 +177,7 @@ class _WrittenModules:
         self._notebook, self._folder = notebook, folder
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        notebook = self._notebook
-        written = [cell for cell in notebook.parsed.cells if cell.writes == name]
-        if not written:
+        if name not in self._notebook.written_modules:
             return None
-        body = [node for cell in written for node in parsing.parse_cell(cell, notebook.path)]
-        parsed = parsing.Parsed(body, True, written)
-        return _spec(name, _Loader(Outline(parsed, notebook.path, self._folder)))
+        read = reading.of_written_module(self._notebook.path, self._folder, name)
+        return _spec(name, _Loader(Outline(read.path, lambda: read)))

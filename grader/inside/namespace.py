@@ -5,9 +5,6 @@ left out. Python looks among the builtins for a global that it cannot find, so t
 first use is noticed.
 """
 
-import __future__
-
-import ast
 import builtins
 import contextlib
 from collections import defaultdict, deque
@@ -16,8 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grader.inside.outline import Outline, Statement
-from grader.inside.parsing import Broken
+from grader.inside.outline import Compiled, Outline, Statement, code_of
 
 MISSING: Any = object()
 
@@ -45,7 +41,7 @@ class Namespace:
         self._position = len(outline.statements) if end is None else end
         self._builtins = _Builtins(vars(builtins), globals=self._globals)
         self._builtins.find = self._find_global
-        if outline.parsed.from_notebook:
+        if outline.from_notebook:
             self._builtins["display"] = lambda *shown, **options: None
         names["__builtins__"] = self._builtins
         self.given = dict(names)
@@ -85,12 +81,11 @@ class Namespace:
                 self._names.update(outcome.bound)
 
     def _index(self, statement: Statement) -> None:
-        does = statement.does
-        may_copy = isinstance(statement.node, ast.Assign) and not does.loops
-        for name in does.binds | does.changes | (does.reads if may_copy else set()):
+        may_copy = statement.kind == "assignment" and not statement.loops
+        for name in statement.binds.union(statement.changes, statement.reads if may_copy else ()):
             if statement not in self._touching[name][-1:]:
                 self._touching[name].append(statement)
-        for name in does.binds:
+        for name in statement.binds:
             self._builtins.pop(name, None)
 
     def _apply_settings(self) -> None:
@@ -98,9 +93,9 @@ class Namespace:
             return
         self._has_settings = True
         for statement in self._outline.statements[: self._position]:
-            if statement not in self._training and self._outline.is_setting(statement):
-                for name in self._run(statement).bound.keys() - statement.does.binds:
-                    statement.does.binds.add(name)
+            if statement not in self._training and statement.is_setting:
+                for name in self._run(statement).bound.keys() - statement.binds:
+                    statement.binds |= {name}
                     self._builtins.pop(name, None)
                     touching = {*self._touching[name], statement}
                     self._touching[name] = sorted(touching, key=lambda one: one.index)
@@ -113,14 +108,14 @@ class Namespace:
     def _globals(self) -> dict[str, Any]:
         """`globals()`, whose caller may look for any name."""
         for statement in self._outline.statements[: self._position]:
-            if statement not in self._training and not statement.does.loops:
-                for name in sorted(statement.does.binds - self._names.keys()):
+            if statement not in self._training and not statement.loops:
+                for name in sorted(statement.binds - self._names.keys()):
                     with contextlib.suppress(Exception):
                         self.load(name)
         return self._names
 
     def _binders(self, name: str) -> list[Statement]:
-        return [one for one in self._touching.get(name, ()) if name in one.does.binds]
+        return [one for one in self._touching.get(name, ()) if name in one.binds]
 
     def _value(self, name: str) -> Any:
         """From the statements above; or else from a cell below; or else from the training."""
@@ -133,7 +128,7 @@ class Namespace:
         replacing = [index for index, one in enumerate(below) if one.replaces(name)]
         value = self._after(below[: replacing[1]] if replacing[1:] else below, name)
         if value is MISSING:
-            value = self._after([one for one in above if name in one.does.binds], name)
+            value = self._after([one for one in above if name in one.binds], name)
         return value
 
     def _after(self, statements: list[Statement], name: str) -> Any:
@@ -159,7 +154,7 @@ class Namespace:
         self._running.add(statement)
         self._enter(self.given, statement.index, {})
         try:
-            error = self._execute(statement.node)
+            error = self._execute(statement)
             before = self.given | self._fetched
             bound = {
                 name: value
@@ -179,18 +174,15 @@ class Namespace:
         self._names.update(names)
         self._position, self._fetched = position, fetched
 
-    def _execute(self, node: ast.stmt) -> BaseException | None:
-        if isinstance(node, Broken):
-            return node.error
-        error = self._attempt(node, self._outline.postpones_annotations)
-        if error and isinstance(node, ast.FunctionDef | ast.ClassDef):
-            return self._attempt(node, postpone_annotations=True)  # They may name a missing module.
+    def _execute(self, statement: Statement) -> BaseException | None:
+        for attempt in statement.attempts:
+            if (error := self._attempt(attempt)) is None:
+                break
         return error
 
-    def _attempt(self, node: ast.stmt, postpone_annotations: bool) -> BaseException | None:
-        flags = __future__.annotations.compiler_flag if postpone_annotations else 0
+    def _attempt(self, compiled: Compiled) -> BaseException | None:
         try:
-            exec(compile(ast.Module([node], []), self._outline.path, "exec", flags), self._names)
+            exec(code_of(compiled), self._names)
         except MemoryError:
             raise
         except (Exception, SystemExit) as error:
@@ -200,8 +192,8 @@ class Namespace:
 
 def _bears_on(statement: Statement, name: str, value: Any) -> bool:
     """Whether it can change the value, or must copy it before other code changes it."""
-    if name in statement.does.binds:
+    if name in statement.binds:
         return True
     if value is MISSING or isinstance(value, _IMMUTABLE):
         return False
-    return name in statement.does.changes or isinstance(value, _COPIED_FROM)
+    return name in statement.changes or isinstance(value, _COPIED_FROM)

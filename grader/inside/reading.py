@@ -1,4 +1,4 @@
-"""Which of a file's top-level statements each of its names depends on."""
+"""Reads what each of a file's top-level statements does, and which others it depends on."""
 
 import ast
 import contextlib
@@ -8,11 +8,12 @@ import gc
 import importlib.util
 import os
 import sys
+import warnings
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from grader.inside import effects, parsing
+from grader.inside import cells, effects, parsing
 from grader.inside.effects import Effects, Function
 from grader.inside.parsing import Broken, Parsed
 
@@ -23,7 +24,7 @@ _REPLACING = Function | ast.ClassDef | ast.Assign | ast.AnnAssign | ast.ImportFr
 
 
 @contextlib.contextmanager
-def _without_collecting() -> Iterator[None]:
+def without_collecting() -> Iterator[None]:
     """A syntax tree is many objects and no garbage. Looking for some doubled the time to load."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -38,24 +39,30 @@ def _without_collecting() -> Iterator[None]:
 class Statement:
     """`does` takes in what the student's functions do when the statement calls them."""
 
-    index: int
     node: ast.stmt
     does: Effects
     reaches: set[str] = field(default_factory=set)
     """The functions that it calls, directly or not."""
 
-    def replaces(self, name: str) -> bool:
-        """Whether it gives the name a new value whenever it runs to its end."""
+    @property
+    def overwrites(self) -> bool:
+        """Whether it gives each name that it binds a new value, whenever it runs to its end."""
         if isinstance(self.node, ast.Import) and "." in self.node.names[0].name:
             return bool(self.node.names[0].asname)
-        return isinstance(self.node, _REPLACING | Broken) and name in self.does.binds
+        return isinstance(self.node, _REPLACING | Broken)
+
+    @property
+    def is_annotated(self) -> bool:
+        """Whether it defines a function or a class that has annotations."""
+        inner = _inner(self.node) if isinstance(self.node, ast.FunctionDef | ast.ClassDef) else ()
+        return any(getattr(one, "annotation", getattr(one, "returns", None)) for one in inner)
 
 
-class Outline:
+class Reading:
     def __init__(self, parsed: Parsed, path: str, root: str) -> None:
         """`root` is the folder of the submission, in which its other modules are found."""
         self.parsed, self.path, self._root = parsed, path, root
-        self._own_modules: list[Outline] = []
+        self._own_modules: list[Reading] = []
         self._imported: dict[str, bool] = {}
         """For each imported name, whether a change to it can bear on other code."""
 
@@ -70,11 +77,11 @@ class Outline:
         return all(other.only_defines for other in others if other)
 
     @functools.cached_property
-    @_without_collecting()
+    @without_collecting()
     def statements(self) -> list[Statement]:
         vars(self)["statements"] = []  # Modules that import each other get this far twice.
         nodes = [single for node in self.parsed.body for single in self._singles(node)]
-        found = [Statement(index, node, _effects(node)) for index, node in enumerate(nodes)]
+        found = [Statement(node, _effects(node)) for node in nodes]
         for node in nodes:
             self._note_imports(node)
         aliases: dict[str, set[str]] = defaultdict(set)
@@ -115,18 +122,9 @@ class Outline:
         reads_the_clock = isinstance(statement.node, ast.Assign) and does.calls.keys() <= _CLOCKS
         return not does.loops and (changes_a_module or (reads_the_clock and bool(does.calls)))
 
-    def training(self, graded: Collection[str]) -> set[Statement]:
-        """The statements that step a world or try out the graded code, and all that use their
-        results."""
-        long = {name for name in graded if any(one.loops for _, one in self._reached({name}))}
-        found, results, others = set(), set[str](), set[str]()
-        for statement in self.statements:
-            does = statement.does
-            if does.steps or statement.reaches & long or does.reads & results - others:
-                found.add(statement)
-            is_result = statement in found and not isinstance(statement.node, Function)
-            (results if is_result else others).update(does.binds)
-        return {one for one in found if not isinstance(one.node, Function | ast.ClassDef)}
+    def loops(self, function: str) -> bool:
+        """Whether calling it can lead to a loop."""
+        return any(one.loops for _, one in self._reached({function}))
 
     def _singles(self, node: ast.stmt) -> Iterator[ast.stmt]:
         """A statement for each name of an import, and for each line under the main guard."""
@@ -162,13 +160,13 @@ class Outline:
                 matters = bool(own) or module.partition(".")[0] in _SETTINGS_MATTER
                 self._imported[alias.asname or alias.name.partition(".")[0]] = matters
 
-    def _own_module(self, name: str, level: int) -> "Outline | None":
+    def _own_module(self, name: str, level: int) -> "Reading | None":
         folder = os.path.join(self.path, *[os.pardir] * level) if level else self._root
         stem = os.path.normpath(os.path.join(folder, *name.split(".")))
         for path in (stem + ".py", os.path.join(stem, "__init__.py")):
             if path != self.path and os.path.isfile(path):
                 try:
-                    return outline_of(path, self._root)
+                    return of_file(path, self._root)
                 except (SyntaxError, ValueError):
                     return None  # Importing it reports the error, should it be needed.
         return None
@@ -193,24 +191,51 @@ class Outline:
         seen, waiting = set(names), list(names)
         while waiting:
             name = waiting.pop()
-            for outline in (self, *self._own_modules):
-                for called in map(_of_function, outline.functions.get(name, ())):
-                    yield outline is self, called
+            for reading in (self, *self._own_modules):
+                for called in map(_of_function, reading.functions.get(name, ())):
+                    yield reading is self, called
                     waiting += called.calls.keys() - seen
                     seen |= called.calls.keys()
 
 
-@functools.cache
-@_without_collecting()
-def outline_of(path: str, root: str) -> Outline:
+_readings: dict[tuple[str, str], Reading] = {}
+
+
+def of_file(path: str, root: str) -> Reading:
+    if (path, root) not in _readings:
+        with without_collecting(), warnings.catch_warnings(action="ignore"):
+            _readings[path, root] = Reading(parsing.parse(_source(path), path), path, root)
+    return _readings[path, root]
+
+
+def of_written_module(notebook: str, root: str, name: str) -> Reading:
+    """Of the cells that a notebook saves under this name with `%%writefile`."""
+    written = [cell for cell in cells.split(_source(notebook)) if cell.writes == name]
+    body = [node for cell in written for node in parsing.parse_cell(cell, notebook)]
+    return Reading(Parsed(body, True, written), notebook, root)
+
+
+def along_with(path: str, root: str) -> Iterator[Reading]:
+    """Of this file, and of each that the caller's questions have led to. They are not kept."""
+    of_file(path, root)
+    done = 0
+    try:
+        while done < len(_readings):
+            yield list(_readings.values())[done]
+            done += 1
+    finally:
+        _readings.clear()
+        _of_function.cache_clear()
+
+
+def _source(path: str) -> str:
     with open(path, "rb") as file:
         data = file.read()
     try:
-        source = importlib.util.decode_source(data)
+        return importlib.util.decode_source(data)
     except (SyntaxError, ValueError):
         compile(data, path, "exec")  # Python's own error names the file and the line.
-        source = data.decode(errors="replace")
-    return Outline(parsing.parse(source, path), path, root)
+        return data.decode(errors="replace")
 
 
 _of_function = functools.cache(effects.of_function)

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import Any, NoReturn
 
-from grader.inside import callers, crash, loading, own_envs, timers, wire
+from grader.inside import callers, crash, loading, outline, own_envs, timers, wire
 from grader.inside.clock import StepClock
 from grader.inside.disk import switch
 from grader.inside.imports import Library
@@ -29,11 +29,13 @@ def serve(
     channel: wire.Channel, library: Library, confine: Callable[[dict[str, Any]], str]
 ) -> NoReturn:
     """`confine` applies the limits, and returns the folder that holds the submission."""
-    begin = json.loads(channel.receive())
+    settings, _, outlines = channel.receive().partition(b"\0")
+    begin = json.loads(settings)
     ballast = mmap.mmap(-1, _BALLAST_BYTES)  # Given back to report that memory ran out.
     session = _Session(channel, begin, confine(begin), library)
     channel.send(wire.READY)
     try:
+        session.read(outlines)
         session.answer(library.drivers[begin["driver"] or next(iter(library.drivers))])
     except BaseException as error:
         ballast.close()
@@ -50,6 +52,7 @@ class _Session:
         self._tracer: Tracer | None = None
         self._stepper = Stepper(channel)
         self._stepper.end_run = lambda error: self.fail(error, crash.stack())
+        self._files = os.listdir(folder)
         self._output = _prepare(folder, begin)
         self._report_when_stopped(begin["cpu_seconds"])
         switch.mount(folder, library.roots(), self._memory_bytes)
@@ -58,7 +61,19 @@ class _Session:
             self._clock.install()
             timers.install(self._clock)
 
+    def read(self, outlines: bytes) -> None:
+        """No file of the submission can be imported yet, so none has a say in what is passed on."""
+        if not outlines:
+            with contextlib.suppress(Exception):  # Loading meets the same error, and reports it.
+                path = loading.path_of(self._folder, self._begin["entry"])
+                outlines = outline.read_ahead(path, self._folder)
+            self._channel.send(wire.OUTLINE, outlines if len(outlines) <= wire.MAX_BYTES else b"")
+        if outlines:
+            outline.recall(outlines, self._folder)
+
     def answer(self, driver: Any) -> NoReturn:
+        sys.path.insert(0, self._folder)
+        _make_way_for(self._files)
         if request := self._begin["tracing"]:
             self._tracer = Tracer(request, self._folder, self._stepper.end_run)
         module = loading.load(self._folder, self._begin["entry"])
@@ -122,8 +137,6 @@ def _form(driver: Any, module: ModuleType) -> str:
 
 def _prepare(folder: str, begin: dict[str, Any]) -> io.TextIOWrapper:
     os.chdir(folder)
-    sys.path.insert(0, folder)
-    _make_way_for(os.listdir(folder))
     sys.argv[:] = [begin["entry"]]
     sys.breakpointhook = crash.refuse_debugger
     raw = open(2, "wb", buffering=1 << 16, closefd=False)  # noqa: SIM115

@@ -2,14 +2,15 @@
 
 A message is a kind, a length and a body. One run goes:
 
-    parent  BEGIN  limits, seed and entry file
-    child   READY  it is confined; whatever goes wrong from here is the submission's doing
-    child   OPEN   the submission is imported, and has this form      parent  REPLY  the setup
-    child   DEAL   an action, then the log                            parent  REPLY  blocks
-    child   START  the log; it wants random start states              parent  REPLY  the states
-    child   LOG    the log
-    child   TRACE  if one was asked for, what its lines did
-    child   DONE   an answer, as JSON, or CRASH, what went wrong
+    parent  BEGIN    limits, seed and entry file; a zero byte; an earlier run's outline, if any
+    child   READY    it is confined; whatever goes wrong from here is the submission's doing
+    child   OUTLINE  unless it was given one: the submission as read, before any of it has run
+    child   OPEN     the submission is imported, and has this form    parent  REPLY  the setup
+    child   DEAL     an action, then the log                          parent  REPLY  blocks
+    child   START    the log; it wants random start states            parent  REPLY  the states
+    child   LOG      the log
+    child   TRACE    if one was asked for, what its lines did
+    child   DONE     an answer, as JSON, or CRASH, what went wrong
 
 The log holds all that the agent did since the last one: a byte for each action, `RESET`, or
 `JUMP` and a state. A block is a `BLOCK`, its `OUTCOME`s, then one slot number for each step.
@@ -19,13 +20,15 @@ Both ends take slots and start states from the back.
 import os
 import struct
 
-BEGIN, REPLY, READY, OPEN, DEAL, START, LOG, DONE, CRASH, TRACE = range(10)
+BEGIN, REPLY, READY, OPEN, DEAL, START, LOG, DONE, CRASH, TRACE, OUTLINE = range(11)
 
 HEADER = struct.Struct("<BI")
 STATE = struct.Struct("<I")
 BLOCK = struct.Struct("<BBH")  # action, number of outcomes, number of steps
 OUTCOME = struct.Struct("<BId?")  # slot, next state, reward, terminated
 
+MAX_BYTES = 32 << 20
+"""Of a message's body."""
 MAX_ACTIONS = 250
 MAX_CALLERS = 100
 JUMP = 254

@@ -6,7 +6,6 @@ from typing import Literal
 
 from grader.inside import wire
 
-MAX_MESSAGE_BYTES = 32 << 20
 GRACE_SECONDS = 2.0
 _KEPT_BYTES = 1 << 14
 
@@ -59,8 +58,8 @@ class Child(ABC):
         while True:
             if len(received) >= start:
                 kind, length = wire.HEADER.unpack_from(received)
-                if length > MAX_MESSAGE_BYTES:
-                    raise Forgery(f"Your answer is larger than {MAX_MESSAGE_BYTES >> 20} MB.")
+                if length > wire.MAX_BYTES:
+                    raise Forgery(f"Your answer is larger than {wire.MAX_BYTES >> 20} MB.")
                 if len(received) >= start + length:
                     body = bytes(received[start : start + length])
                     del received[: start + length]

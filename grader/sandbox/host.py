@@ -15,6 +15,8 @@ from grader.sandbox import launch
 from grader.sandbox.child import Child
 from grader.sandbox.spawned import Interpreters, SpawnedChild
 
+_OUTLINES = 32
+
 
 @dataclass(frozen=True)
 class Protection:
@@ -36,6 +38,21 @@ class Protection:
         return "unconfined"
 
 
+class Outlines:
+    """What the first run of each recent submission made of its files. It is never opened here."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[str, str], bytes] = {}
+
+    def of(self, files: Files) -> bytes:
+        return self._kept.get((files.digest, files.entry), b"")
+
+    def keep(self, files: Files, outline: bytes) -> None:
+        self._kept[files.digest, files.entry] = outline
+        while len(self._kept) > _OUTLINES or sum(map(len, self._kept.values())) > wire.MAX_BYTES:
+            del self._kept[next(iter(self._kept))]
+
+
 class Sandbox:
     """Runs one submission at a time. It starts warming up when made; `prepare` says for what."""
 
@@ -46,6 +63,7 @@ class Sandbox:
         self._protection = None if self._warm else Protection()
         self._interpreters: Interpreters | None = None
         self._digest = ""
+        self.outlines = Outlines()
         self.folder = self._scratch / wire.ROOT / wire.SUBMISSION
 
     def prepare(self, drivers: Sequence[str], imports: Sequence[str] = ()) -> Self:

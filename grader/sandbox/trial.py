@@ -145,8 +145,9 @@ class _Conversation:
         try:
             child = sandbox.start(self._trial.files, self._trial.limits.seconds + GRACE_SECONDS)
             try:
-                child.send(wire.BEGIN, self._begin(find_return))
-                ending = self._serve(child)
+                outline = sandbox.outlines.of(self._trial.files)
+                child.send(wire.BEGIN, self._begin(find_return) + b"\0" + outline)
+                ending = self._serve(child, awaits_outline=not outline)
             except (Stopped, Forgery) as error:
                 ending = error
             finally:
@@ -160,7 +161,7 @@ class _Conversation:
         stepped = bool(self._dealer and self._dealer.has_dealt)
         return Ended(ending, end, printed, self._form, experience, stepped, sandbox.folder_inside)
 
-    def _serve(self, child: Child) -> tuple[int, bytes] | None:
+    def _serve(self, child: Child, awaits_outline: bool) -> tuple[int, bytes] | None:
         """Serve the child until its last message, which is returned; None if it hangs up."""
         self._ready = child.receive() == (wire.READY, b"")
         while self._ready and (message := child.receive()):
@@ -173,12 +174,15 @@ class _Conversation:
                 self._dealer.replay(body)
             elif kind == wire.TRACE and self._trial.tracing and not self.trace:
                 self.trace = body
+            elif kind == wire.OUTLINE and awaits_outline:
+                self._trial.sandbox.outlines.keep(self._trial.files, body)
             elif kind == wire.OPEN and self._form is None:
                 child.send(wire.REPLY, self._open(body.decode(errors="replace")))
             elif kind == wire.CRASH or (kind == wire.DONE and self._form is not None):
                 return message
             else:
                 raise Forgery(GARBLED)
+            awaits_outline = False  # Only the first message comes before the submission's code.
         return None
 
     def _begin(self, find_return: bool) -> bytes:

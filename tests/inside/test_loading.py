@@ -1,5 +1,6 @@
 """The loader, in this process. `NEVER` stands where real work would train for minutes."""
 
+import contextlib
 import functools
 import random
 import sys
@@ -9,7 +10,7 @@ import harness
 import pytest
 from notebooks import notebook
 
-from grader.inside import loading
+from grader.inside import loading, outline
 from grader.inside.crash import MissingEntry
 from grader.intake.notebook import as_script
 
@@ -28,6 +29,9 @@ def load(tmp_path, monkeypatch):
         source = as_script(notebook(*source)) if isinstance(source, list) else source
         files = {name.replace("__", "/") + ".py": text for name, text in others.items()}
         harness.write(tmp_path, {"hw.py": source} | files)
+        folder = str(tmp_path)
+        with contextlib.suppress(SyntaxError):  # As in a run, loading reports it.
+            outline.recall(outline.read_ahead(loading.path_of(folder, "hw.py"), folder), folder)
         return loading.load(str(tmp_path), "hw.py")
 
     yield load
