@@ -75,6 +75,7 @@ def run(assignment, case, submission):
         )
 
 
+@functools.cache
 def graded(name, case, source, secret=SECRET):
     """The student's view of one case, as if the case were public, with no search for a fix."""
     assignment, case = built(name, case, secret)

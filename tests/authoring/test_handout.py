@@ -9,7 +9,7 @@ from harness import CLASSIC, KUI_SOLUTION, SECRET, grader, results, small_assign
 
 from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.loading import SHIPPED, load, shipped_names
-from grader.assignment.tree import read_tree
+from grader.assignment.reading import read_tree
 from grader.authoring import copies, handout, install, replacing
 from grader.authoring.local import environment
 from grader.batch import checking
