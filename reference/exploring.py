@@ -10,7 +10,6 @@ from reference.formulas import td_update
 from reference.generate import distances_from
 from reference.maze import Maze
 from reference.model import Model
-from reference.policies import greedy_policy
 from reference.sampling import Sampler
 from reference.training import Budget, Learned
 
@@ -54,9 +53,7 @@ def scheduled_q_learning(
             values[action] = td_update(values[action], reward, next_value, step_size, model.gamma)
             state, total, length, taken = next_state, total + reward, length + 1, taken + 1
         budget.record(total, length)
-    table = np.array(q)
-    returns, lengths = np.array(budget.returns), np.array(budget.lengths, np.intp)
-    return Learned(table, greedy_policy(model, table), returns, lengths)
+    return budget.learned(model, q)
 
 
 def with_two_goals(maze: Maze, rng: random.Random) -> Maze:

@@ -142,8 +142,8 @@ def _place(
     for cell in candidates:
         if count == 0:
             break
-        terminals = [near for near in _neighbours(cell) if near in roles and near not in floor]
-        only_door = any(len(floor.intersection(_neighbours(near))) == 1 for near in terminals)
+        terminals = [near for near in neighbours(cell) if near in roles and near not in floor]
+        only_door = any(len(floor.intersection(neighbours(near))) == 1 for near in terminals)
         if cell not in roles and not only_door and floor.block(cell):
             roles[cell] = symbol
             count -= 1
@@ -161,7 +161,8 @@ def _ring(cell: Cell) -> list[Cell]:
     return [(row + down, column + right) for down, right in _RING]
 
 
-def _neighbours(cell: Cell) -> list[Cell]:
+def neighbours(cell: Cell) -> list[Cell]:
+    """In the order of the actions: up, right, down and left."""
     row, column = cell
     return [(row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1)]
 
@@ -172,7 +173,7 @@ def distances_from(origin: Cell, floor: set[Cell], limit: int | None = None) -> 
     for cell in queue:
         if distances[cell] == limit:
             break
-        for near in _neighbours(cell):
+        for near in neighbours(cell):
             if near in floor and near not in distances:
                 distances[near] = distances[cell] + 1
                 queue.append(near)

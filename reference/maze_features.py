@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from reference.generate import distances_from, neighbours
 from reference.maze import MOVES, Maze
 from reference.model import Cell, Floats
 
@@ -21,11 +22,14 @@ def maze_features(maze: Maze) -> Floats:
     Distance is that of the shortest way around walls and dangers, as a share of the longest.
     """
     symbols = {(row, column): maze.rows[row][column] for row, column in maze.cells}
-    distances = _distances(symbols)
+    safe = set(maze.cells) - set(maze.dangers)
+    from_goals = [distances_from(goal, safe) for goal in maze.goals]
+    reached = set().union(*from_goals)
+    distances = {cell: min(one[cell] for one in from_goals if cell in one) for cell in reached}
     longest = max(distances.values())
 
     def features(cell: Cell, action: int) -> list[float]:
-        ahead, right, _, left = (_neighbours(cell) * 2)[action : action + len(MOVES)]
+        ahead, right, _, left = (neighbours(cell) * 2)[action : action + len(MOVES)]
         here = distances.get(cell, longest)
         return [
             1.0,
@@ -37,18 +41,3 @@ def maze_features(maze: Maze) -> Floats:
         ]
 
     return np.array([[features(cell, a) for a in range(len(MOVES))] for cell in maze.cells], float)
-
-
-def _neighbours(cell: Cell) -> list[Cell]:
-    return [(cell[0] + down, cell[1] + right) for down, right in MOVES]
-
-
-def _distances(symbols: dict[Cell, str]) -> dict[Cell, int]:
-    distances = {cell: 0 for cell, symbol in symbols.items() if symbol == "G"}
-    queue = list(distances)
-    for cell in queue:
-        for near in _neighbours(cell):
-            if near not in distances and symbols.get(near, "D") != "D":
-                distances[near] = distances[cell] + 1
-                queue.append(near)
-    return distances

@@ -51,6 +51,10 @@ class Budget:
         self.lengths.append(length)
         self._steps_left -= length
 
+    def learned(self, model: Model, q: list[list[float]]) -> Learned:
+        table, lengths = np.array(q), np.array(self.lengths, np.intp)
+        return Learned(table, greedy_policy(model, table), np.array(self.returns), lengths)
+
 
 class Training:
     """One run of a learner that keeps a table of action values, which start at zero."""
@@ -84,9 +88,7 @@ class Training:
         return actions[int(self._random() * len(actions))]
 
     def result(self) -> Learned:
-        q = np.array(self.q)
-        returns, lengths = np.array(self.budget.returns), np.array(self.budget.lengths, np.intp)
-        return Learned(q, greedy_policy(self._model, q), returns, lengths)
+        return self.budget.learned(self._model, self.q)
 
 
 def discount(model: Model, gamma: float | None) -> float:

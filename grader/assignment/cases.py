@@ -11,7 +11,8 @@ from grader.assignment.config import MazeTable
 from grader.assignment.generating import search_for_maze
 from grader.assignment.loading import Assignment
 from grader.assignment.parts import Part
-from grader.cases.case import TEXTBOOK_WORLDS, Case, NamedWorld, Source, compiled
+from grader.assignment.reading import MAX_BYTES
+from grader.cases.case import TEXTBOOK_WORLDS, Case, NamedWorld, WorldSource, compiled
 from grader.core.errors import UsageError, suggest
 from grader.core.results import case_label
 from grader.core.seeds import PUBLIC, derive
@@ -20,7 +21,6 @@ from reference import maze as mazes
 from reference.maze import Maze, MazeError
 from reference.planning import DivergenceError
 
-_MAX_FILE_BYTES = 4 << 20
 _WORLDS = (
     f"The textbook worlds are: {', '.join(TEXTBOOK_WORLDS)}. For one of your own, write "
     'world = "file.py:function".'
@@ -110,11 +110,11 @@ class Cases:
         except (MazeError, OSError, UnicodeDecodeError) as error:
             reason = f"{table.file}: {error}" if table.file else str(error)
         if reason:
-            where = f"part {part.name!r}: " * bool(part.name) + f"maze {table.name!r}: {key}"
+            where = f"{part.where}maze {table.name!r}: {key}"
             raise assignment.error(where.removesuffix(": "), reason)
         return case
 
-    def _source(self, table: MazeTable, case: Case, key: str) -> Source | None:
+    def _source(self, table: MazeTable, case: Case, key: str) -> WorldSource | None:
         takes = self._assignment.part_of(case).interface.takes
         if takes == "nothing":
             if key:
@@ -149,8 +149,8 @@ class Cases:
 
     def _read(self, table: MazeTable) -> str:
         path = self._assignment.folder / str(table.file)
-        if path.stat().st_size > _MAX_FILE_BYTES:
-            raise MazeError(f"it is larger than {_MAX_FILE_BYTES >> 20} MB")
+        if path.stat().st_size > MAX_BYTES:
+            raise MazeError(f"it is larger than {MAX_BYTES >> 20} MB")
         if path.suffix.lower() not in (".png", ".bmp"):
             return path.read_text(encoding="utf-8-sig")
         if table.goal_colour is None:

@@ -47,7 +47,7 @@ def of_parts(config: Config, parts: Sequence[Part]) -> Iterator[Complaint]:
 
 
 def _of_part(part: Part) -> Iterator[Complaint]:
-    where, checks = f"part {part.name!r}: " if part.name else "", part.given_weights
+    where, checks = part.where, part.given_weights
     names = Counter([*part.interface.weights, *(check.name for check in part.own_checks)])
     for name in (name for name, count in names.items() if count > 1):
         yield f"check {name!r}: name", "another check has it"

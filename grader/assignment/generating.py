@@ -13,7 +13,7 @@ from grader.interfaces.base import Interface
 from reference.maze import Maze, MazeError
 
 _MAX_CANDIDATES = 500
-_PICKY = 100
+_CANDIDATES_FOR_A_CORNER = 100
 
 _ADVICE = (
     "A maze is kept only if a policy that learns nothing does badly in it, and a correct solution "
@@ -40,7 +40,8 @@ def search_for_maze(
                 effort.spend_on_drawing(spec.height * spec.width)
                 rng = random.Random(derive(case.seed, "maze", candidate))
                 maze = interface.draw(spec, settings, rng)
-                if corner is not None and candidate < _PICKY and maze.rows[corner][corner] != "#":
+                lacks_wall = corner is not None and maze.rows[corner][corner] != "#"
+                if lacks_wall and candidate < _CANDIDATES_FOR_A_CORNER:
                     continue
                 if interface.suits(replace(case, source=maze)):
                     return maze

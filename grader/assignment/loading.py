@@ -1,6 +1,5 @@
 """Finds an assignment and reads its file. Every complaint names the file and the key."""
 
-import tomllib
 import typing
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -14,18 +13,17 @@ import assignments
 from grader.assignment import consistency, own_checks
 from grader.assignment.config import Config, MazeTable, PartTable
 from grader.assignment.parts import Part
-from grader.assignment.tree import read_tree
+from grader.assignment.reading import read_text, read_toml, read_tree
 from grader.cases.case import Case
 from grader.core.errors import UsageError, suggest
 from grader.core.results import CaseResult
 from grader.core.settings import Settings
 from grader.inside.wire import ADAPTER
-from grader.interfaces.adapter import Adapter, Homework, Source
+from grader.interfaces.adapter import Adapter, Homework, OwnFile
 
 FILE = "assignment.toml"
 SUPPORT = "support"
 SHIPPED = Path(assignments.__file__).parent
-_MAX_BYTES = 4 << 20
 
 Table = TypeVar("Table", bound=BaseModel)
 
@@ -36,8 +34,8 @@ class Assignment:
     """As the user wrote it: a shipped name or a path."""
     folder: Path
     config: Config
-    adapter: Source | None = None
-    own_algorithms: Mapping[str, Source] = field(default_factory=dict)
+    adapter: OwnFile | None = None
+    own_algorithms: Mapping[str, OwnFile] = field(default_factory=dict)
     """By file name."""
     support: Mapping[str, bytes] = field(default_factory=dict)
     """The files that are laid over every hand-in."""
@@ -71,8 +69,7 @@ class Assignment:
         return sum(part.points(one) for part in self.parts for one in part.mazes if one.hidden)
 
     def parameters(self, part: Part, table: MazeTable) -> Settings:
-        where = f"part {part.name!r}: " if part.name else ""
-        where += f"maze {table.name!r}: " if table.parameters else ""
+        where = part.where + (f"maze {table.name!r}: " if table.parameters else "")
         given = part.parameters(table)
         parameters = _validate(part.interface.Parameters, given, self.folder, f"{where}parameters.")
         try:
@@ -107,7 +104,7 @@ def shipped_names() -> list[str]:
 def load(name: str) -> Assignment:
     """`name` is a folder, its `assignment.toml`, or the name of a shipped assignment."""
     folder = _find(name)
-    config = _validate(Config, _read(folder / FILE), folder)
+    config = _validate(Config, read_toml(folder / FILE), folder)
     for key, problem in consistency.of_names(config):
         raise UsageError(f"{folder / FILE}: {key}: {problem}")
     adapted = any(part.algorithm for part in config.part)
@@ -116,8 +113,8 @@ def load(name: str) -> Assignment:
         name,
         folder,
         config,
-        Source.read(folder / ADAPTER) if adapted else None,
-        {file: Source.read(folder / file) for file in own_files},
+        _own_file(folder / ADAPTER) if adapted else None,
+        {file: _own_file(folder / file) for file in own_files},
         read_tree(folder / SUPPORT) if config.part and (folder / SUPPORT).is_dir() else {},
     )
     _check(assignment)
@@ -138,15 +135,8 @@ def _find(name: str) -> Path:
     raise UsageError(f"{name!r} is neither an assignment's folder nor a shipped one. {advice}")
 
 
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        if path.stat().st_size > _MAX_BYTES:
-            raise UsageError(f"{path}: it is larger than {_MAX_BYTES >> 20} MB.")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise UsageError(f"{path}: it is not UTF-8 text; save it as UTF-8.") from error
-    except (OSError, ValueError, RecursionError) as error:
-        raise UsageError(f"{path}: {error}") from error
+def _own_file(path: Path) -> OwnFile:
+    return OwnFile(path, read_text(path))
 
 
 def _validate(model: type[Table], data: dict[str, Any], folder: Path, prefix: str = "") -> Table:

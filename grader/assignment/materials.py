@@ -1,6 +1,5 @@
 """What an assignment's folder holds besides its settings: task, starter, solution and examples."""
 
-import tomllib
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -8,6 +7,7 @@ from typing import Literal
 from pydantic import TypeAdapter, ValidationError
 
 from grader.assignment.loading import FILE, SHIPPED, Assignment, shipped_names
+from grader.assignment.reading import read_toml
 from grader.core.errors import Refusal, UsageError
 from grader.core.results import Status
 from grader.core.settings import Settings
@@ -37,7 +37,7 @@ def shipped_like(assignment: Assignment) -> list[Path]:
     if interface is None:
         return []
     folders = (SHIPPED / name for name in sorted(shipped_names(), key=lambda n: n != interface))
-    return [folder for folder in folders if _read_toml(folder / FILE).get("interface") == interface]
+    return [folder for folder in folders if read_toml(folder / FILE).get("interface") == interface]
 
 
 def find(assignment: Assignment, part: str) -> Path | None:
@@ -91,17 +91,10 @@ def expectations(examples: Path) -> dict[str, Expectation]:
     """What `examples.toml`, beside the folder, says of each example."""
     path = examples.with_suffix(".toml")
     try:
-        claims = TypeAdapter(dict[str, Expectation]).validate_python(_read_toml(path))
+        claims = TypeAdapter(dict[str, Expectation]).validate_python(read_toml(path))
     except ValidationError as error:
         first = error.errors()[0]
         raise UsageError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}") from error
     for name in sorted(claims.keys() - examples_in(examples).keys()):
         raise UsageError(f"{path}: {name}: {examples} has no such example.")
     return claims
-
-
-def _read_toml(path: Path) -> dict[str, object]:
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise UsageError(f"{path}: {getattr(error, 'strerror', error)}") from error

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from grader.cases.tabulated import as_text
+from grader.cases.world_text import as_text
 from grader.core.errors import UsageError, suggest
 from grader.core.own_code import blaming, run_file
 from reference import worlds

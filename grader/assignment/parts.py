@@ -34,6 +34,11 @@ class Part:
         return self.table.title or self.name or self.config.title
 
     @property
+    def where(self) -> str:
+        """How a complaint about one of its keys begins."""
+        return f"part {self.name!r}: " if self.name else ""
+
+    @property
     def file(self) -> str:
         return self.table.file or self.interface.file
 

@@ -8,6 +8,7 @@ import os
 import secrets
 from pathlib import Path
 
+from grader.assignment.reading import read_text
 from grader.core.errors import UsageError
 from grader.core.saving import save
 from grader.core.seeds import derive
@@ -50,9 +51,4 @@ def find(assignment: Path, out: Path | None = None, used_in_out: str | None = No
 
 
 def read(path: Path) -> bytes:
-    try:
-        return path.read_text(encoding="utf-8-sig").strip().encode()
-    except FileNotFoundError:
-        return b""
-    except (OSError, UnicodeDecodeError) as error:
-        raise UsageError(f"{path}: {error}") from error
+    return read_text(path).strip().encode() if path.exists() else b""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.assignment import materials, secret
 from grader.assignment.loading import FILE, SHIPPED, Assignment, load
-from grader.assignment.tree import read_tree
+from grader.assignment.reading import read_tree
 from grader.authoring import install, schema
 from grader.authoring.copies import with_local_commands
 from grader.authoring.scripts import workflows

@@ -6,7 +6,7 @@ from grader.assignment import materials, own_worlds, secret
 from grader.assignment.cases import Cases, practice_tables
 from grader.assignment.loading import FILE, Assignment
 from grader.assignment.materials import SOLUTION, STARTER, TASK
-from grader.assignment.tree import read_tree
+from grader.assignment.reading import read_tree
 from grader.authoring import install
 from grader.authoring.copies import public_copy, with_local_commands
 from grader.authoring.readme import readme

@@ -15,7 +15,7 @@ from pathlib import Path
 import grader
 import reference
 from grader.assignment.loading import SHIPPED
-from grader.assignment.tree import read_tree
+from grader.assignment.reading import read_tree
 from grader.core.errors import UsageError
 from grader.core.zipping import zipped
 

@@ -5,7 +5,7 @@ import json
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from grader.cases import tabulated
+from grader.cases import world_text
 from grader.cases.labels import Labels
 from grader.cases.quality import Yardstick
 from grader.core.results import case_label
@@ -37,7 +37,7 @@ class NamedWorld:
 
     def build(self) -> World:
         if self.table:
-            world = tabulated.from_text(self.table)
+            world = world_text.from_text(self.table)
         elif self.name in TEXTBOOK_WORLDS:
             world = TEXTBOOK_WORLDS[self.name]()
         else:
@@ -47,7 +47,7 @@ class NamedWorld:
         return replace(world, model=replace(world.model, gamma=self.gamma))
 
 
-Source = Maze | NamedWorld
+WorldSource = Maze | NamedWorld
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ class Case:
     name: str
     hidden: bool
     points: float
-    source: Source | None
+    source: WorldSource | None
     """None for an interface that makes its own world from the parameters and the seed."""
     convention: Convention
     parameters: Any
@@ -100,12 +100,12 @@ class Case:
 
 
 @functools.lru_cache(maxsize=256)
-def compiled(source: Source, convention: Convention, labels: Labels | None = None) -> World:
+def compiled(source: WorldSource, convention: Convention, labels: Labels | None = None) -> World:
     if labels:
         return labels.applied_to(compiled(source, "exit" if labels.exits else convention, None))
     return source.world(convention) if isinstance(source, Maze) else source.build()
 
 
 @functools.lru_cache(maxsize=256)
-def _yardstick(source: Source, convention: Convention, labels: Labels | None) -> Yardstick:
+def _yardstick(source: WorldSource, convention: Convention, labels: Labels | None) -> Yardstick:
     return Yardstick(compiled(source, convention, labels), source.horizon)

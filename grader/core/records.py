@@ -169,7 +169,7 @@ class Finding(Frozen):
     def with_lines_of(self, other: "Finding | None") -> "Finding":
         """With the other's lines in place of its own, or with none."""
         source, names = other or Finding(code=""), ("lines", "lines_are_guessed", "about_lines")
-        return self.model_copy(update={name: getattr(source, name) for name in names})
+        return self.but(**{name: getattr(source, name) for name in names})
 
 
 class Record(Frozen):
@@ -197,5 +197,5 @@ class Record(Frozen):
     def stored(self) -> str:
         """As JSON, without the sentences of known mistakes."""
         blank = {"message": "", "hint": ""}
-        bare = tuple(one.model_copy(update=blank) if one.wording else one for one in self.findings)
-        return self.model_copy(update={"findings": bare}).model_dump_json()
+        bare = tuple(one.but(**blank) if one.wording else one for one in self.findings)
+        return self.but(findings=bare).model_dump_json()

@@ -15,6 +15,9 @@ class Limits(Settings):
     seconds: float = Field(20.0, gt=0, le=600, description="CPU seconds for one run.")
     memory_mb: int = Field(512, ge=128, le=65536, description="Memory beyond Python's and numpy's.")
 
+    def lasting(self, seconds: float) -> Self:
+        return self.model_copy(update={"seconds": seconds})
+
 
 class Generate(Settings):
     """A maze drawn from the case's seed, which is secret for a hidden one."""

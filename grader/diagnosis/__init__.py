@@ -1,1 +1,1 @@
-"""Names the mistake behind a wrong answer, by replaying known ones on the same experience."""
+"""The checks and known mistakes that belong to one kind of task."""

@@ -94,7 +94,7 @@ def experience_data(experience: Experience) -> dict[str, Any]:
     }
 
 
-def experience(case: Case, data: dict[str, Any], learner: object = None) -> list[Figure]:
+def experience(case: Case, data: dict[str, Any]) -> list[Figure]:
     """Where the steps went, and the learning curve. They help to explain a poor policy."""
     figures: list[Figure] = []
     if case.world.layout is not None:

@@ -34,7 +34,7 @@ def figure(case: Case, curve: Sequence[Sequence[float]], jumped: bool) -> CurveF
     elif yardstick.model.gamma == 1:
         best = [yardstick.optimal_return] * 2
         series.append(Series("Optimal policy, on average", (steps[0], steps[-1]), best, "dashed"))
-        caption += " Exploring keeps it below the optimal policy's."
+        caption += " It stays below the dashed line because your agent also explores."
     lately = min(returns[-3:])
     floor = min(yardstick.optimal_return - 3 * yardstick.scale, lately - abs(lately) / 2)
     axes = "Steps so far", "Total reward of an episode"

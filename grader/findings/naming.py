@@ -60,13 +60,13 @@ def worded(finding: Finding) -> Finding:
         keys = str(finding.facts["possible"]).split()
         possible = " ".join(_BY_KEY[key].message for key in keys if key in _BY_KEY)
         hint = f"Check your code for each of these. {possible}"
-        return finding.model_copy(update={"message": _SEVERAL.message, "hint": hint})
+        return finding.but(message=_SEVERAL.message, hint=hint)
     if (mistake := _BY_KEY.get(finding.wording)) is None:
         return finding
     words = {"message": mistake.message, "hint": mistake.hint}
     if mistake.detail and finding.facts:
         words["detail"] = mistake.detail.format_map(finding.facts)
-    return finding.model_copy(update=words)
+    return finding.but(**words)
 
 
 UNNAMED = Mistake(
@@ -96,4 +96,4 @@ def name(
         keys = " ".join(match.wording for match in distinct.values())
         return _SEVERAL.found(evidence=evidence, possible=keys)
     (only,) = distinct.values()
-    return only.model_copy(update={"evidence": only.evidence or evidence})
+    return only.but(evidence=only.evidence or evidence)

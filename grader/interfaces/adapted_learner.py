@@ -23,7 +23,7 @@ from grader.interfaces.adapter import Homework
 from grader.interfaces.learning import Learning
 from grader.replay import algorithms, dyna, dyna_checks, own_algorithm
 from grader.replay.changes import Algorithm
-from grader.replay.examination import Outcome
+from grader.replay.examination import Examined
 from grader.replay.exercise import TRUNCATION, Exercise, Setting
 from grader.replay.probes import Plan, Prober
 from grader.replay.runs import Run
@@ -55,12 +55,13 @@ class AdaptedLearner(Adapted, Learning):
     def __init__(self, homework: Homework) -> None:
         """Raises ValueError if the part's keys do not suit its algorithm."""
         self.algorithm = _algorithm(homework)
-        self.fixtures = (*Adapted.fixtures, "env", "old_env", *["policy"] * self.algorithm.by_state)
+        self.fixtures = (*Adapted.fixtures, "env", "old_env")
         if self.algorithm.by_state:
+            self.fixtures += ("policy",)
             self.weights = {"update": 0.75, "result": 0.25}
         returns = "state" if self.algorithm.by_state else "state and action"
         super().__init__(homework, f"a table with a number for each {returns}")
-        _ = self.exercise
+        _ = self.exercise  # Making it checks the schedules and the variants.
 
     @cached_property
     def exercise(self) -> Exercise:
@@ -101,9 +102,8 @@ class AdaptedLearner(Adapted, Learning):
         for name in self.algorithm.needs:
             if name not in given and name not in self.homework.schedules:
                 free = ', or leave it to the student with schedules = { epsilon = "free" }'
-                raise ValueError(
-                    f"{name}: missing. Give the value that students use{free * (name == 'epsilon')}"
-                )
+                other_way = free if name == "epsilon" else ""
+                raise ValueError(f"{name}: missing. Give the value that students use{other_way}")
         if self._is_dyna and "planning_steps" not in self.adapter.names:
             raise self.adapter.error(
                 "must ask for `planning_steps`, and pass it to the student's code."
@@ -149,7 +149,7 @@ class AdaptedLearner(Adapted, Learning):
         with blaming(own.path, f"`{self.name}` failed") if own else contextlib.nullcontext():
             return super().measure(case, trial)
 
-    def assess(self, case: Case, outcome: Outcome, run: Run) -> dict[str, Any]:
+    def assess(self, case: Case, outcome: Examined, run: Run) -> dict[str, Any]:
         measures = {"blind": _blind_quality(case)}
         if not self._sets_epsilon(run.setting):
             measures["exploration"] = outcome.record.measures["update"]
@@ -162,7 +162,7 @@ class AdaptedLearner(Adapted, Learning):
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         """A good policy earns the result only in a world where no blind policy would."""
         if scoring.ramp(record.measures["blind"]):
-            record = record.model_copy(update={"quality": None})
+            record = record.but(quality=None)
         return super().credit(case, record, scoring)
 
     def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:

@@ -71,18 +71,11 @@ class Adapter:
 
 
 @dataclass(frozen=True)
-class Source:
+class OwnFile:
     """A file of the instructor's, read once so that a worker needs no shared folder."""
 
     path: Path
     text: str
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        try:
-            return cls(path, path.read_text(encoding="utf-8-sig"))
-        except (OSError, UnicodeDecodeError) as error:
-            raise UsageError(f"{path}: {getattr(error, 'strerror', error)}") from error
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +88,7 @@ class Homework:
     schedules: Mapping[str, str] = field(default_factory=dict)
     initial_value: float | Literal["free"] = 0.0
     variants: Mapping[str, str | bool] = field(default_factory=dict)
-    own_algorithm: Source | None = None
+    own_algorithm: OwnFile | None = None
     """The file that defines `algorithm`, if that is a class of the instructor's."""
     support: Mapping[str, bytes] = field(default_factory=dict)
 

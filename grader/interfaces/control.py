@@ -14,7 +14,7 @@ from grader.core.records import Record
 from grader.core.settings import Scoring, Settings
 from grader.interfaces import learnability
 from grader.interfaces.learning import Learning, rms
-from grader.replay.examination import Outcome
+from grader.replay.examination import Examined
 from grader.replay.runs import Run
 from grader.sandbox.failures import Expectations
 from reference.model import Floats, Model, World
@@ -39,7 +39,7 @@ class Control(Learning):
     def limit(self, model: Model, epsilon: float) -> Floats:
         """The action values that the algorithm tends to."""
 
-    def assess(self, case: Case, outcome: Outcome, run: Run) -> dict[str, Any]:
+    def assess(self, case: Case, outcome: Examined, run: Run) -> dict[str, Any]:
         visits = run.experience.counts.sum(axis=2).astype(float)
         error = rms(run.table - self._limit_of(case), visits)
         return super().assess(case, outcome, run) | {"measures": {"value_error": error}}
@@ -55,7 +55,7 @@ class Control(Learning):
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         if case.world.model.n_actions == 1:
-            record = record.model_copy(update={"quality": None})
+            record = record.but(quality=None)
         return super().credit(case, record, scoring)
 
     def suits(self, case: Case) -> bool:

@@ -15,7 +15,7 @@ from reference.schedules import Rate
 
 _RUNS, _MOST_STEPS = 3, 100_000
 _LITTLE = 0.25
-"""The share of episodes' worth of return that separates the optimal policy from a random one."""
+"""A share of the way from a random policy's quality to the optimal one's."""
 _USUAL_LENGTH = 20
 
 

@@ -18,7 +18,7 @@ from grader.interfaces.base import Interface
 from grader.interfaces.credit import by_method
 from grader.replay import given_policy
 from grader.replay.changes import Algorithm
-from grader.replay.examination import UPDATE, Examination, Outcome
+from grader.replay.examination import UPDATE, Examination, Examined
 from grader.replay.exercise import Exercise, Setting
 from grader.replay.hurdles import hurdles
 from grader.replay.playback import replay
@@ -80,25 +80,25 @@ class Learning(Interface):
 
     def measure(self, case: Case, trial: Trial) -> Record:
         outcome = self._examination(case, trial).outcome()
+        # An interface may not have every check of the engine.
+        fallback = UPDATE if UPDATE in self.weights else ""
         findings = [
-            one
-            if one.check in self.weights
-            else one.model_copy(update={"check": UPDATE * (UPDATE in self.weights)})
+            one if one.check in self.weights else one.but(check=fallback)
             for one in outcome.record.findings
         ]
-        record = outcome.record.model_copy(update={"findings": tuple(findings)})
+        record = outcome.record.but(findings=tuple(findings))
         if outcome.run is None:
             return record
-        more = self.assess(case, Outcome(record, outcome.run, outcome.form), outcome.run)
+        more = self.assess(case, Examined(record, outcome.run, outcome.form), outcome.run)
         for name in ("measures", "data"):
             more[name] = getattr(record, name) | more.get(name, {})
-        return record.model_copy(update=more)
+        return record.but(**more)
 
     def hurdles(self, case: Case, trial: Trial) -> list[Hurdle]:
         first = self._examination(case, trial)
         return list(hurdles(lambda one: replace(first, runner=Runner(self.exercise, one)), trial))
 
-    def assess(self, case: Case, outcome: Outcome, run: Run) -> dict[str, Any]:
+    def assess(self, case: Case, outcome: Examined, run: Run) -> dict[str, Any]:
         """The record's quality, and what to add to its measures and data."""
         data = {
             "table": stored(np.where(run.offered, run.table, np.nan)),
@@ -137,7 +137,7 @@ def is_usable(run: Run) -> bool:
     return len(run.experience) > 0 and bool(np.isfinite(run.table[run.offered]).all())
 
 
-def nearest_right(outcome: Outcome, run: Run) -> Any:
+def nearest_right(outcome: Examined, run: Run) -> Any:
     """The right table that is nearest to the run's, as a record keeps it, if that is known."""
     bounds = replay(run, outcome.form).bounds if run.can_be_replayed else None
     return stored(np.clip(np.nan_to_num(run.table), *bounds)) if bounds else None

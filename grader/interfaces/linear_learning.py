@@ -5,19 +5,19 @@ from typing import Any
 
 from grader.cases.case import Case
 from grader.interfaces.learning import Learning, is_usable
-from grader.replay.examination import Outcome
+from grader.replay.examination import Examined
 from grader.replay.runs import Run
 from reference.model import Floats
 
 
-class WeightLearning(Learning):
+class LinearLearning(Learning):
     takes = "nothing"
 
     @abstractmethod
     def judge(self, case: Case, weights: Floats) -> tuple[float, dict[str, Any]]:
         """The quality of these weights, and what pictures need besides them."""
 
-    def assess(self, case: Case, outcome: Outcome, run: Run) -> dict[str, Any]:
+    def assess(self, case: Case, outcome: Examined, run: Run) -> dict[str, Any]:
         if not is_usable(run):
             return {}
         quality, data = self.judge(case, run.table[0])

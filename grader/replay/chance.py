@@ -6,7 +6,7 @@ import numpy as np
 
 from reference.model import Bools, Floats
 
-_FALSE_ALARM = 1e-7
+FALSE_ALARM = 1e-7
 
 
 def is_beyond_luck(happened: Bools, chances: Floats) -> bool:
@@ -20,7 +20,7 @@ def any_beyond_luck(happened: Bools, chances: Floats, groups: Floats) -> bool:
     This is Bernstein's bound, which unlike a normal approximation also holds for few or rare
     events: of counts that do follow their chances, it rejects about one in ten million at most.
     """
-    level = math.log(2 / _FALSE_ALARM)
+    level = math.log(2 / FALSE_ALARM)
     variance = groups @ (chances * (1 - chances))
     margin = level / 3 + np.sqrt((level / 3) ** 2 + 2 * level * variance)
     return bool((np.abs(groups @ (happened - chances)) > margin).any())

@@ -33,7 +33,7 @@ _COUNT = Mistake(
     "wrong-planning-count",
     "Your code does not list `planning_steps` planned updates for each real step.",
     "Plan after every real step, the last of an episode too, and list every update.",
-    "Your code listed {listed:,} planned updates, where {due:,} were due.",
+    "Your code listed {listed:,} planned updates, but there should be {due:,}.",
 )
 _UNTRIED = Mistake(
     "planned-untried-action",
@@ -63,7 +63,7 @@ _OLD_OUTCOMES = Mistake(
 )
 _NOT_SPREADING = Mistake(
     "planning-does-not-converge",
-    "Your planned updates do not lead to the values that the remembered steps call for.",
+    "Your planned updates do not lead to the values that the remembered steps give.",
     "A planned update is the Q-learning update, with the remembered reward and next state.",
 )
 

@@ -43,7 +43,7 @@ class Verdict(Frozen):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Examined:
     record: Record
     """With its findings, and the measures `update` and `exploration`."""
     run: Run | None = None
@@ -57,25 +57,25 @@ class Examination:
     own: Setting
     plan: Plan
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> Examined:
         try:
             run = trained(self.runner, self.own)
         except RunFailed as failed:  # A mistake in the update may be the cause of a crash.
             probed = (
                 self._probed if failed.failure.status == "error" and failed.record.loaded else None
             )
-            return Outcome(self._record(failed.record, probed))
+            return Examined(self._record(failed.record, probed))
         record = self.runner.records[0]
         verdict = self._probed if self._probed.failure else self._with_own(run)
         if verdict.failure:
-            record = record.model_copy(update={"failure": verdict.failure})
-            return Outcome(self._record(record, verdict))
+            record = record.but(failure=verdict.failure)
+            return Examined(self._record(record, verdict))
         form = run.exercise.forms[verdict.form]
         earlier = self.runner.trial.earlier
         if not verdict.update and self.own.public and not (earlier and earlier.training):
             # A page steps through one right run for each part.
-            verdict = verdict.model_copy(update={"training": slider.training(run, form)})
-        return Outcome(self._record(record, verdict), run, form)
+            verdict = verdict.but(training=slider.first_steps(run, form))
+        return Examined(self._record(record, verdict), run, form)
 
     @cached_property
     def _probed(self) -> Verdict:
@@ -89,7 +89,7 @@ class Examination:
         first = len(self.runner.records)
         verdict = self._judged(None)
         may_vary = any(record.may_vary for record in self.runner.records[first:])
-        return verdict.model_copy(update={"key": key, "may_vary": may_vary})
+        return verdict.but(key=key, may_vary=may_vary)
 
     def _with_own(self, run: Run) -> Verdict:
         """Usually the case's own run only confirms what the probes showed."""
@@ -105,7 +105,7 @@ class Examination:
             return self._with_free_epsilon(probed, run, choices)
         if choices and not probed.exploration and not choices.is_right():
             return self._judged(run)
-        return probed.model_copy(update={"choices": probed.choices + len(choices or ())})
+        return probed.but(choices=probed.choices + len(choices or ()))
 
     def _with_free_epsilon(self, verdict: Verdict, run: Run, choices: Choices | None) -> Verdict:
         if not run.exercise.free_epsilon or not verdict.choices:
@@ -114,7 +114,7 @@ class Examination:
         explored = verdict.explored or bool(choices.strayed.any())
         prefers = verdict.prefers_its_best, exploration.prefers_its_best(choices)
         fault = exploration.fault_of_own_epsilon(explored, prefers)
-        return verdict.model_copy(update={"exploration": (fault,) if fault else ()})
+        return verdict.but(exploration=(fault,) if fault else ())
 
     def _judged(self, own: Run | None) -> Verdict:
         found: list[Finding] = []
@@ -135,7 +135,7 @@ class Examination:
             verdict = Verdict() if verdict.exploration else verdict
         update = (*filter(None, [fault]), *found)
         form = runs[0].exercise.forms.index(check.form)
-        return verdict.model_copy(update={"form": form, "update": update, "training": training})
+        return verdict.but(form=form, update=update, training=training)
 
     def choices(self, replayed: Sequence[Run], form: Changes, name: bool = True) -> Verdict:
         """By the replay if the tables are right, and otherwise by the learner's own final table."""
@@ -180,7 +180,7 @@ class Examination:
         for run in runs:
             if fault := self.plan.fault(run) or wrong_length(run):
                 where = ((naming.RUN, run.setting.description),)
-                return fault.model_copy(update={"evidence": fault.evidence or where})
+                return fault.but(evidence=fault.evidence or where)
         given = (
             run
             for run in runs
@@ -196,8 +196,8 @@ class Examination:
             except RunFailed as failed:
                 if not self.plan.lenient:
                     reason = failed.failure.reason + _IN_A_PROBE.format(setting.description)
-                    failure = failed.failure.model_copy(update={"reason": reason})
-                    raise RunFailed(failed.record.model_copy(update={"failure": failure})) from None
+                    failure = failed.failure.but(reason=reason)
+                    raise RunFailed(failed.record.but(failure=failure)) from None
 
     def _probe(self, setting: Setting) -> Run:
         """Right code may crash on a short run, as when it reports every `episodes // 100`."""
@@ -219,7 +219,7 @@ class Examination:
         if verdict is None:
             return record
         findings = [
-            finding.model_copy(update={"check": check})
+            finding.but(check=check)
             for check, found in ((UPDATE, verdict.update), (EXPLORATION, verdict.exploration))
             for finding in found
         ]
@@ -232,4 +232,4 @@ class Examination:
             "training": verdict.training if self.own.public else None,
             "may_vary": record.may_vary or verdict.may_vary,
         }
-        return record.model_copy(update=fields)
+        return record.but(**fields)

@@ -10,7 +10,7 @@ from grader.findings.naming import RUN, Evidence
 from grader.replay.changes import Changes
 from grader.replay.playback import Fit, Tape, replay, wrong_entries
 from grader.replay.runs import Run
-from grader.replay.slider import training, with_last_step
+from grader.replay.slider import first_steps, with_last_step
 from grader.replay.tracer import Tracer
 from grader.replay.worked_steps import entry_name, number, worked
 from reference.model import Bools, Floats
@@ -43,7 +43,7 @@ def of_mistake(run: Run, right: Changes, theirs: Changes, mended: Changes, tape:
                     table, wrong = pair[0], _differ(run, *pair)
                     break
             step = worked(run, textbook, index, wrong, table)
-            return Shown(step, training(run, right, theirs, tape, index))
+            return Shown(step, first_steps(run, right, theirs, tape, index))
     return Shown(evidence=furthest_entry(run, right))
 
 
@@ -91,7 +91,7 @@ def _of_last_steps(run: Run, right: Changes, first: int, tape: Tape) -> Shown:
         if index >= first and settled.any():
             step = worked(run, textbook, index, settled, run.table, first)
             return Shown(
-                step, with_last_step(training(run, right, None, tape, index), settled, run.table)
+                step, with_last_step(first_steps(run, right, None, tape, index), settled, run.table)
             )
     return Shown(evidence=furthest_entry(run, right))
 

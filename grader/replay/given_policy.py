@@ -62,9 +62,9 @@ def _stale_actions(run: Run) -> Finding | None:
     for kind in (last == usual[states], last != usual[states]):
         if is_beyond_luck(repeated[kind], chances[kind]):
             counts = (
-                ("Returns to a state", f"{kind.sum():,}"),
+                ("Visits to a state that it had been in", f"{kind.sum():,}"),
                 ("Your agent repeated its last action there", f"{repeated[kind].sum():,} times"),
-                ("The policy would", f"about {chances[kind].sum():,.0f} times"),
+                ("The policy would repeat it", f"about {chances[kind].sum():,.0f} times"),
             )
             return (_CACHED if repeated.all() else _OWN_ACTIONS).found(evidence=counts)
     return None

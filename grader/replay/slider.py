@@ -17,7 +17,7 @@ _STEPS_AFTER = 20
 _MOST_STATES = 400
 
 
-def training(
+def first_steps(
     run: Run,
     right: Changes,
     theirs: Changes | None = None,
@@ -61,8 +61,8 @@ def with_last_step(seen: Training | None, wrong: Bools, table: Floats) -> Traini
     theirs = tuple(
         (s, a, float(table[s, a]) if wrong[s, a] else value) for s, a, value in last.right
     )
-    steps = (*seen.steps[: seen.first_wrong], last.model_copy(update={"theirs": theirs}))
-    return seen.model_copy(update={"steps": steps})
+    steps = (*seen.steps[: seen.first_wrong], last.but(theirs=theirs))
+    return seen.but(steps=steps)
 
 
 def _changed(tracer: Tracer) -> tuple[tuple[int, int, float], ...]:

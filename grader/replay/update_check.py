@@ -154,7 +154,7 @@ class UpdateCheck:
 
 def _with(finding: Finding, shown: Shown) -> Explanation:
     changes = {"step": shown.step, "evidence": finding.evidence or shown.evidence}
-    return [finding.model_copy(update=changes)], shown.training
+    return [finding.but(**changes)], shown.training
 
 
 def _constants(match: Match, mistake: Mistake) -> dict[str, Any]:

@@ -1,7 +1,6 @@
-"""For the `exploration` task: the alphas that a learner lists, and which schedule held it back."""
+"""Which of a right Q-learner's schedules, epsilon or alpha, kept it from a good policy."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,12 +11,10 @@ from grader.figures.comparisons import place
 from grader.findings import common
 from grader.findings.naming import Evidence, Mistake
 from grader.replay import episodes
-from grader.replay.algorithms import ALGORITHMS
-from grader.replay.changes import columns, known
-from grader.replay.exercise import Answer
+from grader.replay.changes import columns
 from grader.replay.playback import Player, replay, table_of
 from grader.replay.runs import Run
-from grader.replay.steps import Steps, occurrences
+from grader.replay.steps import occurrences
 from grader.sandbox.experience import Experience
 from reference.model import Bools, Floats
 
@@ -31,88 +28,43 @@ _KEEP_EXPLORING = (
     "Keep epsilon high for longer. A goal's reward spreads back by one step an episode."
 )
 
-_COUNT = Mistake(
-    "wrong-alpha-count",
-    "Your list `alphas` does not have one entry for each step.",
-    "Append the alpha that you used at every update, also when it has not changed.",
-    "It has {listed:,} entries, but your agent took {steps:,} steps.",
-)
-_RANGE = Mistake(
-    "alpha-out-of-range",
-    "Some of your alphas are not between 0 and 1.",
-    "Print what your schedule gives at the first step and at the last.",
-    "At step {step:,}, alpha is {alpha}.",
-)
-_SHIFTED = Mistake(
-    "alphas-out-of-step",
-    "Your code lists each alpha after changing it, so the list is one step ahead of the updates.",
-    "Append the very value that the update used.",
-)
 _GREEDY = common.NO_EXPLORATION.reworded(
     "schedules",
     hint="A greedy agent keeps to the first goal that it finds. Explore, above all early on.",
 )
-_EARLY = Mistake(
+_STOPPED_EARLY = Mistake(
     "stopped-too-early",
     "Your code stopped with most of its budget left, before it had found the best way.",
     "A small TD error shows only that the actions being taken are well known. Train for longer.",
     context="schedules",
 )
-_UNSEEN = Mistake(
+_GOAL_NEVER_REACHED = Mistake(
     "best-goal-never-reached", "Your agent never reached the best goal.", _KEEP_EXPLORING
 )
-_SELDOM = Mistake(
+_GOAL_SELDOM_REACHED = Mistake(
     "explored-too-little",
     "Your agent reached the best goal, but too seldom to learn the way there.",
     _KEEP_EXPLORING,
     context="schedules",
 )
-_SLOW = Mistake(
+_ALPHA_TOO_SMALL = Mistake(
     "alpha-too-small",
     "Your agent saw enough to learn the best way, but your alpha was too small to learn from it.",
     "Start with a larger alpha. An action that is seldom tried gets only a few updates.",
     context="schedules",
 )
-_NOISY = Mistake(
+_ALPHA_TOO_LARGE = Mistake(
     "alpha-too-large",
     "Your alpha stayed too high, so random slips kept changing your Q-values.",
     "Let alpha fall, so that each value becomes a mean over many outcomes.",
     context="schedules",
 )
-_RESTLESS = Mistake(
+_NEVER_EXPLOITS = Mistake(
     "never-exploits",
     "Your agent still takes many random actions at the end of training.",
     "Let epsilon fall once the agent knows the maze.",
     "In the last tenth of training, {share:.0%} of its actions were not the best ones.",
 )
-
-_Q_LEARNING = ALGORITHMS["q-learning"]
-ALGORITHM = replace(
-    _Q_LEARNING,
-    mistakes=(
-        *_Q_LEARNING.mistakes,
-        *known(
-            _SHIFTED,
-            columns(alpha=lambda steps: np.append(1.0, steps.alpha)[:-1]),
-            columns(alpha=lambda steps: np.append(steps.alpha[:1], steps.alpha)[:-1]),
-        ),
-    ),
-    last_resort=(),
-)
-
-
-def with_alphas(steps: Steps, answer: Answer) -> Steps:
-    listed = np.array(answer.alphas or [], float)[: len(steps)]
-    return replace(steps, alpha=listed) if len(listed) == len(steps) else steps
-
-
-def fault(run: Run) -> Finding | None:
-    alphas = np.array(run.answer.alphas or [], float)
-    if len(alphas) != len(run.whole):
-        return _COUNT.found(listed=len(alphas), steps=len(run.whole))
-    for step in np.flatnonzero(~((alphas >= 0) & (alphas <= 1)))[:1].tolist():
-        return _RANGE.found(step=step + 1, alpha=f"{alphas[step]:g}")
-    return None
 
 
 class Trace(NamedTuple):
@@ -140,7 +92,7 @@ class Trace(NamedTuple):
         return float(_last_tenth(self.explored).mean()) if len(self.explored) else 1.0
 
 
-def advice(case: Case, run: Run, trace: Trace, quality: float) -> Iterator[Finding]:
+def findings(case: Case, run: Run, trace: Trace, quality: float) -> Iterator[Finding]:
     """For a run whose table is right."""
     if quality < common.GOOD or not trace.explored.any():
         mistake = episodes.missing_reset(run.experience)
@@ -148,7 +100,7 @@ def advice(case: Case, run: Run, trace: Trace, quality: float) -> Iterator[Findi
             evidence=_choice(case, run.experience, trace.q)
         )
     elif (share := trace.late_exploring) > MOSTLY_GREEDY:
-        yield _RESTLESS.found(share=share).model_copy(update={"check": "exploitation"})
+        yield _NEVER_EXPLOITS.found(share=share).but(check="exploitation")
 
 
 def _shortfall(case: Case, run: Run, trace: Trace) -> Mistake:
@@ -157,10 +109,11 @@ def _shortfall(case: Case, run: Run, trace: Trace) -> Mistake:
         return _GREEDY
     if len(steps) and case.yardstick.quality(_with_sound_alphas(run).argmax(axis=1)) >= common.GOOD:
         slippery = (steps.model.probability.max(axis=2) < 1).any()
-        return _NOISY if slippery and _last_tenth(trace.alphas).mean() > _LARGE_ALPHA else _SLOW
+        is_large = _last_tenth(trace.alphas).mean() > _LARGE_ALPHA
+        return _ALPHA_TOO_LARGE if slippery and is_large else _ALPHA_TOO_SMALL
     if len(steps) < case.parameters.budget / 2:
-        return _EARLY
-    return _SELDOM if _arrivals(steps) else _UNSEEN
+        return _STOPPED_EARLY
+    return _GOAL_SELDOM_REACHED if _arrivals(steps) else _GOAL_NEVER_REACHED
 
 
 def _with_sound_alphas(run: Run) -> Floats:

@@ -78,7 +78,7 @@ def _moves(whole: MeadowRun, update_is_right: bool) -> tuple[Finding | None, dic
     if np.allclose(sour.position_values, whole.position_values):
         return fault or _SAME_VALUES.found(), {}
     if not fault and (fault := _worse_move(sour, update_is_right)):
-        fault = fault.model_copy(update={"subject": _IN_THE_SOUR_MEADOW})
+        fault = fault.but(subject=_IN_THE_SOUR_MEADOW)
     fault = fault or choices.tie_fault(whole)
     learnt = _learnt(whole.training, sour.training)
     return fault, {"choice": float(not fault), "learnt": learnt}

@@ -33,7 +33,7 @@ def flags(yardstick: Yardstick, experience: Experience, policy: Ints) -> list[Fi
         or _right_unseen(yardstick, tries, policy)
     )
     finding = _BETTER.found(f"{reason} Steps taken: {len(experience):,}.")
-    return [finding.model_copy(update={"staff_only": True})] if reason else []
+    return [finding.but(staff_only=True)] if reason else []
 
 
 def _untried_route(yardstick: Yardstick, tries: Ints, policy: Ints) -> str:

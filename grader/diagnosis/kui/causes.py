@@ -10,7 +10,7 @@ from grader.cases.quality import MISSING, Yardstick
 from grader.core.records import Finding, WorkedStep
 from grader.core.rounding import stored
 from grader.diagnosis.kui.policy import SWAPPED, missing_states
-from grader.diagnosis.kui.training import GAMMA_TOO_SMALL, Training, goals_reached
+from grader.diagnosis.kui.training import GAMMA_TOO_SMALL, PoorTraining, goals_reached
 from grader.diagnosis.kui.update_lines import update_lines
 from grader.diagnosis.kui.updates import MISTAKES, Q_LEARNING, SARSA, UpdateRule, Watched
 from grader.findings import common
@@ -46,7 +46,7 @@ _NOT_FROM_TABLE = Mistake(
 
 
 @dataclass(frozen=True)
-class Learner:
+class KuiRun:
     """One run that took steps."""
 
     yardstick: Yardstick
@@ -82,7 +82,7 @@ class Learner:
         rule = self.rule
         if rule and self.watched and (late := self.watched.late.usual_alpha(rule)) is not None:
             rule = rule._replace(alpha=late)
-        return Training(self.yardstick, self.experience, rule, self.used_the_clock).cause()
+        return PoorTraining(self.yardstick, self.experience, rule, self.used_the_clock).cause()
 
     def _fault_of_keys(self) -> Finding | None:
         yardstick, visited = self.yardstick, self._tried.any(axis=1)
@@ -118,7 +118,7 @@ class Learner:
             in_formula = mistake is not GAMMA_TOO_SMALL
             lines = update_lines(self.watched.lines, self.source) if in_formula else ()
             shown = {"step": self._worked_step(rule), "lines": lines}
-            return mistake.found(describe(rule)).model_copy(update=shown)
+            return mistake.found(describe(rule)).but(**shown)
         return (
             common.TERMINAL_UPDATE_SKIPPED.found(describe(rule)) if self._skips_endings() else None
         )

@@ -41,8 +41,8 @@ def with_late_deadline(
         return record
     failure = record.failure
     if failure and failure.status == "timeout":
-        failure = failure.model_copy(update={"hint": finding.message})
-    return record.model_copy(update={"failure": failure, "findings": (*record.findings, finding)})
+        failure = failure.but(hint=finding.message)
+    return record.but(failure=failure, findings=(*record.findings, finding))
 
 
 def _may_be_late(run: Run[Any], trial: Trial) -> bool:
@@ -71,7 +71,7 @@ def _late_deadline(run: Run[Any], trial: Trial, stages: Mapping[str, Stage]) -> 
 def _on_a_fast_clock(trial: Trial, stages: Mapping[str, Stage], steps: int) -> Run[Any]:
     fast = replace(
         trial,
-        limits=trial.limits.model_copy(update={"seconds": _PROBE_SECONDS}),
+        limits=trial.limits.lasting(_PROBE_SECONDS),
         seed=PUBLIC,
         attempt=0,
         step_clock=True,

@@ -107,7 +107,7 @@ _ENOUGH_AFTER_A_RIGHT_START = _ENOUGH.reworded(
 
 
 @dataclass(frozen=True)
-class Training:
+class PoorTraining:
     """One run that took steps, and whose policy is poor."""
 
     yardstick: Yardstick

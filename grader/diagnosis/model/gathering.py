@@ -11,13 +11,13 @@ from grader.core.records import Finding
 from grader.diagnosis.model.counting import Tally
 from grader.findings.naming import Mistake
 from grader.replay import episodes
+from grader.replay.chance import FALSE_ALARM
 from reference.evaluation import reachable
 from reference.model import Ints
 from reference.model_based import Experience, gather
 from reference.policies import uniform_policy
 
 _WALKS = 3
-_FALSE_ALARM = 1e-7
 _SPARE_EPISODES = 2
 """How many episodes may be left unfinished: a trial at the start, and the last."""
 
@@ -83,7 +83,7 @@ def _shuns_an_action(tally: Tally) -> bool:
     """Whether it left an action untried in a state that it visited too often for luck."""
     visits = tally.counts.sum(axis=(1, 2))[~tally.tried.all(axis=1)].max(initial=0)
     chance = (1 - 1 / tally.tried.shape[1]) ** visits
-    return bool(chance * tally.tried.size < _FALSE_ALARM)
+    return bool(chance * tally.tried.size < FALSE_ALARM)
 
 
 def _cuts_episodes_short(case: Case, tally: Tally) -> bool:

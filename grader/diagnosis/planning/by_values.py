@@ -215,4 +215,4 @@ def _wrong_sweeps(answers: Sequence[Answered]) -> Finding | None:
     if not all(count or is_settled for count, is_settled in zip(counts, settled, strict=True)):
         return None
     done = "have converged" if settled[0] else f"are those after sweep {counts[0]}"
-    return _WRONG_COUNT.found(f"Asked for {answers[0][0].sweeps} sweeps, your values {done}.")
+    return _WRONG_COUNT.found(f"`sweeps` was {answers[0][0].sweeps}, but your values {done}.")

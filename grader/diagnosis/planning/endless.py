@@ -20,4 +20,4 @@ _HINT = (
 
 def advised(failure: Failure, hint: str = _HINT) -> Failure:
     """A planner has no episodes, so the usual advice for a run that does not end does not fit."""
-    return failure.model_copy(update={"hint": hint}) if failure.status == "timeout" else failure
+    return failure.but(hint=hint) if failure.status == "timeout" else failure

@@ -11,7 +11,7 @@ from reference.model import Bools, World
 _MOST_ROWS = 8
 
 
-def values(world: World, problem: Problem, plan: Plan, title: str) -> Figure:
+def values_figure(world: World, problem: Problem, plan: Plan, title: str) -> Figure:
     """`world` is the one to draw on, which lacks a terminal state that was added for planners."""
     assert plan.values is not None
     count = world.model.n_states
@@ -33,7 +33,7 @@ def values(world: World, problem: Problem, plan: Plan, title: str) -> Figure:
     return GridFigure(title, caption, world, panels, "fault")
 
 
-def policy(world: World, problem: Problem, chosen: Bools, title: str) -> Figure:
+def policy_figure(world: World, problem: Problem, chosen: Bools, title: str) -> Figure:
     wrong, count = problem.costliest_first(chosen), problem.decisions.sum()
     theirs, accepted = (
         [np.flatnonzero(row).tolist() for row in table & problem.decisions[:, None]]

@@ -93,7 +93,7 @@ def explain(problem: Problem, chosen: Bools, ask: Ask, improves: bool) -> Findin
     wrong, count = len(problem.wrong_states(chosen)), problem.decisions.sum()
     finding = naming.name(found, worked.wrong_action(problem, chosen), by_policy.UNKNOWN)
     detail = f"Your action is not a best one in {wrong} of the {count} states."
-    return finding.model_copy(update={"detail": detail})
+    return finding.but(detail=detail)
 
 
 def hangs_on_ties(problem: Problem, ask: Ask) -> bool:

@@ -11,6 +11,7 @@ from grader.findings.naming import Mistake
 from reference.backup import Backup, best
 from reference.maze import Slip
 from reference.model import Bools, Floats
+from reference.policies import uniform_policy
 
 MistakenBackups = Callable[[Problem], Iterator[Backup]]
 """One backup for each form of a mistake, in the same order for all problems of one kind."""
@@ -278,10 +279,6 @@ def _following(problem: Problem, policy: Floats | Bools | None) -> Backup:
     return replace(problem.backup, policy=None if policy is None else policy.astype(float))
 
 
-def _uniform(problem: Problem) -> Floats:
-    return np.asarray(problem.model.allowed / problem.model.allowed.sum(axis=1, keepdims=True))
-
-
 @_mistake(
     "mean-instead-of-max",
     "Your backup takes the mean or the sum of the actions' values. That evaluates a random policy.",
@@ -289,7 +286,7 @@ def _uniform(problem: Problem) -> Floats:
 )
 def _mean(problem: Problem) -> Iterator[Backup]:
     if problem.policy is None:
-        yield _following(problem, _uniform(problem))
+        yield _following(problem, uniform_policy(problem.model))
         yield _following(problem, problem.model.allowed)
 
 
@@ -314,5 +311,12 @@ def _policy_ignored(problem: Problem) -> Iterator[Backup]:
         actions, allowed = np.arange(problem.model.n_actions), problem.model.allowed
         likeliest = actions == policy.argmax(axis=1)[:, None]
         first, last = allowed & (actions == 0), allowed & (actions == actions[-1])
-        for weights in (_uniform(problem), allowed, likeliest, first, last, policy * last):
+        for weights in (
+            uniform_policy(problem.model),
+            allowed,
+            likeliest,
+            first,
+            last,
+            policy * last,
+        ):
             yield _following(problem, weights)

@@ -243,6 +243,11 @@ def problem_of(maze: Maze, gamma: float, epsilon: float) -> Problem:
     return Problem(replace(maze, gamma=gamma).world("exit"), epsilon, maze=maze)
 
 
+def loosest_threshold(epsilon: float, gamma: float) -> float:
+    """The textbook's threshold, epsilon (1 - gamma) / gamma, is the looser one below gamma 0.5."""
+    return epsilon * max(1, (1 - gamma) / gamma)
+
+
 def _optimal_q(model: Model) -> Floats:
     """For a large model, a few hundred sweeps take less time than importing the sparse solver."""
     if model.n_states <= DENSE_LIMIT or model.gamma**_QUICK_SWEEPS > _SWEPT_ERROR:

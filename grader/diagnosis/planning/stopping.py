@@ -11,6 +11,7 @@ from grader.findings.naming import Mistake
 from reference.backup import Backup
 from reference.evaluation import evaluate
 from reference.model import Floats
+from reference.policies import greedy_policy, uniform_policy
 
 FEW_SWEEPS = Mistake(
     "stopped-after-few-sweeps",
@@ -67,7 +68,7 @@ def first_policies(problem: Problem) -> Iterator[Floats]:
     for constant in np.eye(problem.model.n_actions, dtype=bool):
         offered = np.where((allowed & constant).any(axis=1, keepdims=True), constant, allowed)
         yield offered / offered.sum(axis=1, keepdims=True)
-    yield allowed / allowed.sum(axis=1, keepdims=True)
+    yield uniform_policy(problem.model)
 
 
 def first_policy_values(problem: Problem) -> Iterator[Floats]:
@@ -85,7 +86,7 @@ def one_sweep_values(problem: Problem) -> Iterator[Floats]:
         for _ in range(_MOST_ROUNDS):
             backup = replace(problem.backup, policy=policy)
             yield (values := next(backup.sweeps(zeros if from_zero else values, in_place)))
-            improved = np.where(model.allowed, backup.q(values), -np.inf).argmax(axis=1)
+            improved = greedy_policy(model, backup.q(values))
             policy, before = as_choices(improved, model.n_actions).astype(float), policy
             if (policy == before).all():
                 break

@@ -121,7 +121,7 @@ def findings(answers: Sequence[Answer], checks: Sequence[str], improves: bool) -
 
 
 def _about(checks: Sequence[str], finding: Finding) -> Finding:
-    return finding.model_copy(update={"check": checks[0] if len(checks) == 1 else ""})
+    return finding.but(check=checks[0] if len(checks) == 1 else "")
 
 
 def _cause(answers: Sequence[Answer], check: str, improves: bool) -> Finding:

@@ -11,7 +11,8 @@ import numpy as np
 from grader.cases.case import Case
 from grader.core.records import Record
 from grader.core.settings import Scoring
-from grader.diagnosis.planning import by_values, endless, pictures, probes
+from grader.diagnosis.planning import by_values, endless, probes
+from grader.diagnosis.planning.figures import policy_figure, values_figure
 from grader.diagnosis.planning.problem import greedy_actions
 from grader.figures.kinds import Figure
 from grader.interfaces.adapted import Adapted
@@ -79,7 +80,7 @@ class Planner(Adapted):
             if not answers[-1].record.failure:
                 answers.append(self._ask(case, _within(trial, seconds), probe))
         with np.errstate(all="ignore"):
-            return own.record.model_copy(update=self._judged(answers))
+            return own.record.but(**self._judged(answers))
 
     def hurdles(self, case: Case, trial: Trial) -> list[Hurdle]:
         own, *others = self._questions(case, trial.fresh)
@@ -94,12 +95,12 @@ class Planner(Adapted):
         question = self._questions(case)[record.data["question"]]
         problem = question.problem
         plan = Reading(**record.data["reading"]).plan(problem.model)
-        where = " with other rewards and probabilities" * question.is_probe
+        where = " with other rewards and probabilities" if question.is_probe else ""
         figures = []
         if plan.values is not None and VALUES in self.checks:
-            figures.append(pictures.values(case.world, problem, plan, f"Values{where}"))
+            figures.append(values_figure(case.world, problem, plan, f"Values{where}"))
         if plan.chosen is not None and POLICY in self.checks:
-            figures.append(pictures.policy(case.world, problem, plan.chosen, f"Policy{where}"))
+            figures.append(policy_figure(case.world, problem, plan.chosen, f"Policy{where}"))
         return figures
 
     def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
@@ -193,7 +194,7 @@ class Planner(Adapted):
             if self._ask(case, short, untied).is_right(POLICY):
                 failure = endless.advised(record.failure, endless.TIES.hint)
                 update = {"failure": failure, "findings": (endless.TIES.found(),)}
-        return record.model_copy(update=update)
+        return record.but(**update)
 
     def _nearness(self, case: Case, question: Question, trial: Trial) -> Score:
         """A half that is never returned does not count: the part may give it no weight."""
@@ -225,5 +226,4 @@ def _chosen_sweeps(homework: Homework) -> tuple[bool, ...]:
 
 
 def _within(trial: Trial, seconds: float) -> Trial:
-    limits = trial.limits.model_copy(update={"seconds": min(seconds, trial.limits.seconds)})
-    return replace(trial, limits=limits)
+    return replace(trial, limits=trial.limits.lasting(min(seconds, trial.limits.seconds)))

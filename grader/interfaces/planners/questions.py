@@ -12,7 +12,7 @@ from pydantic import Field
 
 from grader.core.seeds import derive
 from grader.diagnosis.planning import probes
-from grader.diagnosis.planning.problem import Problem
+from grader.diagnosis.planning.problem import Problem, loosest_threshold
 from grader.interfaces.adapted import OpenParameters
 from grader.sandbox.space import space_of
 from reference.evaluation import evaluate
@@ -98,8 +98,7 @@ def questions(
     """The case's own comes first. A whole class shares them, and all that they have worked out."""
     numbers = _numbers(given.model_dump(), task)
     tolerance = given.tolerance or max([_TOLERANCE, *(numbers.get(n, 0) for n in _TOLERANCES)])
-    # The textbook's threshold, tolerance * (1 - gamma) / gamma, is the looser one below gamma 0.5.
-    tolerance *= max(1, (1 - given.gamma) / given.gamma)
+    tolerance = loosest_threshold(tolerance, given.gamma)
     cap = min((int(numbers[name]) for name in _CAPS if name in numbers), default=None)
     return _questions(task, world, given.gamma, tolerance, cap, given.sweeps, seed, fresh)
 

@@ -13,7 +13,7 @@ from grader.cases.feature_worlds import Family, FeatureWorld, Kind, family
 from grader.core.records import Record
 from grader.core.settings import Scoring, Settings
 from grader.figures.kinds import CurveFigure, Figure, GridFigure, Panel, Series, TableFigure
-from grader.interfaces.weights import WeightLearning
+from grader.interfaces.linear_learning import LinearLearning
 from grader.replay import linear
 from grader.replay.exercise import Setting
 from grader.replay.probes import Plan, Prober
@@ -39,7 +39,7 @@ class Parameters(Settings):
     speed: float = Field(0.5, gt=0, le=100, description="The robot's reward for speed.")
 
 
-class ApproximateQ(WeightLearning):
+class ApproximateQ(LinearLearning):
     name = "approximate-q"
     expected = Expectations(
         defines="a function `learn(env, features, episodes, alpha, gamma, epsilon)`",

@@ -21,7 +21,7 @@ from grader.findings.naming import Mistake
 from grader.interfaces.learning import Learning
 from grader.replay import dyna, dyna_checks
 from grader.replay.algorithms import ALGORITHMS
-from grader.replay.examination import Outcome
+from grader.replay.examination import Examined
 from grader.replay.exercise import Exercise, Setting
 from grader.replay.probes import Plan, Prober
 from grader.replay.runs import Run
@@ -86,7 +86,7 @@ class DynaQ(Learning):
     def plan(self, prober: Prober) -> Plan:
         return dyna_checks.plan(prober)
 
-    def assess(self, case: Case, outcome: Outcome, run: Run) -> dict[str, Any]:
+    def assess(self, case: Case, outcome: Examined, run: Run) -> dict[str, Any]:
         q, planned, faults = run.table, run.answer.planned or [], outcome.record.findings
         policy = greedy_policy(case.world.model, np.nan_to_num(q))
         quality = case.yardstick.quality(policy) if np.isfinite(q).all() else None
@@ -94,8 +94,7 @@ class DynaQ(Learning):
         return {
             "quality": quality,
             "measures": {"update": float(not faults), "planned": float(len(planned))},
-            "findings": faults
-            or tuple(one.model_copy(update={"check": "quality"}) for one in poor),
+            "findings": faults or tuple(one.but(check="quality") for one in poor),
             "data": {
                 "policy": np.where(q.any(axis=1), policy, MISSING).tolist(),
                 "planned": np.bincount(

@@ -14,12 +14,12 @@ from grader.cases.case import Case
 from grader.core.records import Record
 from grader.core.rounding import stored
 from grader.core.settings import Generate, Scoring, Settings
-from grader.diagnosis import own_schedules
+from grader.diagnosis.exploration import advice, alphas
 from grader.figures import comparisons
 from grader.figures.kinds import CurveFigure, Figure, Series
 from grader.findings import common
 from grader.interfaces.learning import Learning
-from grader.replay.examination import Outcome
+from grader.replay.examination import Examined
 from grader.replay.exercise import Exercise, Setting
 from grader.replay.probes import Plan, Prober
 from grader.replay.runs import Run
@@ -59,13 +59,13 @@ class Exploration(Learning):
     Parameters = Parameters
     attempts = 2
     weights = {"policy": 0.25, "exploitation": 0.75}
-    algorithm = own_schedules.ALGORITHM
+    algorithm = alphas.ALGORITHM
     arguments = ("budget", "gamma")
     length = "budget"
 
     @cached_property
     def exercise(self) -> Exercise:
-        return replace(super().exercise, hard_budget=True, updates=own_schedules.with_alphas)
+        return replace(super().exercise, hard_budget=True, updates=alphas.with_alphas)
 
     def setup(self, setting: Setting) -> dict[str, Any]:
         return super().setup(setting) | {"lists": "alphas"}
@@ -76,16 +76,14 @@ class Exploration(Learning):
     def plan(self, prober: Prober) -> Plan:
         """A probe that gives no table is passed over: a schedule may count on a longer run."""
         plan = prober.plan()
-        return replace(
-            plan, updates=plan.updates[:2], choices=(), lenient=True, fault=own_schedules.fault
-        )
+        return replace(plan, updates=plan.updates[:2], choices=(), lenient=True, fault=alphas.fault)
 
-    def assess(self, case: Case, outcome: Outcome, run: Run) -> dict[str, Any]:
+    def assess(self, case: Case, outcome: Examined, run: Run) -> dict[str, Any]:
         data = comparisons.experience_data(run.experience)
         if outcome.record.findings:
             return {"data": data}
         # From the replay: differences too small to be refused must not be able to steer the policy.
-        trace = own_schedules.Trace.of(run)
+        trace = advice.Trace.of(run)
         policy = greedy_policy(case.world.model, trace.q)
         quality = case.yardstick.quality(policy)
         return {
@@ -94,7 +92,7 @@ class Exploration(Learning):
                 "explored": float(trace.explored.any()),
                 "late_exploring": trace.late_exploring,
             },
-            "findings": tuple(own_schedules.advice(case, run, trace, quality)),
+            "findings": tuple(advice.findings(case, run, trace, quality)),
             "data": data | {"policy": policy.tolist(), "spans": _spans(trace)},
         }
 
@@ -102,7 +100,7 @@ class Exploration(Learning):
         """Where every step costs, zeros lure a greedy learner everywhere. That earns nothing."""
         policy = scoring.ramp(record.quality) if record.measures.get("explored") else 0.0
         late = record.measures.get("late_exploring", 1.0)
-        calm = float(np.interp(late, (own_schedules.MOSTLY_GREEDY, _MOSTLY_EXPLORING), (1, 0)))
+        calm = float(np.interp(late, (advice.MOSTLY_GREEDY, _MOSTLY_EXPLORING), (1, 0)))
         return {"policy": policy, "exploitation": policy * calm}
 
     def figures(self, case: Case, record: Record) -> list[Figure]:
@@ -121,7 +119,7 @@ class Exploration(Learning):
                 "raise scoring.none_at above that"
             )
         # A generated maze has met a test of its own, and must not be refused by chance.
-        poor = _sound_miss(case, scoring) if case.points else None
+        poor = _quality_of_first_miss(case, scoring) if case.points else None
         if poor is not None and not self.suits(case):
             return (
                 f"even a correct solution loses points on this maze (quality {poor:.2f}); "
@@ -146,8 +144,8 @@ class Exploration(Learning):
         )
 
 
-def _sound_miss(case: Case, scoring: Scoring) -> float | None:
-    """The quality of the first run of a sound learner that falls short."""
+def _quality_of_first_miss(case: Case, scoring: Scoring) -> float | None:
+    """Of the first run of a correct solution that loses points, if one does."""
     steps = max(1, round(_FALLING * case.parameters.budget))
     for seed in range(_RUNS):
         for learner in (_thorough, _hasty):
@@ -206,7 +204,7 @@ def _timid(case: Case, rng: random.Random, epsilon: float) -> Learned:
     )
 
 
-def _spans(trace: own_schedules.Trace) -> list[list[float]]:
+def _spans(trace: advice.Trace) -> list[list[float]]:
     """For equal spans of the run: the last step, then the mean |TD error|, alpha and exploring."""
     count = len(trace.alphas)
     columns = (np.abs(trace.td_errors), trace.alphas, trace.explored)
@@ -221,14 +219,15 @@ def _spans(trace: own_schedules.Trace) -> list[list[float]]:
 
 
 def _curves(spans: list[list[float]], budget: int) -> list[Figure]:
-    steps, td_errors, alphas, exploring = zip(*spans, strict=True)
+    steps, td_errors, step_sizes, exploring = zip(*spans, strict=True)
     caption = (
-        f"It stopped after {steps[-1]:,} of {budget:,} steps. The error falls as the actions being "
-        "taken become known. If the floor slips, it stays above zero however good the table."
+        f"Your agent stopped after {steps[-1]:,} of {budget:,} steps. The TD error falls as it "
+        "learns the values of the actions that it takes. In a slippery maze it never reaches zero, "
+        "even with a perfect table."
     )
     errors = [Series("Yours", steps, td_errors)]
-    rates = [Series("Alpha", steps, alphas), Series("Steps not greedy", steps, exploring)]
-    note = "A random action may be the greedy one, so fewer steps explore than epsilon says."
+    rates = [Series("Alpha", steps, step_sizes), Series("Steps not greedy", steps, exploring)]
+    note = "A random action can be the best one too, so the share of other steps is below epsilon."
     return [
         CurveFigure("TD error", caption, "Steps", "Mean size of the TD error", errors),
         CurveFigure("Schedules", note, "Steps", "Mean", rates),

@@ -58,7 +58,7 @@ class Forager(Interface):
         passed = {"episodes": given.lives, "memory": given.memory, "decay": given.decay}
         record, run = examine(trial, _meadow(given), passed)
         if run and np.isfinite(run.position_values).all():
-            return record.model_copy(update=_foraging(run))
+            return record.but(**_foraging(run))
         return record
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:

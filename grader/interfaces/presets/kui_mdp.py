@@ -15,8 +15,9 @@ from grader.core.records import Failure, Finding, Record
 from grader.core.seeds import PUBLIC, derive
 from grader.core.settings import Scoring, Settings
 from grader.diagnosis.kui.policy import SWAPPED, CellPolicy
-from grader.diagnosis.planning import endless, maze_probes, pictures
-from grader.diagnosis.planning.problem import Problem, as_choices, problem_of
+from grader.diagnosis.planning import endless, maze_probes
+from grader.diagnosis.planning.figures import policy_figure
+from grader.diagnosis.planning.problem import Problem, as_choices, loosest_threshold, problem_of
 from grader.figures.kinds import Figure, GridFigure, Panel
 from grader.findings.naming import Mistake
 from grader.interfaces.base import Interface
@@ -106,7 +107,7 @@ class KuiMdp(Interface):
         answers = {name: run.answer for name, run in runs.items() if run.answer}
         record = _joined(runs)
         if first.record.failure and not answers:
-            return record.model_copy(update={"failure": endless.advised(first.record.failure)})
+            return record.but(failure=endless.advised(first.record.failure))
         problems = {name: _problem(case, name) for name in runs}
         policies = {name: one.policy(problems[name].decisions) for name, one in answers.items()}
         shares = {name: problems[name].share(as_choices(one, 4)) for name, one in policies.items()}
@@ -119,7 +120,7 @@ class KuiMdp(Interface):
         }
         if any(one.code == endless.TIES.code for one in findings):  # No computer would finish it.
             measured["may_vary"] = first.record.may_vary
-        return record.model_copy(update=measured)
+        return record.but(**measured)
 
     def hurdles(self, case: Case, trial: Trial) -> list[Hurdle]:
         problems = (*maze_probes.general(trial.fresh), maze_probes.WAITING, maze_probes.FALLING)
@@ -144,7 +145,7 @@ class KuiMdp(Interface):
         panel = Panel("Optimal values", values=_problem(case, VALUE).solution.values.tolist())
         values = GridFigure("Values", f"For gamma {case.parameters.gamma:g}.", case.world, [panel])
         policies = (
-            pictures.policy(case.world, _problem(case, name), as_choices(np.array(one), 4), title)
+            policy_figure(case.world, _problem(case, name), as_choices(np.array(one), 4), title)
             for name, title in _TITLES.items()
             if (one := record.data.get(name))
         )
@@ -178,8 +179,7 @@ def _problem(case: Case, algorithm: str) -> Problem:
     """The older form gives policy iteration no epsilon, and neither form may be the harder one."""
     given: Parameters = case.parameters
     own = given.evaluation_epsilon if algorithm == POLICY else 0.0
-    # The textbook's threshold, epsilon (1 - gamma) / gamma, is the looser one below gamma 0.5.
-    threshold = given.epsilon * max(1, (1 - given.gamma) / given.gamma)
+    threshold = loosest_threshold(given.epsilon, given.gamma)
     return problem_of(case.maze, given.gamma, max(threshold, own))
 
 
@@ -203,8 +203,7 @@ def _run(trial: Trial, algorithm: str, problem: Problem, epsilon: float) -> Run[
 
 def _choices(trial: Trial, algorithm: str, seconds: float, problem: Problem) -> Bools | None:
     """The policy for a probe, or None if there is none within the time."""
-    limits = trial.limits.model_copy(update={"seconds": seconds})
-    public = replace(trial, limits=limits, seed=derive(PUBLIC, "kui-mdp"))
+    public = replace(trial, limits=trial.limits.lasting(seconds), seed=derive(PUBLIC, "kui-mdp"))
     answer = _run(public, algorithm, problem, maze_probes.EPSILON).answer
     return as_choices(answer.policy(problem.decisions), 4) if answer else None
 
@@ -246,7 +245,7 @@ def _findings(
             finding = _wrong_policy(trial, name, problem, run.answer)
         else:
             continue
-        yield finding.model_copy(update={"subject": _TITLES[name], "check": name})
+        yield finding.but(subject=_TITLES[name], check=name)
 
 
 def _wrong_policy(trial: Trial, algorithm: str, problem: Problem, answer: Answer) -> Finding:
@@ -273,7 +272,7 @@ def _passed_off(case: Case, answers: Mapping[str, Answer]) -> list[Finding]:
     match [answer.queries for answer in answers.values()]:
         case [[int(count), int(digest)], second] if second == [count, digest]:
             if count // (4 * len(case.maze.cells)) >= _LEAST_PASSES:
-                return [_SAME_ALGORITHM.found().model_copy(update={"staff_only": True})]
+                return [_SAME_ALGORITHM.found().but(staff_only=True)]
     return []
 
 

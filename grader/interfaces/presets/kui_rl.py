@@ -13,9 +13,8 @@ from grader.cases.controls import Controls, controls_of, plain_controls
 from grader.cases.quality import Yardstick
 from grader.core.records import Finding, Record
 from grader.core.settings import Scoring, Settings
-from grader.diagnosis.kui import deadline, unsupported
-from grader.diagnosis.kui import learner as kui_learner
-from grader.diagnosis.kui.learner import Learner
+from grader.diagnosis.kui import better_than_experience, deadline
+from grader.diagnosis.kui.causes import KuiRun, describe, kept_table, optimum
 from grader.diagnosis.kui.policy import CellPolicy, missing_states
 from grader.diagnosis.kui.training import NO_STEPS
 from grader.diagnosis.kui.updates import UpdateRule, Watched
@@ -120,7 +119,7 @@ def _measured(yardstick: Yardstick, controls: Controls, trial: Trial, run: Run[A
         return run.record
     if (problem := run.answer.problem(yardstick.decisions)) is not None:
         return _no_policy(trial, run, run.answer.oddity or problem, _HINTS.get(run.answer.kind))
-    learner = _learner(yardstick, controls, run, trial)
+    learner = _in_real_directions(yardstick, controls, run, trial)
     value = yardstick.return_of(learner.policy)
     quality = yardstick.quality_of_return(value)
     data = {"policy": learner.policy.tolist(), **comparisons.experience_data(learner.experience)}
@@ -136,10 +135,12 @@ def _no_policy(trial: Trial, run: Run[Answer], problem: str, hint: str | None) -
     record = trial.bad_answer(run, problem)
     if not (hint and record.failure):
         return record
-    return record.model_copy(update={"failure": record.failure.model_copy(update={"hint": hint})})
+    return record.but(failure=record.failure.but(hint=hint))
 
 
-def _learner(yardstick: Yardstick, controls: Controls, run: Run[Answer], trial: Trial) -> Learner:
+def _in_real_directions(
+    yardstick: Yardstick, controls: Controls, run: Run[Answer], trial: Trial
+) -> KuiRun:
     """The run, with its actions turned into the directions that they stand for."""
     answer, seen, seconds = run.answer, run.experience, trial.limits.seconds
     assert answer and seen is not None
@@ -151,25 +152,25 @@ def _learner(yardstick: Yardstick, controls: Controls, run: Run[Answer], trial: 
     outcomes = controls.outcomes(plain).astype(np.intc).take(seen.outcomes)
     used_the_clock = _NEARLY_ALL * seconds < run.clock.readings[0] <= seconds
     seen = replace(seen, model=plain, outcomes=outcomes)
-    return Learner(
+    return KuiRun(
         yardstick, seen, policy, swapped, policies[0], watched, used_the_clock, Source(trial.files)
     )
 
 
-def _findings(learner: Learner, quality: float) -> list[Finding]:
+def _findings(learner: KuiRun, quality: float) -> list[Finding]:
     if quality < GOOD:
         return [learner.cause() if len(learner.experience) else NO_STEPS.found()]
-    flags = unsupported.flags(learner.yardstick, learner.experience, learner.policy)
+    flags = better_than_experience.flags(learner.yardstick, learner.experience, learner.policy)
     return [*missing_states(learner.policy), *flags]
 
 
-def _table_data(learner: Learner, form: str) -> dict[str, Any]:
+def _table_data(learner: KuiRun, form: str) -> dict[str, Any]:
     if not learner.watched:
         return {}
     return {
         "form": form,
         "table_name": learner.watched.name,
-        "table": kui_learner.kept_table(learner.watched, learner.experience),
+        "table": kept_table(learner.watched, learner.experience),
         "rule": learner.rule._asdict() if learner.rule else None,
     }
 
@@ -184,7 +185,7 @@ def _table_figures(case: Case, data: dict[str, Any]) -> list[Figure]:
         compiled(case.maze, _CONVENTIONS[data["form"]]).model,
         np.array(data["table"], float),
     )
-    exact = np.where(np.isnan(theirs), np.nan, kui_learner.optimum(model, gamma).q)
+    exact = np.where(np.isnan(theirs), np.nan, optimum(model, gamma).q)
     caption = (
         f"Your table `{data['table_name']}`, beside the exact values for gamma {gamma:g}. Learnt "
         "values are only estimates: what matters is that the best action has the highest one. "
@@ -199,7 +200,7 @@ def _table_figures(case: Case, data: dict[str, Any]) -> list[Figure]:
 
 def _rule_figure(table_name: str, rule: UpdateRule) -> Figure:
     caption = "The grader worked this out from your first updates. It does not affect your points."
-    rows = [(table_name, kui_learner.describe(rule))]
+    rows = [(table_name, describe(rule))]
     return TableFigure("Update rule", caption, ("Table", "What was seen"), rows)
 
 

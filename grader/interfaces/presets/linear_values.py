@@ -13,7 +13,7 @@ from grader.core.records import Record
 from grader.core.seeds import derive
 from grader.core.settings import Scoring, Settings
 from grader.figures.kinds import CurveFigure, Figure, Series, TableFigure
-from grader.interfaces.weights import WeightLearning
+from grader.interfaces.linear_learning import LinearLearning
 from grader.replay import linear
 from grader.replay.exercise import Setting
 from grader.replay.probes import Plan, Prober
@@ -54,7 +54,7 @@ class Corridor:
         return round(1 - float(error), 9) if error < 1 else 0.0
 
 
-class LinearValues(WeightLearning):
+class LinearValues(LinearLearning):
     name = "linear-values"
     expected = Expectations(
         defines="a function `learn(env, features, episodes, alpha, gamma)`",
@@ -130,8 +130,8 @@ def _fit_figure(place: Corridor, weights: Floats) -> Figure:
         Series(f"Degree {degree}", *_curve(place, overfitted, reach=2.0), "dashed"),
     ]
     caption = (
-        f"A polynomial of degree {degree} meets every walked cell exactly, and strays between "
-        "them and beyond. Few weights generalise better."
+        f"A polynomial of degree {degree} fits every cell that was walked, but is far off "
+        "between and beyond them. A fit with fewer weights generalises better."
     )
     return CurveFigure("Fitted values", caption, "Cell", "Value", series)
 

@@ -150,7 +150,7 @@ def _judge(
     elif not solved and tally.is_reflected_in(theirs):
         solved, unsolved = _judge_on_own_model(case, theirs, q)
     faults = {"model": miscounted, "planning": unsolved, "result": gap}
-    findings = (one.model_copy(update={"check": check}) for check, one in faults.items() if one)
+    findings = (one.but(check=check) for check, one in faults.items() if one)
     passed = {"model": not miscounted, "planning": solved, "covered": not gap}
     return {check: float(ok) for check, ok in passed.items()}, tuple(findings)
 

@@ -16,7 +16,7 @@ from grader.figures.kinds import Figure
 from grader.interfaces.control import Parameters
 from grader.interfaces.learning import REPLAYED, Learning, is_usable, nearest_right, rms
 from grader.replay.algorithms import ALGORITHMS
-from grader.replay.examination import Outcome
+from grader.replay.examination import Examined
 from grader.replay.given_policy import usual_actions
 from grader.replay.runs import Run
 from grader.sandbox.failures import Expectations
@@ -48,7 +48,7 @@ class TdEvaluation(Learning):
     algorithm = ALGORITHMS["td-evaluation"]
     arguments = ("policy", "episodes", "alpha", "gamma")
 
-    def assess(self, case: Case, outcome: Outcome, run: Run) -> dict[str, Any]:
+    def assess(self, case: Case, outcome: Examined, run: Run) -> dict[str, Any]:
         truth = _truth_of(case)
         error = rms(run.table[:, 0] - truth.values, truth.visits)
         quality = round(max(0.0, 1 - error / truth.spread), _DIGITS) if is_usable(run) else None

@@ -1,0 +1,1 @@
+"""The `exploration` task, in which students choose their own schedules."""
