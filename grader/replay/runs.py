@@ -99,6 +99,11 @@ class Run:
             compared[setting.world.model.absorbing] = False
         if setting.parking is not None and setting.features is None:
             compared[setting.parking] = False
+        if self.exercise.algorithm.tosses_coins:
+            # Two dicts are often joined over the keys of one. Until a step has led to a state, only
+            # the other may have it, and that says nothing about a run of the usual length.
+            is_reached = np.isin(np.arange(len(compared)), self.real_steps.next_state)
+            compared[~(is_reached | self.table.any(axis=1))] = False
         return compared
 
     @cached_property
