@@ -1,9 +1,10 @@
 """Finds an assignment and reads its file. Every complaint names the file and the key."""
 
+import pickle
 import typing
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, fields
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -81,6 +82,14 @@ class Assignment:
     def error(self, key: str, problem: object) -> UsageError:
         return UsageError(f"{self.folder / FILE}: {key}: {problem}")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Every task carries it. A worker unpacks it, and builds its interfaces, only once."""
+        return _unpickled, (self._pickled,)
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        return pickle.dumps([getattr(self, one.name) for one in fields(self)])
+
     def _homework(self, table: PartTable) -> Homework | None:
         if table.algorithm is None:
             return None
@@ -95,6 +104,11 @@ class Assignment:
             self.own_algorithms.get(table.own_file or ""),
             self.support,
         )
+
+
+@lru_cache(maxsize=8)
+def _unpickled(pickled: bytes) -> Assignment:
+    return Assignment(*pickle.loads(pickled))
 
 
 def shipped_names() -> list[str]:

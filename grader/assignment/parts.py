@@ -99,7 +99,3 @@ class Part:
         alone = len(self.config.part) < 2
         known = self.interface.parameter_names
         return {name: value for name, value in parameters.items() if alone or name in known}
-
-    def __getstate__(self) -> dict[str, Any]:
-        """An interface may hold a class of the instructor's, which each process loads itself."""
-        return {name: value for name, value in vars(self).items() if name != "interface"}

@@ -137,6 +137,10 @@ class Training(Frozen):
     first_wrong: int | None
     """An index into `steps`; None if the tables agree throughout."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Workers are sent it as JSON, which is several times quicker than its many models."""
+        return type(self).model_validate_json, (self.model_dump_json(),)
+
 
 class Finding(Frozen):
     """One diagnosed cause. `message` and `hint` hold no cell, and no value that the agent chose."""

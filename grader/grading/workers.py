@@ -1,6 +1,7 @@
 """The local pool of worker processes."""
 
 import contextlib
+import gc
 import multiprocessing.connection
 import os
 import signal
@@ -56,6 +57,7 @@ class Pool(Executor):
 
 
 def _become_worker(assignment: Assignment, lifeline: multiprocessing.connection.Connection) -> None:
+    gc.freeze()  # Looking for garbage in what it was forked with would copy every page.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
     with contextlib.suppress(Exception):  # The first task meets the same fault, and reports it.

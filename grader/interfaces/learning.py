@@ -79,7 +79,13 @@ class Learning(Interface):
         return Prober(self.exercise, self.setting(case), fresh=trial.fresh)
 
     def measure(self, case: Case, trial: Trial) -> Record:
-        outcome = self._examination(case, trial).outcome()
+        examination = self._examination(case, trial)
+        try:
+            return self._measured(case, examination.outcome())
+        finally:
+            examination.runner.forget()
+
+    def _measured(self, case: Case, outcome: Examined) -> Record:
         # An interface may not have every check of the engine.
         fallback = UPDATE if UPDATE in self.weights else ""
         findings = [

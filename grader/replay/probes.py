@@ -5,6 +5,7 @@ anything to do with truncation or with negative values. Probes are public, and t
 case, so that `check` meets exactly those that grading does.
 """
 
+import functools
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -132,7 +133,7 @@ class Prober:
         max_steps: int,
     ) -> Setting:
         own, passed = self.own, self.exercise.passed
-        wanted = self._drawn(label) | {"n": _N.get(label, 4), "planning_steps": 0}
+        wanted = _drawn(self.fresh, label) | {"n": _N.get(label, 4), "planning_steps": 0}
         wanted[own.length] = episodes * (1 if own.counts_episodes else _STEPS_AN_EPISODE)
         given = {
             name: wanted.get(name, one) if name in passed else one
@@ -155,9 +156,11 @@ class Prober:
             park_after=None if own.length in passed else episodes,
         )
 
-    def _drawn(self, label: str) -> dict[str, float]:
-        """Hundredths, avoiding the round numbers that people write into their code."""
-        rng = random.Random(derive(PUBLIC, "probe", self.fresh, label))
-        choices = ([n for n in range(*span) if n % 2 and n % 5] for span in _RANGES[label])
-        drawn = (each[int(rng.random() * len(each))] / 100 for each in choices)
-        return dict(zip(("alpha", "gamma", "epsilon", "lam"), drawn, strict=True))
+
+@functools.lru_cache(maxsize=256)
+def _drawn(fresh: int, label: str) -> dict[str, float]:
+    """Hundredths, avoiding the round numbers that people write into their code."""
+    rng = random.Random(derive(PUBLIC, "probe", fresh, label))
+    choices = ([n for n in range(*span) if n % 2 and n % 5] for span in _RANGES[label])
+    drawn = (each[int(rng.random() * len(each))] / 100 for each in choices)
+    return dict(zip(("alpha", "gamma", "epsilon", "lam"), drawn, strict=True))

@@ -185,6 +185,11 @@ class Runner:
             self._made[key] = self._run(setting)
         return self._made[key]
 
+    def forget(self) -> None:
+        """Its runs refer back to it, so their arrays would wait for the garbage collector."""
+        self._made.clear()
+        self.trainings.clear()
+
     def callers(self, run: Run) -> Ints | None:
         """For each step, a number for the code that took it. The run is repeated to find out."""
         trial, stage = self._trial_and_stage(run.setting)

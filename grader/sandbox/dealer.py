@@ -22,6 +22,8 @@ _CHUNK_SIZES = (64, 256, 1024)
 """How many outcomes are drawn at once: a pair's first, second and every later time."""
 _FIRST_CHUNKS = 2
 """So many are dealt together, since a request costs as much as hundreds of steps."""
+_SMALL_WORLD = 1000
+"""With at most so many pairs, each is tried often, and memory is no concern: one more is dealt."""
 _STARTS = 128
 _DRAW = np.dtype("<u4")
 _MISMATCH = "The steps that your code reported are not those that the environment took."
@@ -88,7 +90,8 @@ class Dealer:
         if pair in self._chunks:
             return self._queued(pair, *self._draw(pair, 1))
         pairs = (one for one in range(first_pair, first_pair + model.n_actions) if allowed[one])
-        return b"".join([self._queued(one, *self._draw(one, _FIRST_CHUNKS)) for one in pairs])
+        chunks = _FIRST_CHUNKS + (len(allowed) <= _SMALL_WORLD)
+        return b"".join([self._queued(one, *self._draw(one, chunks)) for one in pairs])
 
     def start(self, log: bytes) -> bytes:
         """Replay the log, and answer with the start states of the next episodes."""
@@ -117,7 +120,8 @@ class Dealer:
                     record(outcome)
                     first_pair = after[outcome]
                 else:
-                    first_pair = self._begin(self._restart(entry, entries))
+                    first_pair = self._restart(entry, entries) * n_actions
+                    self._resets.append(len(self._outcomes))
         except (IndexError, TypeError, AttributeError):
             raise Forgery(_MISMATCH) from None
         self._first_pair = first_pair
@@ -137,10 +141,6 @@ class Dealer:
                 self._jumps += 1
                 return state
         raise Forgery(_MISMATCH)
-
-    def _begin(self, state: int) -> int:
-        self._resets.append(len(self._outcomes))
-        return state * self._model.n_actions
 
     def _queued(self, pair: int, slots: bytes, block: bytes) -> bytes:
         self._queues[pair] = bytearray(slots)

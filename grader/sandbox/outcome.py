@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Generic, TypeVar
+from functools import cache, cached_property
+from typing import Any, Generic, TypeVar
 
 from pydantic import FiniteFloat, ValidationError
 
@@ -40,6 +40,12 @@ class _Done(Frozen, Generic[Answer]):
     answer: Answer
     clock: ClockReport
     returned: Returned | None = None
+
+
+@cache
+def _done_with(answer: Any) -> type[_Done[Any]]:
+    """Pydantic would build it anew after each garbage collection."""
+    return _Done[answer]
 
 
 @dataclass(frozen=True)
@@ -125,13 +131,13 @@ class Outcome(Generic[Answer]):
         is_outside = self.ended.form is not None and not crash.frames and not crash.is_bad_call
         return is_outside and not _FROM_A_WRONG_VALUE.isdisjoint(crash.types)
 
-    def _read(self, kind: int, body: bytes, answer: type[Answer]) -> None:
+    def _read(self, kind: int, body: bytes, answer: Any) -> None:
         if len(body) > _MAX_ANSWER_BYTES:
             self._wrong_answer = f"Your answer is larger than {_MAX_ANSWER_BYTES >> 20} MB."
             return
         try:
             if kind == wire.DONE:
-                done = _Done[answer].model_validate_json(body, strict=True)  # type: ignore[valid-type]
+                done = _done_with(answer).model_validate_json(body, strict=True)
                 self.answer, self.clock, self.returned = done.answer, done.clock, done.returned
             else:
                 self._read_crash(Crash.model_validate_json(body, strict=True))
