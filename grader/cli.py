@@ -1,5 +1,6 @@
 """The `grader` command. Each subcommand is the module of its name in `grader.commands`."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -53,6 +54,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every package.
     gc.set_threshold(50_000)  # Importing makes many objects and no garbage.
+    atexit.register(gc.freeze)  # Collecting at the exit took a fifth of a short command's time.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -5,6 +5,7 @@ nothing else that is installed beside the grader is in reach.
 """
 
 import contextlib
+import gc
 import importlib
 import os
 import sys
@@ -82,6 +83,8 @@ class Library:
         for name in _ADJUSTMENTS.keys() & sys.modules.keys():
             _ADJUSTMENTS[name](sys.modules[name])
         switch.intercept_numpy()
+        gc.freeze()  # A run's collections then leave the pages that it shares alone.
+        gc.enable()
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: object = None

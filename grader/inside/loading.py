@@ -4,7 +4,6 @@ A script that only defines things is run whole, as Python would. Any other file,
 the submission that it imports, becomes a module whose names are loaded on first use.
 """
 
-import importlib.abc
 import importlib.util
 import os
 import sys
@@ -103,7 +102,7 @@ class _StudentModule(ModuleType):
         return [*vars(self), *(name for one in statements for name in one.binds - {"*"})]
 
 
-class _Loader(importlib.abc.Loader):
+class _Loader:
     def __init__(self, outline: Outline, is_entry: bool = False, end: int | None = None) -> None:
         self.outline, self._is_entry, self._end = outline, is_entry, end
         self.namespace: Namespace | None = None
@@ -152,7 +151,7 @@ def _loader(module: ModuleType) -> _Loader:
 
 
 def _spec(name: str, loader: _Loader) -> ModuleSpec:
-    spec = ModuleSpec(name, loader, origin=loader.outline.path)
+    spec = ModuleSpec(name, loader, origin=loader.outline.path)  # type: ignore[arg-type]
     spec.has_location = True
     return spec
 

@@ -6,7 +6,6 @@ the exit status). When the socket closes, however the grader died, it kills the 
 """
 
 import contextlib
-import gc
 import json
 import os
 import shutil
@@ -38,7 +37,6 @@ def _serve(control: socket.socket, standard: list[str], scratch: str, settings: 
     library.load_system_libraries()
     confinement = Confinement(root, library, settings["max_abi"])
     library.close_off()
-    gc.freeze()  # A child's collections then leave the shared pages alone.
     control.send(json.dumps(confinement.protection).encode())
     while descriptors := socket.recv_fds(control, 1, 3)[1]:
         pid = os.fork()

@@ -17,7 +17,8 @@ FORCE_VARIABLE = "GRADER_SANDBOX"
 _NEWEST_LANDLOCK = 1000
 
 _BOOT = (
-    "import os, sys; standard = sys.path[:]; sys.path += sys.argv.pop(1).split(os.pathsep); "
+    "import gc, os, sys; gc.disable(); "  # Until `Library.close_off`: importing makes no garbage.
+    "standard = sys.path[:]; sys.path += sys.argv.pop(1).split(os.pathsep); "
     "from grader.inside.disk import switch; switch.intercept(); "
     "from grader.inside.{module} import main; main(standard, *sys.argv[1:])"
 )

@@ -1,6 +1,5 @@
 """What both KUI drivers share: their packages, and reading a policy that is keyed by cells."""
 
-import contextlib
 import enum
 import numbers
 from collections.abc import Mapping, Sequence
@@ -45,8 +44,10 @@ def _by_cell(policy: Mapping[Any, Any]) -> dict[tuple[int, int], Any]:
     """Keys may be states, plain tuples, or tuples with a third field."""
     cells = {}
     for key, value in policy.items():
-        with contextlib.suppress(TypeError, ValueError, IndexError):
+        try:
             cells[int(key[0]), int(key[1])] = value
+        except (TypeError, ValueError, IndexError):
+            continue
     return cells
 
 
@@ -63,6 +64,8 @@ def _look_up(policy: Any, by_cell: dict[tuple[int, int], Any], key: Any) -> Any:
 def _action(value: Any) -> int:
     if value is None:
         return MISSING
+    if isinstance(value, int) and 0 <= value < 4:
+        return int(value)
     if isinstance(value, enum.Enum):
         value = value.value
     if isinstance(value, np.ndarray) and value.size == 1:

@@ -1,5 +1,6 @@
 """Drives value or policy iteration, one a run, as an agent class or as a function."""
 
+import gc
 from collections.abc import Callable, Sequence
 from enum import Enum
 from types import ModuleType
@@ -12,6 +13,7 @@ from kuimaze2.mdp import Rewards
 from grader.inside.crash import MissingEntry
 from grader.inside.drivers import kui_cells
 from grader.inside.pickling import ByReference
+from grader.inside.reading import without_collecting
 from grader.inside.stepper import Stepper
 
 PACKAGES = kui_cells.PACKAGES
@@ -47,8 +49,11 @@ def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) 
         keys: list[Any] = [kuimaze.State(column, row) for row, column in setup["cells"]]
     elif hasattr(agent := getattr(module, _CLASSES[algorithm], None), "find_policy"):
         assert agent
-        policy = agent(MDPProblem(setup, queries), setup["gamma"], setup["epsilon"]).find_policy()
-        keys = [kuimaze2.State(*cell) for cell in setup["cells"]]
+        with without_collecting():
+            env = MDPProblem(setup, queries)
+            gc.freeze()
+        keys = env.get_states()
+        policy = agent(env, setup["gamma"], setup["epsilon"]).find_policy()
     else:
         raise MissingEntry
     return kui_cells.read_policy(policy, keys) | {"queries": queries.summary()}
@@ -63,9 +68,13 @@ class Queries:
     def summary(self) -> list[int] | None:
         return [self._count, self._digest] if self._count < _MOST_NOTED else None
 
-    def note_those_to(self, env: Any) -> None:
-        """On a large maze a planner asks millions of times, so the noting ends after a while."""
-        successors = _remembering(env.get_next_states_and_probs, list(env.get_actions(None)))
+    def note_those_to(self, env: Any, answers: dict[Any, Any]) -> None:
+        """On a large maze a planner asks millions of times, so the noting ends after a while.
+
+        `answers` are those that are known already, by state and action.
+        """
+        actions = list(env.get_actions(None))
+        successors = _remembering(env.get_next_states_and_probs, actions, answers)
 
         def get_next_states_and_probs(state: Any, action: Any) -> list[Any]:
             self._count += 1
@@ -78,9 +87,10 @@ class Queries:
         env.get_next_states_and_probs = get_next_states_and_probs
 
 
-def _remembering(successors: Successors, actions: Sequence[Any]) -> Successors:
+def _remembering(
+    successors: Successors, actions: Sequence[Any], answers: dict[Any, Any]
+) -> Successors:
     """Works each state's answers out once: a planner asks the same in every sweep."""
-    answers: dict[Any, Any] = {}
 
     def get_next_states_and_probs(state: Any, action: Any) -> Any:
         try:
@@ -114,7 +124,18 @@ class MDPProblem(ByReference, kuimaze2.MDPProblem):
                 return float(step)
 
         vars(self)["get_reward"] = get_reward  # This is quicker than a method.
-        queries.note_those_to(self)
+        queries.note_those_to(self, self._all_answers())
+
+    def _all_answers(self) -> dict[Any, Any]:
+        """What `get_next_states_and_probs` gives, in a third of the time that asking it takes."""
+        slips = [self._actions_model.get_actions_probs(action) for action in kuimaze2.Action]
+        ways = [[(int(move), chance) for move, chance in slip.items()] for slip in slips]
+        return {
+            state: [[(reached[move], chance) for move, chance in way] for way in ways]
+            for state, reached in zip(
+                self._states, map(self._successors, self._states), strict=True
+            )
+        }
 
 
 class MDPMaze(ByReference, kuimaze.MDPMaze):
@@ -127,4 +148,4 @@ class MDPMaze(ByReference, kuimaze.MDPMaze):
             rewards[row][column] = reward
         probs = [setup["slip"][way] for way in ("forward", "left", "right", "backward")]
         super().__init__(pixels, probs=probs, node_rewards=rewards)
-        queries.note_those_to(self)
+        queries.note_those_to(self, {})

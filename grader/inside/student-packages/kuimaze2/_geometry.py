@@ -47,7 +47,8 @@ class State(MazeVec):
     __slots__ = ("__hash__",)
 
     def __init__(self, r: int = 0, c: int = 0) -> None:
-        super().__init__(r, c)
+        object.__setattr__(self, "r", r)
+        object.__setattr__(self, "c", c)
         object.__setattr__(self, "__hash__", hash((r, c)).__index__)
 
     def __eq__(self, other: object) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntFlag
-from functools import cached_property
+from functools import cache, cached_property
 from os import PathLike
 from typing import Self
 
@@ -63,7 +63,7 @@ class Map:
     """A grid of cells. Everything outside it counts as wall."""
 
     def __init__(self, cells: Iterable[Cell] | None = None) -> None:
-        by_row = sorted(cells or (), key=lambda cell: tuple(cell.position))
+        by_row = sorted(cells or (), key=lambda cell: (cell.position.r, cell.position.c))
         self.cell_at = {cell.position: cell for cell in by_row}
         self._free = {(at.r, at.c): at for at, cell in self.cell_at.items() if cell.is_free()}
 
@@ -72,7 +72,7 @@ class Map:
         """Read rows of `.#SGD`. Blank lines are dropped, and short rows are filled with walls."""
         lines = [line.strip() for line in input.splitlines() if line.strip()]
         width = max(map(len, lines), default=0)
-        return cls.from_roles([[Role(char) for char in line.ljust(width, "#")] for line in lines])
+        return cls.from_roles([list(map(_role, line.ljust(width, "#"))) for line in lines])
 
     @classmethod
     def from_file(cls, fpath: str | PathLike[str]) -> Self:
@@ -84,7 +84,9 @@ class Map:
     def from_roles(cls, rows: Sequence[Sequence[Role]]) -> Self:
         """Build a map from its roles, row by row. Cells get a border wherever they face a wall."""
         roles = {(r, c): role for r, row in enumerate(rows) for c, role in enumerate(row)}
-        return cls(Cell(State(*at), role, _border(roles, *at)) for at, role in roles.items())
+        wall = Role.WALL
+        free = {at for at, role in roles.items() if role is not wall}
+        return cls(Cell(State(*at), role, _border(free, *at)) for at, role in roles.items())
 
     @property
     def width(self) -> int:
@@ -149,25 +151,35 @@ class Map:
     def get_transition_result(self, state: State, action: int) -> State:
         """Where `action` leads without slip. A blocked move stays in place."""
         cell = self[state]
-        here = cell.position
-        if not cell.is_free() or cell.border.prevents_action(action):
-            return here
-        move = ACTIONS[action].to_vec()
-        return self._free.get((here.r + move.r, here.c + move.c), here)
+        is_blocked = not cell.is_free() or cell.border.prevents_action(action)
+        return cell.position if is_blocked else self._results(state)[action]
 
     def accessible_neighbor_states(self, state: State) -> list[State]:
         """The cells one move away, clockwise from up."""
         possible = (action for action in ACTIONS if self.transition_possible(state, action))
         return [self.get_transition_result(state, action) for action in possible]
 
+    def _results(self, state: State) -> list[State]:
+        """`get_transition_result` for each action."""
+        cell, find = self[state], self._free.get
+        here, closed = cell.position, int(cell.border) if cell.is_free() else 15
+        r, c = here.r, here.c
+        return [
+            here if closed & 1 else find((r - 1, c), here),
+            here if closed & 2 else find((r, c + 1), here),
+            here if closed & 4 else find((r + 1, c), here),
+            here if closed & 8 else find((r, c - 1), here),
+        ]
+
     def _states_with(self, role: Role) -> set[State]:
         return {cell.position for cell in self if cell.role is role}
 
 
-def _border(roles: dict[tuple[int, int], Role], r: int, c: int) -> Border:
-    sides = 0
-    for action in ACTIONS:
-        move = action.to_vec()
-        if roles.get((r + move.r, c + move.c), Role.WALL) is Role.WALL:
-            sides |= 1 << action
-    return Border(sides)
+_role = cache(Role)
+_BORDERS = tuple(map(Border, range(16)))
+
+
+def _border(free: set[tuple[int, int]], r: int, c: int) -> Border:
+    top, right = (r - 1, c) not in free, (r, c + 1) not in free
+    bottom, left = (r + 1, c) not in free, (r, c - 1) not in free
+    return _BORDERS[top + 2 * right + 4 * bottom + 8 * left]

@@ -82,7 +82,7 @@ class MDP:
         if self.is_terminal(state):
             return [None] * len(ACTIONS)
         if state not in self._moves:
-            self._moves[state] = [self._map.get_transition_result(state, a) for a in ACTIONS]
+            self._moves[state] = self._map._results(state)
         return self._moves[state]
 
 
