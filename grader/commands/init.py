@@ -51,11 +51,12 @@ def init(folder: Path, source: str, address: str | None) -> None:
 
 def _from_solution(folder: Path, solution: Path, address: str | None) -> bool:
     from grader.authoring import course_folder
-    from grader.authoring.inference.account import print_account
     from grader.authoring.inference.homework import infer
+    from grader.authoring.inference.printing import print_homework
 
     homework = infer(solution)
-    course_folder.create(folder, course_folder.with_tools(homework.files, (), address))
-    print_account(homework)
+    files = course_folder.with_tools(homework.files, homework.libraries.installed, address)
+    course_folder.create(folder, files)
+    print_homework(homework)
     click.echo(f"Wrote the assignment to {folder}.")
     return homework.is_complete

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from grader.core.records import Failure
 from grader.repair import roles
 from grader.repair.roles import Trace
 from grader.sandbox.hurdles import CLEARED, Aspect, Hurdle, Score
@@ -26,6 +27,7 @@ class Result(NamedTuple):
     crash: Sequence[tuple[str, int]] = ()
     """The traceback, outermost first."""
     error: str = ""
+    failure: Failure | None = None
 
 
 class _Enough(BaseException):
@@ -85,7 +87,9 @@ def _failed(result: Result, run: Run[Any], trace: Trace, trial: Trial) -> Result
     if failure is None:
         return result
     frames = (one.location for one in failure.frames)
-    result = result._replace(crash=list(map(trial.files.position, frames)), error=failure.text)
+    result = result._replace(
+        crash=list(map(trial.files.position, frames)), error=failure.text, failure=failure
+    )
     if failure.status in ("timeout", "memory"):
         return result._replace(score=Score(Aspect.ENDLESS), effort=_EFFORT_A_TIMEOUT)
     if trace.diverged:

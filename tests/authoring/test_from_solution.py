@@ -9,8 +9,8 @@ import pytest
 from harness import grader, write
 from notebooks import notebook
 
-from grader.authoring.inference.account import print_account
 from grader.authoring.inference.homework import infer
+from grader.authoring.inference.printing import print_homework
 from grader.core.errors import UsageError
 
 IMPORTS = "import random\nimport numpy as np\n"
@@ -65,7 +65,7 @@ def value_iteration(T, R, gamma, tol):
 def inferred(folder, source, capsys):
     """The parts, the files as text, and what is printed."""
     homework = infer(write(folder, {"hw.py": IMPORTS + textwrap.dedent(source)}) / "hw.py")
-    print_account(homework)
+    print_homework(homework)
     files = {name: data.decode() for name, data in homework.files.items()}
     printed = " ".join(capsys.readouterr().out.split())
     assert homework.is_complete == ("earns full marks" in printed)

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from grader.authoring.inference import answers, records
 from grader.authoring.inference.arguments import Arguments
-from grader.authoring.inference.code import parameters, returned
+from grader.authoring.inference.draft import as_code
 from grader.authoring.inference.rates import EPISODE, ONCE, STEP_COUNT
 from grader.authoring.inference.roles import CLOCK, STEP, role, snake_case
 from grader.authoring.inference.subjects import step_roles
+from grader.authoring.inference.syntax import parameters, returned
 from grader.inside.effects import callee
 
 _STEP = "next_state, reward, terminated, truncated, _ = env.step(action)"
@@ -19,6 +20,7 @@ _BEGINS = re.compile(
     r"(start|begin|new|reset|init)\w*(episode|trace|elig)|episode_(start|begin)|reset$"
 )
 _ENDS = re.compile(r"(end|stop|finish|after)\w*episode|episode_(end|done|over)")
+_WHEN = {"begin": "before each episode", "step": "before each step", "end": "after each episode"}
 _ALL_STEPS = "10 * episodes"
 """What a schedule is told of the length of the training, which nobody knows beforehand."""
 
@@ -30,7 +32,7 @@ class Loop:
     def __init__(self, arguments: Arguments) -> None:
         self._arguments, self._draft = arguments, arguments.draft
         self._subject = subject = arguments.draft.subject
-        self._receiver = "agent" if subject.owner else arguments.student
+        self._receiver = "agent" if subject.owner else "student"
         self._update = subject.calls["update"]
         self._takes = set(step_roles(self._update))
         is_bundled = self._takes & {"transition", "history"}
@@ -82,6 +84,8 @@ class Loop:
 
     def _with_callbacks(self) -> list[str]:
         calls = self._subject.calls
+        choosing = as_code(calls[job].name for job in ("start", "update") if job in calls)
+        self._draft.rules.append(f"Return the action to take next from {choosing}.")
         if "start" in calls:
             first = self._call(calls["start"], {"state": ["env.reset()[0]"]})
         else:
@@ -116,15 +120,25 @@ class Loop:
         """A function that is handed the table may change it, or return it, or return one entry."""
         call, tables = self._call(self._update, self._values()), self._arguments.tables
         items = returned(self._update)
-        if self._subject.owner or not items:
+        if not items or (
+            self._subject.owner and self._subject.code.stores(self._update, self._subject.owner)
+        ):
             return call
         own = [tables.get(callee(item)) for item in items]
         if all(own):
+            self._draft.rules.append(f"`{self._update.name}` returns what it has updated.")
             return f"{', '.join(map(str, own))} = {call}"
-        table = next(iter(tables.values()), "q")
+        table = self._subject.own_table or next(iter(tables.values()), "q")
         entry = f"{table}[state]" + "[action]" * (not self._draft.evaluates)
-        ways = [f"{entry} = {call}", call, f"{table} = {call}", f"{entry} += {call}"]
-        return self._arguments.choices.of("what the update returns", ways)
+        ways = {
+            f"{entry} = {call}": "returns the entry's new value",
+            call: "changes the table in place",
+            f"{table} = {call}": "returns the updated table",
+            f"{entry} += {call}": "returns the amount to add to the entry",
+        }
+        line = self._arguments.choices.of("what the update returns", ways)
+        self._draft.rules.append(f"`{self._update.name}` {ways[line]}.")
+        return line
 
     def _values(self) -> dict[str, Sequence[str]]:
         """The options for each part of a step."""
@@ -167,7 +181,14 @@ class Loop:
         self.called.append(
             (function, EPISODE if function is self._subject.calls.get("end") else every)
         )
-        return self._arguments.call(f"{self._receiver}.{function.name}", wanted, steps)
+        receiver = self._receiver
+        if self._subject.chooser and function is self._subject.calls["act"]:
+            receiver = "chooser"
+            table = self._subject.own_table or self._draft.gap(
+                "table", "where the agent's table is"
+            )
+            steps |= {one.name: [table] for one in wanted if role(one.name) == "table"}
+        return self._arguments.call(f"{receiver}.{function.name}", wanted, steps)
 
     def _find_hooks(self) -> None:
         """Methods that the course's loop calls around episodes, or to change a rate."""
@@ -185,9 +206,7 @@ class Loop:
     def _add_hook(self, method: ast.FunctionDef, when: str, clocks: dict[str, str | None]) -> None:
         arguments = self._arguments
         may_forget = method.name == "reset"  # It may clear the table, and not just the traces.
-        if not arguments.choices.of(
-            f"whether to call {method.name}", [True, False][:: 1 - 2 * may_forget]
-        ):
+        if not arguments.choices.of(f"whether to call {method.name}", [not may_forget, may_forget]):
             return
         if when == "end" and "episode" in clocks.values():
             when = "begin"
@@ -201,6 +220,7 @@ class Loop:
         self._hooks[when].append(arguments.call(f"agent.{method.name}", parameters(method), steps))
         self._hooks[when] += ["step += 1"] * (when == "step")
         self._draft.hooks.append(method)
+        self._draft.rules.append(f"`{method.name}` is called {_WHEN[when]}.")
         self.called.append((method, STEP_COUNT if when == "step" else EPISODE))
 
 
@@ -209,7 +229,7 @@ def make_agent(arguments: Arguments) -> Called:
     subject, body = arguments.draft.subject, arguments.draft.body
     if not subject.owner:
         return []
-    target = f"{arguments.student}.{subject.owner.name}"
+    target = f"student.{subject.owner.name}"
     made = subject.code.constructors(subject.owner)[::-1]
     by_keyword = not any(one.args.vararg for one in made)
     line = f"agent = {arguments.call(target, subject.constructor, by_keyword=by_keyword)}"
@@ -224,6 +244,10 @@ def make_agent(arguments: Arguments) -> Called:
         call = arguments.call(f"agent.{init.name}", parameters(init))
         body.append(call)
         made.append(init)
+    if subject.chooser:
+        wanted = subject.code.constructor_parameters(subject.chooser)
+        body.append(f"chooser = {arguments.call(f'student.{subject.chooser.name}', wanted)}")
+        made += subject.code.constructors(subject.chooser)
     arguments.draft.kept += made
     return [(one, ONCE) for one in made]
 

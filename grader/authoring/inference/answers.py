@@ -5,10 +5,11 @@ import json
 import re
 from collections.abc import Iterator
 
+from grader.authoring.inference import records
 from grader.authoring.inference.arguments import Arguments
-from grader.authoring.inference.code import parameters, returned
 from grader.authoring.inference.roles import role, snake_case
 from grader.authoring.inference.subjects import Subject, step_roles
+from grader.authoring.inference.syntax import assigned, parameters, returned
 from grader.inside.effects import callee
 
 _TABLE_ROLES = ("table", "values")
@@ -47,7 +48,7 @@ def of_a_learner(arguments: Arguments, items: list[ast.expr]) -> str:
 def of_a_planner(arguments: Arguments, items: list[ast.expr]) -> str:
     """The grader tells values from a policy, in either order."""
     subject = arguments.draft.subject
-    stored = [name for name in _attributes(subject) if role(name) in (*_TABLE_ROLES, "policy")]
+    stored = [name for name in subject.attributes if role(name) in (*_TABLE_ROLES, "policy")]
     stored.sort(key=lambda name: role(name) != "values")
     methods = [one.name for one in _getters(subject, 1)] + [one.name for one in _policies(subject)]
     entries = _entries(subject, items[0]) if len(items) == 1 else ()
@@ -71,31 +72,27 @@ def _roles_in(item: ast.expr) -> set[str | None]:
 def _entries(subject: Subject, item: ast.expr) -> Iterator[tuple[str, set[str | None]]]:
     """Of a dict or a record that is returned: how each is read, and what it sounds like."""
     if isinstance(item, ast.Name):
-        own = (one for one in ast.walk(subject.calls["run"]) if isinstance(one, ast.Assign))
-        item = next((one.value for one in own if callee(one.targets[0]) == item.id), item)
+        pairs = assigned(ast.walk(subject.calls["run"]))
+        item = next((value for target, value in pairs if callee(target) == item.id), item)
     match item:
         case ast.Dict(keys, values):
             for key, value in zip(keys, values, strict=True):
                 if isinstance(key, ast.Constant) and isinstance(key.value, str):
                     yield f"[{json.dumps(key.value)}]", {role(key.value), role(callee(value))}
-        case ast.Call(ast.Name(maker), [], keywords) if maker == "dict" or maker[0].isupper():
-            for one in keywords:
-                if one.arg:
-                    way = f'["{one.arg}"]' if maker == "dict" else f".{one.arg}"
-                    yield way, {role(one.arg), role(callee(one.value))}
-
-
-def _attributes(subject: Subject) -> list[str]:
-    """Those that an object of the class is given."""
-    stored = (one for one in subject.nodes if isinstance(one, ast.Attribute))
-    own = (one for one in stored if callee(one.value) == "self" and isinstance(one.ctx, ast.Store))
-    return list(dict.fromkeys(one.attr for one in own)) if subject.owner else []
+        case ast.Call(ast.Name(maker), values, keywords) if maker == "dict" or maker[0].isupper():
+            names = (one.fields for one in records.defined_in(subject.code) if one.name == maker)
+            given = dict(zip(next(names, ()), values, strict=False))
+            for name, value in (
+                given | {one.arg: one.value for one in keywords if one.arg}
+            ).items():
+                way = f'["{name}"]' if maker == "dict" else f".{name}"
+                yield way, {role(name), role(callee(value))}
 
 
 def _changed(subject: Subject) -> list[str]:
     """The attributes that may be tables."""
     indexed = {callee(one.value) for one in subject.nodes if isinstance(one, ast.Subscript)}
-    return [name for name in _attributes(subject) if name in indexed or role(name) in _TABLE_ROLES]
+    return [name for name in subject.attributes if name in indexed or role(name) in _TABLE_ROLES]
 
 
 def _getters(subject: Subject, count: int) -> list[ast.FunctionDef]:

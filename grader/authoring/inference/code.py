@@ -7,11 +7,12 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, TypeGuard
 
-from grader.authoring.inference.index import Definition, Index, walk
+from grader.authoring.inference.index import Definition, Index
 from grader.authoring.inference.roles import role
 from grader.authoring.inference.solution import Module
+from grader.authoring.inference.syntax import Parameter, parameters, walk
 from grader.inside.effects import callee
 
 UNKNOWN: Any = object()
@@ -23,13 +24,6 @@ _ARITHMETIC = {
     ast.Div: operator.truediv,
     ast.Pow: math.pow,
 }
-
-
-class Parameter(NamedTuple):
-    name: str
-    default: ast.expr | None
-    function: ast.FunctionDef
-    by_keyword: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +125,15 @@ class Code:
             found += [one for one in dict.fromkeys(called) if one not in found]
         return found
 
+    def stores(self, method: ast.FunctionDef, owner: ast.ClassDef) -> bool:
+        """Whether it may change anything, unlike a method that only works out a number."""
+        nodes = list(walk(self.reach([method], owner)))
+        targets = (one for one in nodes if isinstance(one, ast.Subscript | ast.Attribute))
+        commands = (one.value for one in nodes if isinstance(one, ast.Expr))
+        return any(isinstance(one.ctx, ast.Store) for one in targets) or any(
+            isinstance(one, ast.Call) for one in commands
+        )
+
     def is_world(self, kind: ast.ClassDef) -> bool:
         methods = self.methods(kind)
         return "reset" in methods and "step" in methods and len(parameters(methods["step"])) < 2
@@ -152,13 +155,46 @@ class Code:
 
     def given_to(self, called: str, parameter: Parameter) -> Any:
         """The plain value that the solution passes for a parameter, or else its default."""
+        values = (self.value(one, one.lineno) for one in self.passed_to(called, parameter))
+        return next((value for value in values if value is not UNKNOWN), UNKNOWN)
+
+    def passed_to(self, called: str, parameter: Parameter) -> Iterator[ast.expr]:
+        """What each call passes for a parameter, and then its default."""
         names = [one.name for one in parameters(parameter.function)]
         for call in self.calls_of(called):
             passed = dict(zip(names, call.args, strict=False))
             passed |= {str(one.arg): one.value for one in call.keywords}
-            if (value := self.value(passed.get(parameter.name), call.lineno)) is not UNKNOWN:
-                return value
-        return self.value(parameter.default)
+            yield from filter(None, [passed.get(parameter.name)])
+        yield from filter(None, [parameter.default])
+
+    def restated(self, node: ast.expr) -> str | None:
+        """The expression as an adapter can write it, if it is made of plain values, lists, and
+        the file's own functions and classes."""
+        if (value := self.value(node, node.lineno)) is not UNKNOWN:
+            return repr(value)
+        match node:
+            case ast.Name(name) if self.namesakes(name):
+                return f"student.{name}"
+            case ast.Name(name) if given := self._assigned_above(name, node.lineno):
+                return self.restated(given)
+            case ast.List(items) | ast.Tuple(items):
+                listed = self._all_restated([("", one) for one in items])
+                form = "({},)" if isinstance(node, ast.Tuple) and items else "[{}]"
+                return None if listed is None else form.format(listed)
+            case ast.Call(ast.Name(name), values, keywords) if self.namesakes(name):
+                pairs = [("", one) for one in values]
+                pairs += [(f"{one.arg}=" if one.arg else "**", one.value) for one in keywords]
+                listed = self._all_restated(pairs)
+                return None if listed is None else f"student.{name}({listed})"
+        return None
+
+    def _all_restated(self, pairs: list[tuple[str, ast.expr]]) -> str | None:
+        texts = [lead + text for lead, one in pairs if (text := self.restated(one))]
+        return ", ".join(texts) if len(texts) == len(pairs) else None
+
+    def _assigned_above(self, name: str, line: float) -> ast.expr | None:
+        values = (one.value for one in self.index.assignments.get(name, ()) if one.value)
+        return next((one for one in reversed(list(values)) if one.lineno < line), None)
 
     def calls_of(self, name: str) -> Sequence[ast.Call]:
         return self.index.calls.get(name, ())
@@ -175,36 +211,17 @@ class Code:
                 return getattr(builtins, kind)(value) if is_number(value) else UNKNOWN
             case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
                 return _worked_out(sign, self.value(left, line), self.value(right, line))
-            case ast.Name(name):
-                above = [one for one in self.index.assignments.get(name, ()) if one.lineno < line]
-                return self.value(above[-1].value, above[-1].lineno) if above else UNKNOWN
+            case ast.Name(name) if given := self._assigned_above(name, line):
+                return self.value(given, given.lineno)
         return UNKNOWN
 
     def entry(self, key: str) -> Any:
-        """The value under this key in any dict that the solution writes out."""
-        value = self.index.entries.get(key)
-        return self.value(value, value.lineno) if value else UNKNOWN
-
-
-def parameters(function: ast.FunctionDef) -> list[Parameter]:
-    """Without `self`."""
-    given = function.args
-    plain = [*given.posonlyargs, *given.args]
-    defaults = [None] * (len(plain) - len(given.defaults)) + given.defaults
-    found = [Parameter(one.arg, d, function) for one, d in zip(plain, defaults, strict=True)]
-    keyword = zip(given.kwonlyargs, given.kw_defaults, strict=True)
-    found += [Parameter(one.arg, default, function, True) for one, default in keyword]
-    return [one for one in found if one.name not in ("self", "cls")]
-
-
-def returned(function: ast.FunctionDef) -> list[ast.expr]:
-    """The items of what its last `return` gives; none if it returns nothing."""
-    inner = [n for n in walk(function.body) if isinstance(n, ast.FunctionDef)]
-    nested = set(walk(inner))
-    returns = [n for n in walk(function.body) if isinstance(n, ast.Return) and n not in nested]
-    values = [one.value for one in returns if one.value and ast.unparse(one.value) != "None"]
-    last = max(values, key=lambda one: one.lineno, default=None)
-    return list(last.elts) if isinstance(last, ast.Tuple) else [last] if last else []
+        """The value that the course first gives to the setting of this name."""
+        for module in self.course:
+            for settings in module.index.settings:
+                if value := settings.get(key):
+                    return Code(module, ()).value(value, value.lineno)
+        return UNKNOWN
 
 
 def is_agent(name: str) -> bool:
@@ -231,5 +248,6 @@ def _of_dataclass(lineage: Sequence[ast.ClassDef]) -> ast.FunctionDef:
     listed = "".join(f", {n}={ast.unparse(v)}" if v else f", {n}" for n, v in names.items())
     body = "".join(f"\n    self.{name} = {name}" for name in names) or " pass"
     (made,) = ast.parse(f"def __init__(self{', *' * bool(names)}{listed}):{body}").body
+    ast.increment_lineno(made, lineage[0].lineno)
     assert isinstance(made, ast.FunctionDef)
     return made

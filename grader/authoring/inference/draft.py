@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from grader.authoring.inference.subjects import Subject
 from grader.authoring.inference.worlds import World
+from grader.core.phrases import joined
 
 FILL_IN = "FILL IN"
 _FIXTURES = """
@@ -17,7 +18,7 @@ _FIXTURES = """
 """.split()
 RESERVED = {
     *_FIXTURES,
-    *"agent mdp q q2 v result settings state action reward step episode".split(),
+    *"agent chooser mdp q q2 v result settings state action reward step episode".split(),
 }
 """Names that an adapter's function uses for itself."""
 _IMPORTS = {
@@ -63,14 +64,19 @@ class Draft:
     hooks: list[ast.FunctionDef] = field(default_factory=list)
     """What the adapter calls besides the subject's own calls."""
     notes: list[str] = field(default_factory=list)
+    """For the instructor."""
+    rules: list[str] = field(default_factory=list)
+    """For the task: what the adapter relies on, and its signatures do not show."""
     gaps: list[str] = field(default_factory=list)
     """What the instructor must fill in."""
-    bugs: list[str] = field(default_factory=list)
-    """Those that show in the solution's text, though its runs may pass."""
+    unused_decays: list[str] = field(default_factory=list)
+    """Rates of decay that it is given, though its text shows no change of epsilon."""
     renamed: dict[str, str] = field(default_factory=dict)
     """The part's name for a parameter of the solution, where that differs."""
     replaced: list[str] = field(default_factory=list)
     """The names that the adapter sets in the student's file."""
+    not_offered: list[str] = field(default_factory=list)
+    """Members of the course's environment or model that the grader's stand-in for it lacks."""
     answer: str = ""
     """The expression that gives the table, or the values and the policy."""
 
@@ -118,3 +124,9 @@ def _wrapped(line: str) -> str:
         kept_whole, _WIDTH, initial_indent=margin, subsequent_indent=margin, break_long_words=False
     )
     return f"{indent}{opening}\n{inside.replace(chr(1), ' ')}\n{indent}{closing}"
+
+
+def as_code(names: Iterable[str]) -> str:
+    """Such as "`a`, `b` and `c`"."""
+    shown = [f"`{name}`" for name in names]
+    return joined(shown, len(shown))

@@ -2,20 +2,29 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader.authoring.inference import own_world, roles
-from grader.authoring.inference.code import Code, parameters
+from grader.authoring.inference.code import Code
 from grader.authoring.inference.draft import Choices, Draft
 from grader.authoring.inference.roles import STEP, role
-from grader.authoring.inference.subjects import Subject, iterates_over_outcomes, steps_a_world
+from grader.authoring.inference.subjects import Subject
+from grader.authoring.inference.syntax import (
+    assigned,
+    calls,
+    fields,
+    iterates_over_outcomes,
+    parameters,
+    steps_a_world,
+)
 from grader.inside.effects import callee
 
 _EVERY_ENV = set("nS nA observation_space action_space env unwrapped reset render close".split())
 _OF_A_LEARNER = _EVERY_ENV | {"step", "seed", "spec", "metadata", "np_random", "render_mode"}
 _OF_A_PLANNER = _EVERY_ENV | {"P", "shape", "nrow", "ncol"}
 _OUTCOME = ["next_state", "reward", "done", "info"]
+_NEW_OUTCOME = "next_state, reward, terminated, truncated, info"
 
 TRANSITIONS = ("P", "transitions", "transitions.swapaxes(0, 1)", "transitions.swapaxes(1, 2)")
 REWARDS = (
@@ -56,6 +65,8 @@ PLAIN = {
     "columns": "1",
     "first_state": "states[0]",
 }
+_ONLY_IF_USED = ("gamma", "rows", "columns", "first_state")
+"""Roles in which a stand-in suits only code that has passed a trial with it."""
 
 
 class Use(NamedTuple):
@@ -91,25 +102,38 @@ def asks_for_actions(subject: Subject) -> bool:
 
 def for_a_learner(draft: Draft, choices: Choices, holders: Iterable[str]) -> str:
     """Adds the lines that adapt the environment, and returns its name."""
+    env = _with_its_api(draft, choices) if draft.subject.family == "loop" else "env"
+    used = uses(draft.subject, holders)
+    wanted = [use for use in used if use.name not in _OF_A_LEARNER]
+    for use in wanted + _others_to_offer(draft, used, _OF_A_LEARNER):
+        draft.body.append(f"{env}.{use.name} = {_attribute(draft, choices, use, env)}")
+    return env
+
+
+def _with_its_api(draft: Draft, choices: Choices) -> str:
+    """Adds the lines that make `step` and `reset` return what the solution expects."""
     subject = draft.subject
     outcome = _step_outcome(subject)
-    is_new = len(outcome) == 5 or not outcome
-    env = choices.of(
-        "gym's API", ["env", "old_env"] if not outcome else ["old_env"] * (not is_new) or ["env"]
-    )
+    is_new = len(outcome) == 5
+    if not outcome:
+        return choices.of("gym's API", ["env", "old_env"])
+    env = "env" if is_new else "old_env"
     ends_in_none = own_world.ends_in_none(subject)
-    if outcome and not is_new and (outcome != _OUTCOME or ends_in_none):
+    if not is_new and (outcome != _OUTCOME or ends_in_none):
         picked = ", ".join(outcome)
         picked = picked.replace("next_state", "None if done else " * ends_in_none + "next_state")
         draft.body += ["def step(action, step=old_env.step):"]
         draft.body += [f"    {', '.join(_OUTCOME)} = step(action)", f"    return {picked}", ""]
         draft.body.append("old_env.step = step")
-    if outcome and _resets_to_a_pair(subject) != is_new:
+    likelier = _resets_to_a_pair(subject)
+    gives_a_pair = choices.of("whether reset gives a pair", [likelier, not likelier])
+    draft.rules.append(
+        f"`reset()` returns `{'state, info' if gives_a_pair else 'state'}`, and `step(action)` "
+        f"returns `{_NEW_OUTCOME if is_new else ', '.join(outcome)}`."
+    )
+    if gives_a_pair != is_new:
         result = "reset()[0]" if is_new else "(reset(), {})"
         draft.body.append(f"{env}.reset = lambda reset={env}.reset, **options: {result}")
-    for use in uses(subject, holders):
-        if use.name not in _OF_A_LEARNER:
-            draft.body.append(f"{env}.{use.name} = {_attribute(draft, choices, use, env)}")
     return env
 
 
@@ -121,7 +145,7 @@ def for_a_planner(draft: Draft, choices: Choices, holders: Iterable[str]) -> str
         return "env"
     is_standard = any(use.name in _EVERY_ENV for use in used)
     wanted = [use for use in used if use.name not in _EVERY_ENV]
-    wanted += [use for use in _rest_of_its_class(draft.subject, used) if _known(draft, use)]
+    wanted += _others_to_offer(draft, used, _EVERY_ENV if is_standard else set())
     pairs = [(use.name, _attribute(draft, choices, use, "env")) for use in wanted]
     if is_standard:
         draft.body += [f"env.{name} = {value}" for name, value in pairs]
@@ -163,20 +187,42 @@ def _known(draft: Draft, use: Use, env: str = "env") -> tuple[str, ...]:
     return options if use.arguments is None else tuple(f"lambda: {one}" for one in options)
 
 
-def _rest_of_its_class(subject: Subject, used: list[Use]) -> Iterator[Use]:
-    """Students may use methods of the course's model that the solution has no need of."""
+def _others_to_offer(draft: Draft, used: list[Use], present: set[str]) -> list[Use]:
+    """Students may use more of the course's class than the solution does. What cannot be offered
+    to them is noted in the draft."""
+    offered = []
+    for use in _rest_of_its_class(draft.subject, used):
+        if use.name in present:
+            continue
+        if role(use.name) not in _ONLY_IF_USED and _known(draft, use):
+            offered.append(use)
+        else:
+            draft.not_offered.append(use.name)
+    return offered
+
+
+def _rest_of_its_class(subject: Subject, used: list[Use]) -> list[Use]:
+    """The public members of the course's model or environment that the solution does not use."""
     code, names = subject.code, {use.name for use in used}
-    for node in (node for module in (code.module, *code.support) for node in module.body):
-        if isinstance(node, ast.ClassDef) and names and names <= _members(code, node):
-            for name, method in code.methods(node).items():
-                if name not in names:
-                    yield Use(name, len(parameters(method)))
-            return
+    for node in (node for module in code.course for node in module.body):
+        if isinstance(node, ast.ClassDef) and node is not subject.owner:
+            members = _members(code, node)
+            is_it = code.is_world(node) or subject.family == "planner"
+            if is_it and names and names <= members.keys():
+                return [
+                    use for name, use in members.items() if name not in names and name[0] != "_"
+                ]
+    return []
 
 
-def _members(code: Code, kind: ast.ClassDef) -> set[str]:
+def _members(code: Code, kind: ast.ClassDef) -> dict[str, Use]:
     attributes = (one for one in ast.walk(kind) if isinstance(one, ast.Attribute))
-    return {*code.methods(kind), *(one.attr for one in attributes if callee(one.value) == "self")}
+    names = [*fields(kind), *(one.attr for one in attributes if callee(one.value) == "self")]
+    members = {name: Use(name, None) for name in names if name}
+    for name, method in code.methods(kind).items():
+        is_property = "property" in map(callee, method.decorator_list)
+        members[name] = Use(name, None if is_property else len(parameters(method)))
+    return members
 
 
 def _step_outcome(subject: Subject) -> list[str]:
@@ -195,13 +241,9 @@ def _step_outcome(subject: Subject) -> list[str]:
 
 
 def _resets_to_a_pair(subject: Subject) -> bool:
-    for node in subject.nodes:
-        match node:
-            case ast.Assign([ast.Tuple([_, _])], ast.Call(ast.Attribute(attr="reset"))):
-                return True
-            case ast.Subscript(ast.Call(ast.Attribute(attr="reset"))):
-                return True
-    return False
+    unpacked = [value for target, value in assigned(subject.nodes) if isinstance(target, ast.Tuple)]
+    indexed = [node.value for node in subject.nodes if isinstance(node, ast.Subscript)]
+    return calls([*unpacked, *indexed], "reset")
 
 
 def _is_actions(named: object) -> bool:

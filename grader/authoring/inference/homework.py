@@ -1,5 +1,6 @@
 """From a solution's files to those of an assignment."""
 
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -7,11 +8,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.assignment.materials import SOLUTION, STARTER, TASK
-from grader.authoring.inference import own_world, search, settings, solution, starter, subjects
+from grader.authoring.inference import (
+    discovery,
+    libraries,
+    own_world,
+    search,
+    solution,
+    starter,
+    writing,
+)
 from grader.authoring.inference.code import Code
+from grader.authoring.inference.libraries import Libraries
 from grader.authoring.inference.roles import snake_case
 from grader.authoring.inference.search import Outcome
 from grader.authoring.inference.solution import Module
+from grader.authoring.inference.subjects import Subject
 from grader.authoring.inference.task_text import task_text
 from grader.authoring.inference.trials import Trials
 from grader.core.errors import UsageError
@@ -25,6 +36,7 @@ class Homework:
     support: Sequence[Module]
     emptied: Sequence[str]
     """The functions whose bodies the starter lacks."""
+    libraries: Libraries
     files: Mapping[str, bytes]
 
     @property
@@ -36,7 +48,7 @@ def infer(path: Path) -> Homework:
     """The solution runs only in the sandbox."""
     imports = {module: solution.imported_by(module) for module in solution.read(path)}
     codes = (Code(module, imports[module], beside=list(imports)) for module in imports)
-    found = [one for code in codes for one in subjects.find(code)]
+    found = [one for code in codes for one in discovery.find(code)]
     if not found:
         raise UsageError(
             f"Found no learner or planner in {path}. It needs a function or a class that steps an "
@@ -59,8 +71,9 @@ def infer(path: Path) -> Homework:
     support = _support(graded, imports)
     emptied = starter.removed(found, list(drafts.values()))
     title = path.resolve().stem.replace("_", " ")
-    files = settings.files(title, drafts) | settings.support_files(support)
-    files[TASK] = task_text(title, drafts).encode()
+    used = libraries.imported_by([*graded, *support])
+    files = writing.files(title, drafts, used.installed) | writing.support_files(support)
+    files[TASK] = task_text(title, drafts, used.absent).encode()
     for module in graded:
         files[f"{SOLUTION}/{module.saved_name}"] = module.path.read_bytes()
         files[f"{STARTER}/{module.saved_name}"] = starter.starter(module, emptied)
@@ -68,10 +81,10 @@ def infer(path: Path) -> Homework:
         one for one in emptied if any(draft.subject.code.is_own(one) for draft in drafts.values())
     ]
     names = [one.name for one in sorted(own, key=lambda one: one.lineno)]
-    return Homework(parts, examined.left_out, support, list(dict.fromkeys(names)), files)
+    return Homework(parts, examined.left_out, support, list(dict.fromkeys(names)), used, files)
 
 
-def _entries(found: Sequence[subjects.Subject]) -> list[Module]:
+def _entries(found: Sequence[Subject]) -> list[Module]:
     modules = list(dict.fromkeys(one.code.module for one in found))
     for name, count in Counter(module.name for module in modules).items():
         if count > 1:
@@ -99,7 +112,7 @@ def _named(outcomes: Sequence[Outcome]) -> dict[str, Outcome]:
         draft = outcome.draft
         is_clear = counts[draft.algorithm] == 1 and draft.is_algorithm_known
         name = draft.algorithm if is_clear else snake_case(draft.subject.name)
-        name = name.replace("-", "_").replace(".", "_").strip("_")[:50]
+        name = re.sub(r"\W+", "_", name).strip("_")[:50]
         is_free = name not in named and name.isascii() and name[:1].isalpha()
         named[name if is_free else f"part_{number}"] = outcome
     return named

@@ -3,12 +3,13 @@
 import ast
 import builtins
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
 
+from grader.authoring.inference.syntax import assigned, fields
 from grader.inside.effects import callee
 
 Definition = ast.FunctionDef | ast.ClassDef
 Assignment = ast.Assign | ast.AnnAssign
+Values = dict[str, ast.expr | None]
 
 
 class Index:
@@ -26,8 +27,10 @@ class Index:
         """Those at the top level."""
         self.attached: dict[str, dict[str, ast.FunctionDef]] = defaultdict(dict)
         """For each class, the methods that are given to it later."""
-        self.entries: dict[str, ast.expr] = {}
-        """The first value under each key, in the dicts that it writes out."""
+        self._options: Values = {}
+        self.settings: list[Values] = [self._options]
+        """Its command-line options, each class's fields, and each dict or object that it makes."""
+        self.strings: list[str] = []
         self.imports: list[ast.Import | ast.ImportFrom] = []
         self._functions: dict[str, ast.FunctionDef] = {}
         for statement in body:
@@ -44,6 +47,10 @@ class Index:
                 self._functions[node.name] = node
             case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
                 self.assignments[name].append(node)
+            case ast.Assign([ast.Tuple()]):
+                for target, value in assigned([node]):
+                    if not isinstance(target, ast.Tuple):
+                        self._note_statement(ast.copy_location(ast.Assign([target], value), node))
             case ast.Assign([ast.Attribute(ast.Name(owner), name)], ast.Name(function)):
                 if function in self._functions:
                     self.attached[owner][name] = self._functions[function]
@@ -54,15 +61,25 @@ class Index:
                 self.variables.add(node.id)
             case ast.Call():
                 self.calls[callee(node.func)].append(node)
-            case ast.FunctionDef() | ast.ClassDef():
+                self._note_settings(node)
+            case ast.FunctionDef():
                 self.own.add(node)
+            case ast.ClassDef():
+                self.own.add(node)
+                self.settings.append(fields(node))
             case ast.Dict(keys, values):
-                for key, value in zip(keys, values, strict=True):
-                    self.entries.setdefault(str(getattr(key, "value", "")), value)
+                texts = (str(getattr(key, "value", "")) for key in keys)
+                self.settings.append(dict(zip(texts, values, strict=True)))
+            case ast.Constant(str(text)):
+                self.strings.append(text)
             case ast.Import(names) | ast.ImportFrom(names=names):
                 self.imports.append(node)
                 self.not_variables |= {one.asname or one.name.partition(".")[0] for one in names}
 
-
-def walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    return (inner for node in nodes for inner in ast.walk(node))
+    def _note_settings(self, call: ast.Call) -> None:
+        given: Values = {one.arg: one.value for one in call.keywords if one.arg}
+        match callee(call.func), call.args:
+            case name, [] if name == "dict" or name[:1].isupper():
+                self.settings.append(given)
+            case "add_argument", [*_, ast.Constant(str(option))]:
+                self._options[option.lstrip("-").replace("-", "_")] = given.get("default")

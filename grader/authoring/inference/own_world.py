@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from grader.assignment.loading import FILE
 from grader.authoring.inference import sizes
 from grader.authoring.inference.draft import FILL_IN, Draft
-from grader.authoring.inference.index import walk
 from grader.authoring.inference.roles import snake_case
 from grader.authoring.inference.solution import Module
 from grader.authoring.inference.subjects import Subject
+from grader.authoring.inference.syntax import assigned, walk
 from grader.authoring.inference.worlds import OWN_FILE, World
 from grader.inside.effects import callee
 
@@ -51,8 +51,7 @@ def ends_in_none(subject: Subject) -> bool:
             case ast.Return(ast.Tuple([state, *_])):
                 states.append(state)
     names = set(map(ast.unparse, states))
-    assignments = (one for one in nodes if isinstance(one, ast.Assign))
-    states += [one.value for one in assignments if ast.unparse(one.targets[0]) in names]
+    states += [value for target, value in assigned(nodes) if ast.unparse(target) in names]
     return any(isinstance(one, ast.Constant) and one.value is None for one in walk(states))
 
 

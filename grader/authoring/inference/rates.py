@@ -1,29 +1,32 @@
 """Reads from a learner's text how its alpha, epsilon or gamma goes, as a schedule's formula."""
 
 import ast
+import contextlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from grader.authoring.inference.code import is_number, parameters, returned
+from grader.authoring.inference.code import is_number
+from grader.authoring.inference.formulas import PREVIOUS, SIGNS, Unreadable, repeated, tidy
 from grader.authoring.inference.roles import STEP, role
-from grader.authoring.inference.subjects import Subject, steps_a_world
+from grader.authoring.inference.subjects import Subject
+from grader.authoring.inference.syntax import (
+    assigned,
+    calls,
+    looked_up,
+    parameters,
+    returned,
+    steps_a_world,
+)
 from grader.inside.effects import callee
 
 ONCE, EPISODE, STEP_COUNT = "once", "episode", "step"
 _FUNCTIONS = {"maximum": "max", "minimum": "min"} | {
     name: name for name in ("max", "min", "exp", "log", "log10", "sqrt")
 }
-_SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
-_SIGNS |= {ast.FloorDiv: "//", ast.Mod: "%"}
 _COMPARISONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "=="}
-_PREVIOUS = "previous"
 _DEEPEST = 12
-
-
-class Unreadable(Exception):
-    """It changes in a way that no formula here describes."""
 
 
 class _Change(NamedTuple):
@@ -51,16 +54,28 @@ class Rates:
     def formula(self, rate: str) -> str | None:
         """None if the code has no such variable. Raises `Unreadable`."""
         keys = [key for key in self._changes if self._role(key.removeprefix("self.")) == rate]
-        keys = [key for key in keys if key[1:] or key in self._given]  # `E` may be the traces.
+        keys = [key for key in keys if self._is_telling(key.removeprefix("self."))]
         keys.sort(key=lambda key: not self._varies(key))
         named = [name for name in self._given if self._given[name] == rate or role(name) == rate]
         unset = sorted(word for word in self._subject.words if role(word) == rate and len(word) > 1)
         for key in (*keys, *named, *unset):
-            return _tidy(self._variable(key, {}, 0))
+            return tidy(self._variable(key, {}, 0))
         return None
+
+    def written_alphas(self) -> Iterator[str]:
+        """For code with no variable for alpha: one over what it divides a table's change by."""
+        for node in self._subject.nodes:
+            match node:
+                case ast.AugAssign(ast.Subscript(), ast.Add(), ast.BinOp(_, ast.Div(), divisor)):
+                    with contextlib.suppress(Unreadable):
+                        yield tidy(f"1 / {self._text(divisor, {}, 0)}")
 
     def _role(self, name: str) -> str | None:
         return role(name) or self._given.get(name)
+
+    def _is_telling(self, name: str) -> bool:
+        """`e` is epsilon only if the adapter says so, as `E` may be the traces."""
+        return len(name) > 1 or name in self._given
 
     def _varies(self, key: str) -> bool:
         changes = self._changes[key]
@@ -85,8 +100,9 @@ class Rates:
                 case ast.With() | ast.Try():
                     self._read_block(node.body, every, guard)
                 case _:
-                    for target, value in _assigned(node):
-                        self._changes[target].append(_Change(value, every, guard))
+                    for target, value in assigned([node]):
+                        if key := _key(target):
+                            self._changes[key].append(_Change(value, every, guard))
                     for function in self._subject.code.called_by(node, self._subject.owner):
                         self._read(function, every)
 
@@ -97,12 +113,11 @@ class Rates:
         nodes = [inner for node in (loop, *called) for inner in ast.walk(node)]
         if not any(map(steps_a_world, nodes)):
             return every
-        resets = any(isinstance(one, ast.Call) and callee(one.func) == "reset" for one in nodes)
-        if not resets or every != ONCE:
+        if not calls(nodes, "reset") or every != ONCE:
             return STEP_COUNT
         if isinstance(loop, ast.For) and isinstance(loop.target, ast.Name):
-            calls = (one for one in ast.walk(loop.iter) if isinstance(one, ast.Call))
-            counts = [one for one in calls if callee(one.func) in ("range", "trange", "count")]
+            inside = (one for one in ast.walk(loop.iter) if isinstance(one, ast.Call))
+            counts = [one for one in inside if callee(one.func) in ("range", "trange", "count")]
             for count in counts[:1]:
                 has_start = len(count.args) > (callee(count.func) != "count")
                 start = count.args[0] if has_start else ast.Constant(0)
@@ -119,10 +134,10 @@ class Rates:
         varying = [one for one in changes if one.every != ONCE]
         if not varying:
             return self._start(key, changes, depth)
-        formula = _PREVIOUS
+        formula = PREVIOUS
         for change in varying:
             formula = self._text(change.value, {**scope, key: formula}, depth)
-        if _PREVIOUS not in formula:
+        if PREVIOUS not in formula:
             if varying[-1].guard:
                 raise Unreadable
             return formula
@@ -138,6 +153,7 @@ class Rates:
             return self._text(first[-1].value, own, depth)
         given = (p for f in self._subject.reach for p in parameters(f) if p.name == name)
         values = [*(code.value(one.default) for one in given), code.value(ast.Name(name))]
+        values.append(code.entry(name))
         for value in filter(is_number, values):
             return f"({value!r})"
         raise Unreadable
@@ -154,7 +170,7 @@ class Rates:
                 bound = self._text(right, {}, depth)
             case ast.expr():
                 raise Unreadable
-        closed = _repeated(ast.parse(formula, mode="eval").body, start, count)
+        closed = repeated(ast.parse(formula, mode="eval").body, start, count)
         return f"max({bound}, {closed})" if bound else closed
 
     def _text(self, node: ast.expr, scope: Mapping[str, str], depth: int) -> str:
@@ -169,14 +185,14 @@ class Rates:
                 return repr(value)
             case _ if key := _key(node):
                 return self._variable(key, scope, depth + 1)
-            case ast.Subscript(slice=ast.Constant(str(key))) | ast.Attribute(attr=key):
+            case ast.Attribute(attr=key):
                 return self._variable(key, {}, depth + 1)
-            case ast.Call(ast.Attribute(attr="get"), [ast.Constant(str(key)), *_]):
-                return self._variable(key, {}, depth + 1)
+            case _ if entry := looked_up(node):
+                return self._variable(entry[1], {}, depth + 1)
             case ast.Subscript() if self._is_a_count(node):
                 return "visits"
-            case ast.BinOp(left, sign, right) if type(sign) in _SIGNS:
-                return f"({of(left)} {_SIGNS[type(sign)]} {of(right)})"
+            case ast.BinOp(left, sign, right) if type(sign) in SIGNS:
+                return f"({of(left)} {SIGNS[type(sign)]} {of(right)})"
             case ast.UnaryOp(ast.USub(), operand):
                 return f"(-{of(operand)})"
             case ast.Compare(left, [sign], [right]) if type(sign) in _COMPARISONS:
@@ -224,66 +240,7 @@ def _key(node: ast.expr) -> str | None:
     return None
 
 
-def _assigned(node: ast.stmt) -> Iterator[tuple[str, ast.expr]]:
-    pairs: list[tuple[ast.expr, ast.expr]] = []
-    match node:
-        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
-            pairs = list(zip(targets, values, strict=False))
-        case ast.Assign(targets, value):
-            pairs = [(target, value) for target in targets]
-        case ast.AnnAssign(target, _, ast.expr() as value):
-            pairs = [(target, value)]
-        case ast.AugAssign(target, sign, value):
-            pairs = [(target, ast.BinOp(target, sign, value))]
-    return ((key, value) for target, value in pairs if (key := _key(target)))
-
-
 def _is_the_end(test: ast.expr) -> bool:
     names = [one.id for one in ast.walk(test) if isinstance(one, ast.Name)]
     is_negated = isinstance(test, ast.UnaryOp)
     return not is_negated and any(role(name, STEP) in ("done", "terminated") for name in names)
-
-
-def _repeated(node: ast.expr, start: str, count: str) -> str:
-    def is_previous(one: ast.expr) -> bool:
-        return _PREVIOUS in ast.unparse(one)
-
-    match node:
-        case ast.Call(ast.Name("max" | "min" as name), [first, second]):
-            inner, bound = (first, second) if is_previous(first) else (second, first)
-            if not is_previous(bound):
-                return f"{name}({ast.unparse(bound)}, {_repeated(inner, start, count)})"
-        case ast.BinOp(left, ast.Mult() | ast.Add() as sign, right) if is_previous(right):
-            if not is_previous(left):
-                return _repeated(ast.BinOp(right, sign, left), start, count)
-        case ast.BinOp(ast.Name("previous"), sign, by) if not is_previous(by):
-            amount, text = f"({ast.unparse(by)})", _SIGNS[type(sign)]
-            if text in "+-*/" and not re.search(r"\b(episode|step|visits)\b", amount):
-                return f"({start} {text} {amount} {'*' if text in '+-' else '**'} {count})"
-    raise Unreadable
-
-
-def _tidy(formula: str) -> str:
-    tree = _Simplifier().visit(ast.parse(formula, mode="eval"))
-    return ast.unparse(tree)
-
-
-class _Simplifier(ast.NodeTransformer):
-    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
-        self.generic_visit(node)
-        match node:
-            case ast.BinOp(kept, ast.Add() | ast.Sub(), ast.Constant(0)):
-                return kept
-            case ast.BinOp(ast.Constant(int(left)), ast.Sub(), ast.Constant(int(right))):
-                return ast.Constant(left - right)
-            case ast.BinOp(ast.Constant(int(left)), ast.FloorDiv(), ast.Constant(int(right))) if (
-                right
-            ):
-                return ast.Constant(left // right)
-            case ast.BinOp(kept, ast.Sub(), ast.Constant(int(number))) if number < 0:
-                return ast.BinOp(kept, ast.Add(), ast.Constant(-number))
-            case ast.BinOp(ast.Constant(0), ast.Add(), kept):
-                return kept
-            case ast.BinOp(ast.Constant(1), ast.Mult(), kept):
-                return kept
-        return node

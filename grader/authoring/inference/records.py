@@ -4,13 +4,14 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.authoring.inference.code import Code, parameters
+from grader.authoring.inference.code import Code
 from grader.authoring.inference.draft import Draft
-from grader.authoring.inference.index import walk
 from grader.authoring.inference.roles import STEP, role
 from grader.authoring.inference.solution import Module
 from grader.authoring.inference.subjects import Subject
+from grader.authoring.inference.syntax import parameters, walk
 from grader.inside.effects import callee
+from grader.repair.source import called
 
 _VALUES = {name: name for name in ("state", "action", "reward", "next_state", "truncated")}
 _VALUES |= {"terminated": "terminated", "done": "terminated"}
@@ -25,16 +26,20 @@ class Record(NamedTuple):
 def of_a_step(subject: Subject) -> Record | None:
     """The one that its update is given, or else one with a step's fields that it does not make."""
     code, update = subject.code, subject.calls["update"]
-    found = [one for module in code.course for one in _defined_in(module, code)]
+    found = defined_in(code)
     given: list[ast.AST] = [one.annotation for one in update.args.args if one.annotation]
     for module in code.course:
         given += (one for call in module.index.calls.get(update.name, ()) for one in call.args)
     names = {one.id for one in walk(given) if isinstance(one, ast.Name)}
     names |= {one.attr for one in walk(given) if isinstance(one, ast.Attribute)}
     passed = (one for one in found if one.name in names and one.fields[2:])
-    made = {callee(one.func) for one in subject.nodes if isinstance(one, ast.Call)}
+    made = set(map(called, subject.nodes))
     fitting = (one for one in found if one.name not in made and _holds_a_step(one))
     return next(passed, None) or next(fitting, None)
+
+
+def defined_in(code: Code) -> list[Record]:
+    return [one for module in code.course for one in _in_module(module, code)]
 
 
 def fields_of(record: Record) -> set[str | None]:
@@ -60,7 +65,7 @@ def _holds_a_step(record: Record) -> bool:
     return "reward" in fields_of(record) and bool({"state", "next_state"} & fields_of(record))
 
 
-def _defined_in(module: Module, code: Code) -> Iterator[Record]:
+def _in_module(module: Module, code: Code) -> Iterator[Record]:
     for node in module.body:
         match node:
             case ast.Assign([ast.Name(name)], value) if fields := _listed(value):

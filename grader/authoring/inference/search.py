@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from grader.authoring.inference.draft import Choices, Draft
-from grader.authoring.inference.drafting import ALGORITHM, EPSILON, WORLD, draft_of
+from grader.authoring.inference.drafting import ALGORITHM, WORLD, draft_of
+from grader.authoring.inference.part_settings import EPSILON
 from grader.authoring.inference.subjects import Subject
 from grader.authoring.inference.trials import Screening, Trials
 from grader.core.errors import UsageError
@@ -46,7 +47,7 @@ class Outcome:
 
     @property
     def passes(self) -> bool:
-        return self.earns_full_marks and not self.draft.bugs
+        return self.earns_full_marks and not self.draft.unused_decays
 
 
 class Findings(NamedTuple):
@@ -75,7 +76,9 @@ def examine(subjects: Sequence[Subject], trials: Trials) -> Findings:
     spare = [one for one in meant if not one.passes and _is_spare(one.draft.subject, passing)]
     parts = [one for one in meant if one not in spare] or others[:1]
     parts.sort(key=lambda one: _place(one.draft.subject))
-    left_out = [one for one in spare + others if one not in parts]
+    graded = [one.draft.subject for one in parts]
+    unused = (one for one in spare + others if one not in parts)
+    left_out = [one for one in unused if not _is_a_base(one.draft.subject, graded)]
     return Findings([_with_lines(one, trials) for one in parts], left_out)
 
 
@@ -88,7 +91,7 @@ def _with_lines(outcome: Outcome, trials: Trials) -> Outcome:
 def _learns(outcome: Outcome) -> bool:
     """Code that only plays or scores a policy leaves its table as it was."""
     codes = {one.code for one in outcome.findings}
-    return bool(outcome.draft.bugs or (codes and "never-updated" not in codes))
+    return bool(outcome.draft.unused_decays or (codes and "never-updated" not in codes))
 
 
 def _has_no_namesake(outcome: Outcome, parts: Sequence[Outcome]) -> bool:
@@ -105,6 +108,10 @@ def _is_spare(subject: Subject, passing: Sequence[Subject]) -> bool:
     if subject.owner and subject.family in ("update", "callback"):
         return bool(alike)
     return any(one.calls_into(subject) for one in alike)
+
+
+def _is_a_base(subject: Subject, graded: Sequence[Subject]) -> bool:
+    return any(subject.owner in one.code.lineage(one.owner)[1:] for one in graded if one.owner)
 
 
 def _place(subject: Subject) -> tuple[str, int]:
@@ -221,11 +228,17 @@ class _Search:
         draft = draft_of(self._subject, Choices(taken, may_guess=False))
         outcome = Outcome(draft) if draft.gaps else self._graded(draft)
         codes = {one.code for one in outcome.findings}
-        is_misread = codes and codes <= (_OFF_SCHEDULE if draft.schedules else {"epsilon-decays"})
+        is_misread = codes and codes <= _signs_of_a_misread_epsilon(draft)
         if is_misread and EPSILON not in taken:
             other = self._without_guesses({**taken, EPSILON: 1})
             return other if other.earns_full_marks else outcome
         return outcome
+
+
+def _signs_of_a_misread_epsilon(draft: Draft) -> set[str]:
+    if draft.schedules:
+        return _OFF_SCHEDULE
+    return {"epsilon-decays", *(_OFF_SCHEDULE if draft.unused_decays else ())}
 
 
 def _plainness(running: tuple[Taken, Draft, Screening]) -> tuple[float, ...]:

@@ -5,11 +5,11 @@ import functools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from grader.authoring.inference.code import Code, returned
-from grader.authoring.inference.index import walk
+from grader.authoring.inference.code import Code
 from grader.authoring.inference.roles import STEP, role
 from grader.authoring.inference.solution import Module
 from grader.authoring.inference.subjects import Subject, step_roles
+from grader.authoring.inference.syntax import assigned, returned, walk
 from grader.inside.effects import callee
 
 _MOST_STATES, _MOST_ACTIONS, _MOST_COORDINATES = 5000, 100, 8
@@ -92,18 +92,12 @@ def first_state(code: Code, module: Module, world: ast.ClassDef) -> Iterator[int
     items = returned(code.methods(world)["reset"])
     has_info = items[1:] and (isinstance(items[1], ast.Dict) or callee(items[1]) == "info")
     values = items[:1] if has_info or not items[1:] else [ast.Tuple(items, ast.Load())]
-    assigned: list[tuple[ast.expr, ast.expr]] = []
-    for node in walk(module.body):
-        match node:
-            case ast.Assign([ast.Tuple(targets)], ast.Tuple(parts)):
-                assigned += zip(targets, parts, strict=False)
-            case ast.Assign([target, *_], value):
-                assigned.append((target, value))
+    pairs = list(assigned(walk(module.body)))
     for value in values:  # The list grows as names are followed.
         if isinstance(value, ast.Tuple):
             yield len(value.elts)
         elif name := callee(value):
-            given = (one for target, one in assigned if callee(target) == name)
+            given = (one for target, one in pairs if callee(target) == name)
             values += [one for one in given if one not in values]
 
 

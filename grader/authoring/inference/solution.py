@@ -18,7 +18,7 @@ from grader.intake.notebook import MAX_CODE_BYTES, as_script
 _MOST_FILES = 200
 _PACKAGE_DEPTH = 3
 """How far above a file the package that it imports may be."""
-_PROVIDED = {"gym", "gymnasium", "numpy", "grader"}
+PROVIDED = {"gym", "gymnasium", "numpy", "grader"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +117,7 @@ def _imports(module: Module) -> Iterator[list[str]]:
 
 def _files_of(dotted: list[str], roots: list[Path]) -> Iterator[tuple[str, Path]]:
     """The file of the module and of each package around it. Only packages are looked for above."""
-    if dotted[0] in _PROVIDED:
+    if dotted[0] in PROVIDED:
         return
     for root in roots:
         stems = ["/".join(dotted[: count + 1]) for count in range(len(dotted))]

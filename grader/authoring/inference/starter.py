@@ -11,6 +11,7 @@ from grader.authoring.inference.draft import Draft
 from grader.authoring.inference.index import Definition
 from grader.authoring.inference.solution import Module
 from grader.authoring.inference.subjects import Subject
+from grader.authoring.inference.syntax import has_a_loop
 from grader.inside import cells
 
 _BODY = "raise NotImplementedError  # Write your code here."
@@ -26,7 +27,9 @@ def removed(subjects: Sequence[Subject], drafts: Sequence[Draft]) -> list[ast.Fu
         for one in subject.reach:
             namesakes = subject.code.namesakes(one.name)
             found += namesakes if one in namesakes else [one]
-    is_given = {one for one in found if one.name == "__init__" and not _has_a_loop(one)} | kept
+    is_given = {
+        one for one in found if one.name == "__init__" and not has_a_loop(ast.walk(one))
+    } | kept
     functions = (one for one in dict.fromkeys(found) if isinstance(one, ast.FunctionDef))
     return [one for one in functions if one not in is_given and not _ONLY_SHOWS.search(one.name)]
 
@@ -82,8 +85,4 @@ def _empty(lines: list[str], function: ast.FunctionDef, first: int) -> None:
 
 
 def _plans_itself(function: ast.FunctionDef, draft: Draft) -> bool:
-    return not draft.subject.calls and _has_a_loop(function)
-
-
-def _has_a_loop(function: ast.AST) -> bool:
-    return any(isinstance(node, ast.For | ast.While) for node in ast.walk(function))
+    return not draft.subject.calls and has_a_loop(ast.walk(function))

@@ -2,11 +2,12 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from grader.authoring.inference.code import parameters
-from grader.authoring.inference.draft import Draft
-from grader.authoring.inference.settings import parameters_of
+from grader.authoring.inference.draft import Draft, as_code
+from grader.authoring.inference.syntax import parameters
+from grader.authoring.inference.writing import parameters_of
+from grader.core.phrases import joined
 from grader.replay.schedules import FREE
 
 _TITLES = {
@@ -24,10 +25,13 @@ _TITLES = {
 }
 
 
-def task_text(title: str, drafts: Mapping[str, Draft]) -> str:
+def task_text(title: str, drafts: Mapping[str, Draft], absent: Sequence[str]) -> str:
+    """`absent` are the libraries that the starter imports, and that grading does not have."""
     modules = dict.fromkeys(draft.subject.code.module for draft in drafts.values())
-    files = " and ".join(f"`{module.saved_name}`" for module in modules)
+    files = as_code(module.saved_name for module in modules)
     pieces = [f"# {title}", f"Complete {files}. Keep the starter's names and parameters."]
+    if absent:
+        pieces.append(f"The code that is graded cannot use {as_code(absent)}.")
     for name, draft in drafts.items():
         pieces.append(f"## {draft.subject.name}")
         pieces.append(f"Implement {title_of(draft)}. The part `{name}` calls:")
@@ -48,15 +52,13 @@ def calls_of(draft: Draft) -> list[str]:
     """The signatures that students must keep."""
     subject = draft.subject
     made = [(subject.owner.name, subject.constructor)] if subject.owner else []
+    if subject.chooser:
+        made.append((subject.chooser.name, subject.code.constructor_parameters(subject.chooser)))
     classes = (one for one in subject.code.definitions if isinstance(one, ast.ClassDef))
     makes = {one: kind.name for kind in classes for one in subject.code.constructors(kind)}
     called = (*subject.calls.values(), *draft.hooks)
     made += [(makes.get(one, one.name), parameters(one)) for one in called]
     return [f"{name}({', '.join(one.name for one in given)})" for name, given in made]
-
-
-def replaced_in(draft: Draft) -> str:
-    return ", ".join(f"`{name}`" for name in draft.replaced)
 
 
 def _rules(draft: Draft) -> Iterator[str]:
@@ -66,9 +68,11 @@ def _rules(draft: Draft) -> Iterator[str]:
             yield f"Use {name} = {value}."
     if draft.replaced:
         yield (
-            f"The grader sets {replaced_in(draft)} in your file for each case. Where you need "
+            f"The grader sets {as_code(draft.replaced)} in your file for each case. Where you need "
             "such a value, use that name instead of writing the value out."
         )
+    if draft.not_offered:
+        yield f"Do not use the world's {as_code(draft.not_offered)}, which it lacks in grading."
     for theirs, ours in draft.renamed.items():
         if any(re.search(rf"\b{ours}\b", formula) for formula in draft.schedules.values()):
             yield f"In formulas, `{ours}` is the value that you are given as `{theirs}`."
@@ -77,14 +81,37 @@ def _rules(draft: Draft) -> Iterator[str]:
             yield f"Choose {rate} yourself. Explore, and come to prefer your best actions."
         else:
             yield f"{rate.capitalize()} is `{formula}`. Episodes and steps count from 0."
-    if places := re.findall(r"agent\.(\w+)", draft.answer):
-        yield f"Your result is read from your object's {' and '.join(f'`{p}`' for p in places)}."
-    if keys := re.findall(r'result(?:\[\d\])?(?:\["(.*?)"\]|\.(\w+))', draft.answer):
-        listed = " and ".join(f"`{key or field}`" for key, field in keys)
-        holder = "dict" if keys[0][0] else "object"
-        yield f"Your result is read from {listed} in the {holder} that you return."
+    yield from dict.fromkeys(draft.rules)
+    yield from _where_the_result_is(draft)
     if isinstance(start := draft.keys.get("initial_value"), float):
         yield f"Every value starts at {start:g}."
-    if "in_place" in (variants := draft.keys.get("variants", {})):
-        kind = "in place" if variants["in_place"] else "from the previous sweep's values"
-        yield f"Make exactly the number of sweeps that you are given, each {kind}."
+
+
+def _where_the_result_is(draft: Draft) -> Iterator[str]:
+    answer, what = draft.answer, _result_of(draft)
+    if places := re.findall(r"agent\.(\w+)", answer):
+        yield f"Your result is read from your object's {as_code(places)}."
+    if keys := re.findall(r'result(?:\[\d\])?(?:\["(.*?)"\]|\.(\w+))', answer):
+        listed = as_code(key or field for key, field in keys)
+        holder = "dict" if keys[0][0] else "object"
+        yield f"Your result is read from {listed} in the {holder} that you return."
+    if items := re.findall(r"result\[(\d+)\]", answer):
+        yield f"Return a tuple, with {what} at index {joined(items)}."
+    elif re.search(r"\bresult(,|$)", answer):
+        yield f"Return {what}."
+    elif answer == "agent":
+        yield f"Keep {what} in an attribute of your object."
+    elif re.fullmatch(r"[qv](, q2)?", answer):
+        yield f"Keep {what} in the table{'s' if ',' in answer else ''} that you are given."
+
+
+def _result_of(draft: Draft) -> str:
+    if draft.subject.family != "planner":
+        return "your state values" if draft.evaluates else "your action values"
+    asked = {
+        "policy-evaluation": ["values"],
+        "bellman-backup": ["values"],
+        "policy-improvement": ["policy"],
+    }
+    checks = asked.get(draft.algorithm, ["values", "policy"])
+    return joined([f"the {one}" for one in checks if one not in draft.keys.get("weights", {})])

@@ -1,14 +1,14 @@
 """Grades the solution under a draft, in the sandbox, as grading itself would."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.assignment.cases import Cases
 from grader.assignment.loading import Assignment, load
 from grader.authoring.bench import Bench
-from grader.authoring.inference import settings
+from grader.authoring.inference import libraries, writing
 from grader.authoring.inference.draft import Draft
 from grader.authoring.inference.solution import Module
 from grader.core.errors import UsageError
@@ -18,8 +18,8 @@ from grader.grading import task
 from grader.grading.inline import Inline
 from grader.grading.scoring import ScoredCase
 from grader.intake.files import Files
+from grader.repair import runs
 from grader.sandbox.hurdles import CLEARED, Aspect
-from grader.sandbox.trial import Answer, Run, Stage, Trial
 
 _SECRET = b"for trial runs only"
 _SCREENING_SECONDS, _BYTES_LOADED_A_SECOND = 1, 100_000
@@ -46,24 +46,13 @@ class Screening:
         return self.aspect == Aspect.NOTHING
 
 
-@dataclass(frozen=True)
-class _Watched(Trial):
-    failures: list[Failure] = field(default_factory=list)
-
-    def run(
-        self, stages: Stage | Mapping[str, Stage], answer: type[Answer], label: str = ""
-    ) -> Run[Answer]:
-        made = super().run(stages, answer, label)
-        self.failures.extend(filter(None, [made.record.failure]))
-        return made
-
-
 class Trials:
     def __init__(self, folder: Path, modules: Sequence[Module], support: Sequence[Module]) -> None:
         """`folder` is an empty one to work in."""
         self._folder = folder
         self._contents = {module.name: module.script for module in modules}
-        for name, data in settings.support_files(support).items():
+        self._imports = libraries.imported_by([*modules, *support]).installed
+        for name, data in writing.support_files(support).items():
             save(folder / name, data)
 
     def screen(self, draft: Draft) -> Screening:
@@ -74,17 +63,17 @@ class Trials:
         except UsageError:
             return Screening(is_refused=True)
         quick = task.Task(assignment, case, self._files(draft), 0, must_confine=False)
-        trial = _Watched(**vars(replace(task.trial_for(quick), finds_returns=False)))
-        hurdles = (
-            one for one in quick.part.interface.hurdles(case, trial) if not one.is_simplified
-        )
-        scores = (hurdle.attempt(trial) for hurdle in hurdles)
-        first = next((score for score in scores if score != CLEARED), CLEARED)
-        return Screening(*first, next(iter(trial.failures), None))
+        trial = replace(task.trial_for(quick), finds_returns=False)
+        for hurdle in quick.part.interface.hurdles(case, trial):
+            if not hurdle.is_simplified:
+                result = runs.attempt(hurdle, trial, files=(), lines=hurdle.lines)
+                if result.score != CLEARED:
+                    return Screening(*result.score, result.failure)
+        return Screening(*CLEARED)
 
     def shortfall(self, draft: Draft, finds_lines: bool = False) -> ScoredCase | None:
         """The first case that does not earn full marks. Raises `UsageError` if it is refused."""
-        assignment = self._assignment(draft, settings.SECONDS)
+        assignment = self._assignment(draft, writing.SECONDS)
         bench = Bench(assignment, Inline(assignment), finds_lines)
         public, *hidden = Cases(assignment, _SECRET).all()
         for wanted in ([(public, 0)], [(case, _SEEDS - 1) for case in hidden]):
@@ -99,7 +88,7 @@ class Trials:
         return (text.partition("'trial': ")[2] or text).replace("`trial`", "it").rstrip(".")
 
     def _assignment(self, draft: Draft, seconds: float) -> Assignment:
-        for name, text in settings.files("Trial", {"trial": draft}, seconds).items():
+        for name, text in writing.files("Trial", {"trial": draft}, self._imports, seconds).items():
             (self._folder / name).write_bytes(text)
         return load(str(self._folder))
 

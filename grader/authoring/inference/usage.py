@@ -4,7 +4,8 @@ import ast
 import re
 from collections.abc import Iterator
 
-from grader.authoring.inference.subjects import Subject, steps_a_world
+from grader.authoring.inference.subjects import Subject
+from grader.authoring.inference.syntax import assigned, calls, steps_a_world
 from grader.inside.effects import callee
 
 _DRAWS = re.compile(r"rand|uniform|flip|binomial")
@@ -12,14 +13,8 @@ _DRAWS = re.compile(r"rand|uniform|flip|binomial")
 
 def role_by_use(subject: Subject, name: str) -> str | None:
     """None unless all of its telling uses agree."""
-    names = {name}
-    for node in subject.nodes:  # Such as `self.rate = rate`.
-        match node:
-            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
-                pairs = zip(targets, values, strict=False)
-                names |= {callee(target) for target, value in pairs if callee(value) == name}
-            case ast.Assign([target], value) if callee(value) == name:
-                names.add(callee(target))
+    copies = (target for target, value in assigned(subject.nodes) if callee(value) == name)
+    names = {name, *map(callee, copies)}  # Such as `self.rate = rate`.
     plans = subject.family == "planner"
     uses = (use for node in subject.nodes for use in _uses(node, plans))
     found = {kind for variable, kind in uses if callee(variable) in names - {""}}
@@ -30,7 +25,7 @@ def _uses(node: ast.AST, plans: bool) -> Iterator[tuple[ast.expr, str]]:
     match node:
         case ast.For(iter=ast.Call(ast.Name("range" | "trange"), [count])) if not plans:
             inside = list(ast.walk(node))
-            if any(isinstance(one, ast.Call) and callee(one.func) == "reset" for one in inside):
+            if calls(inside, "reset"):
                 yield count, "episodes"
             elif any(map(steps_a_world, inside)):
                 yield count, "max_steps"

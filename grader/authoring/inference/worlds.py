@@ -111,7 +111,10 @@ def _made(subject: Subject) -> Iterator[World]:
 
 
 def _mentioned(subject: Subject) -> Iterator[World]:
-    """By the name of a module that the solution imports."""
+    """By its id anywhere in the course's files, or by the name of a module that is imported."""
+    for module in subject.code.course:
+        for text in dict.fromkeys(module.index.strings):
+            yield from _called(text, {}) if re.fullmatch(_ID, text) else ()
     for module in subject.code.support:
         yield from _called(module.name, {})
 

@@ -12,10 +12,14 @@ from grader.authoring.scripts import script
 from grader.inside.wire import ADAPTER
 
 SECONDS = 20
+_OF_THE_ALGORITHMS = "episodes steps alpha gamma epsilon n lam tolerance".split()
 
 
-def files(title: str, parts: Mapping[str, Draft], seconds: float = SECONDS) -> dict[str, bytes]:
-    tables = [f"title = {_value(title)}\n", f"[limits]\nseconds = {seconds}\n"]
+def files(
+    title: str, parts: Mapping[str, Draft], imports: Sequence[str], seconds: float = SECONDS
+) -> dict[str, bytes]:
+    top = {"title": title, "imports": imports} if imports else {"title": title}
+    tables = [_keys(top), f"[limits]\nseconds = {seconds}\n"]
     tables += [_part(name, draft) for name, draft in parts.items()]
     tables.append(
         "# Public cases are worth no points. A hidden one is worth a point in each part.\n"
@@ -33,17 +37,7 @@ def support_files(support: Sequence[Module]) -> dict[str, bytes]:
 
 def parameters_of(draft: Draft) -> dict[str, Any]:
     """Those that the algorithm, its schedules or the adapter use."""
-    used = {
-        *draft.asks_for,
-        "episodes",
-        "steps",
-        "alpha",
-        "gamma",
-        "epsilon",
-        "n",
-        "lam",
-        "tolerance",
-    }
+    used = {*draft.asks_for, *_OF_THE_ALGORITHMS}
     formulas = " ".join(draft.schedules.values())
     return {name: one for name, one in draft.parameters.items() if name in used or name in formulas}
 
@@ -65,7 +59,11 @@ def _cases(parts: Mapping[str, Draft]) -> Iterator[str]:
 
 
 def _table(kind: str, keys: Mapping[str, Any]) -> str:
-    return f"[[{kind}]]\n" + "".join(f"{key} = {_value(one)}\n" for key, one in keys.items())
+    return f"[[{kind}]]\n{_keys(keys)}"
+
+
+def _keys(keys: Mapping[str, Any]) -> str:
+    return "".join(f"{key} = {_value(one)}\n" for key, one in keys.items())
 
 
 def _value(value: Any) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from grader.assignment.loading import FILE, SUPPORT
-from grader.authoring.inference.draft import FILL_IN, Draft
+from grader.authoring.inference.draft import FILL_IN, Draft, as_code
 from grader.authoring.inference.homework import Homework
 from grader.authoring.inference.search import ANOTHER_ALGORITHM, Outcome
-from grader.authoring.inference.settings import parameters_of
-from grader.authoring.inference.task_text import calls_of, replaced_in, title_of
+from grader.authoring.inference.task_text import calls_of, title_of
+from grader.authoring.inference.writing import parameters_of
 from grader.core.records import Finding, Line
 from grader.findings import naming
 from grader.inside.wire import ADAPTER
@@ -22,7 +22,7 @@ _FAMILIES = {
 }
 
 
-def print_account(homework: Homework) -> None:
+def print_homework(homework: Homework) -> None:
     for name, outcome in homework.parts.items():
         draft = outcome.draft
         say((f"Part {name}: ", "bold"), f"{draft.subject.name} is {title_of(draft)}")
@@ -36,6 +36,12 @@ def print_account(homework: Homework) -> None:
         paragraph(f"Not graded: {subject}. {_why_left_out(outcome)}")
     emptied = ", ".join(homework.emptied)
     paragraph(f"The starter lacks the bodies of {emptied}. Read it before you release it.")
+    if installed := homework.libraries.installed:
+        paragraph(f"Students' code may import {as_code(installed)}.")
+    if absent := homework.libraries.absent:
+        paragraph(
+            f"Graded code cannot use {as_code(absent)}, which this Python lacks. The task says so."
+        )
     if homework.support:
         names = ", ".join(module.name for module in homework.support)
         paragraph(f"Students can read these files, which are in {SUPPORT}/: {names}.")
@@ -51,7 +57,9 @@ def _inferred(draft: Draft) -> Iterator[str]:
     if "initial_value" in draft.keys:
         yield f"Initial value: {draft.keys['initial_value']}"
     if draft.replaced:
-        yield f"Sets in each student's file: {replaced_in(draft)}. The task tells them so."
+        yield f"Sets in each student's file: {as_code(draft.replaced)}. The task says so."
+    if draft.not_offered:
+        yield f"The graded world lacks {as_code(draft.not_offered)}. The task says so."
     yield from draft.notes
 
 
@@ -72,7 +80,8 @@ def _verdict(outcome: Outcome) -> Iterator[str]:
         yield f"No trial passes: {outcome.refusal}."
     for finding in outcome.findings:
         yield from _mistake(draft, naming.worded(finding))
-    yield from (f"The solution has a bug. {bug}" for bug in draft.bugs)
+    for name in draft.unused_decays if outcome.earns_full_marks else ():
+        yield f"The solution has a bug. It is given `{name}`, but its epsilon never changes."
     for gap in draft.gaps:
         yield f"Fill in {gap}. The place is marked {FILL_IN}{f' in {ADAPTER}' * (FILE not in gap)}."
     if not draft.is_algorithm_known:

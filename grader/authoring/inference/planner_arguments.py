@@ -1,0 +1,50 @@
+"""What an adapter passes to a planner: its model, its limits, and values or a policy."""
+
+import ast
+from collections.abc import Sequence
+from typing import Any
+
+from grader.authoring.inference import environments
+from grader.authoring.inference.arguments import TABLES, USUAL, Arguments
+from grader.authoring.inference.code import UNKNOWN, is_number
+
+_PARAMETERS = {"gamma": "gamma", "tolerance": "tolerance", "epsilon": "tolerance"}
+_COUNTS = ("iterations", "max_steps", "episodes", "n")
+
+
+class PlannerArguments(Arguments):
+    needed = ("model", "gamma", "tolerance", "iterations", "n_states", "n_actions")
+
+    def _new_environment(self, holders: set[str]) -> str:
+        return environments.for_a_planner(self.draft, self.choices, holders)
+
+    def _for_role(self, kind: str | None, name: str, value: Any) -> str | None:
+        if kind in _PARAMETERS:
+            self.given[name] = self.parameter(_PARAMETERS[kind], value)
+            return self.given[name]
+        if kind in _COUNTS:
+            may_stop = {"tolerance", "epsilon"} & self._roles_of_parameters or any(
+                isinstance(node, ast.Break | ast.While) for node in self._subject.nodes
+            )
+            is_long = is_number(value) and value > USUAL["sweeps"][1]
+            is_exact = not (may_stop or is_long or self.draft.algorithm == "policy-iteration")
+            limit = self.choices.of(name, ["sweeps", "max_sweeps"][not is_exact :])
+            return self.parameter(limit, value if limit == "max_sweeps" else UNKNOWN)
+        if kind == "values" and self.draft.algorithm in ("policy-improvement", "bellman-backup"):
+            return "values"
+        options: dict[str | None, Sequence[str]] = {
+            "transitions": environments.transitions(self._subject),
+            "rewards": environments.REWARDS,
+            "terminals": ["terminals"],
+            "policy": ["policy", "policy_matrix"],
+            "values": ["np.zeros(n_states)", "dict.fromkeys(states, 0.0)"],
+            "table": TABLES,
+        }
+        if kind not in options:
+            return None
+        chosen = self.choices.of(f"the form of {name}", options[kind])
+        return (
+            self._made(name, "v" if kind == "values" else "q", chosen)
+            if kind in ("values", "table")
+            else chosen
+        )
