@@ -20,7 +20,12 @@ _BEGINS = re.compile(
     r"(start|begin|new|reset|init)\w*(episode|trace|elig)|episode_(start|begin)|reset$"
 )
 _ENDS = re.compile(r"(end|stop|finish|after)\w*episode|episode_(end|done|over)")
-_WHEN = {"begin": "before each episode", "step": "before each step", "end": "after each episode"}
+_WHEN = {
+    "begin": "before each episode",
+    "step": "before each step",
+    "stepped": "after each step",
+    "end": "after each episode",
+}
 _ALL_STEPS = "10 * episodes"
 """What a schedule is told of the length of the training, which nobody knows beforehand."""
 
@@ -39,7 +44,7 @@ class Loop:
         self._record = records.of_a_step(subject) if is_bundled else None
         if self._record and "transition" in self._takes:
             self._takes |= records.fields_of(self._record) & {"next_action"}
-        self._hooks: dict[str, list[str]] = {"begin": [], "step": [], "end": []}
+        self._hooks: dict[str, list[str]] = {when: [] for when in _WHEN}
         self.called: Called = []
 
     def write(self) -> None:
@@ -68,7 +73,7 @@ class Loop:
             step = [f"action = {self._act('state')}", _STEP, *self._recorded(), self._learn()]
             step.append("state, done = next_state, terminated or truncated")
             first = [start]
-        return [*first, "while not done:", *_indented(self._hooks["step"] + step)]
+        return [*first, *self._until_done(step)]
 
     def _at_the_end(self) -> list[str]:
         step = [f"action = {self._act('state')}", _STEP, *self._recorded()]
@@ -76,8 +81,7 @@ class Loop:
             f"history.append({'transition' if self._record else '(state, action, reward)'})"
         )
         step.append("state, done = next_state, terminated or truncated")
-        lines = ["state, done, history = env.reset()[0], False, []", "while not done:"]
-        lines += _indented(self._hooks["step"] + step)
+        lines = ["state, done, history = env.reset()[0], False, []", *self._until_done(step)]
         if "history" not in self._takes:
             lines.append("seen, taken, paid = map(list, zip(*history))")
         return [*lines, self._learn()]
@@ -93,15 +97,18 @@ class Loop:
                 "first_action", "how the agent chooses an episode's first action"
             )
         step = [_STEP, "done = terminated or truncated"]
+        goes_on = f"action = {self._call(self._update, self._values())}"
         if "end" in calls:
-            step += ["if terminated:", f"    {self._call(calls['end'], self._values())}", "else:"]
-        step.append(
-            "    " * ("end" in calls) + f"action = {self._call(self._update, self._values())}"
-        )
+            ends = self._call(calls["end"], self._values())
+            step += ["if terminated:", f"    {ends}", "else:", f"    {goes_on}"]
+        else:
+            step.append(goes_on)
+        return [f"action, done = {first}, False", *self._until_done(step)]
+
+    def _until_done(self, step: list[str]) -> list[str]:
         return [
-            f"action, done = {first}, False",
             "while not done:",
-            *_indented(self._hooks["step"] + step),
+            *_indented([*self._hooks["step"], *step, *self._hooks["stepped"]]),
         ]
 
     def _recorded(self, **values: str) -> list[str]:
@@ -188,11 +195,17 @@ class Loop:
                 "table", "where the agent's table is"
             )
             steps |= {one.name: [table] for one in wanted if role(one.name) == "table"}
-        return self._arguments.call(f"{receiver}.{function.name}", wanted, steps)
+        target = f"{receiver}.{function.name}".removesuffix(".__call__")
+        return self._arguments.call(target, wanted, steps)
 
     def _find_hooks(self) -> None:
         """Methods that the course's loop calls around episodes, or to change a rate."""
         subject = self._subject
+        if learn := subject.calls.get("learn"):
+            when = self._arguments.choices.of(f"when to call {learn.name}", ["end", "stepped"])
+            self._hooks[when].append(f"agent.{learn.name}()")
+            self._draft.rules.append(f"`{learn.name}` is called {_WHEN[when]}.")
+            self.called.append((learn, EPISODE if when == "end" else STEP_COUNT))
         for name, method in subject.code.methods(subject.owner).items():
             plain = snake_case(name)
             if method in subject.reach or not subject.code.is_own(method) or name.startswith("_"):

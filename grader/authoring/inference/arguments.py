@@ -208,7 +208,7 @@ class Arguments(ABC):
         return "settings"
 
     def _entry(self, key: str, bundle: bundles.Bundle) -> str | None:
-        kind, value = role(key), self._code.entry(key)
+        kind, value = self._role(key), self._code.entry(key)
         if kind == "settings":
             return None
         known = _WITHOUT_A_DEFAULT.get(kind or "") or self._setting(kind, key, value)
@@ -220,7 +220,7 @@ class Arguments(ABC):
 
     def _space(self, kind: str, name: str) -> str:
         noun = "actions" if "action" in kind else "states"
-        if environments.is_called(self._subject, name) and noun == "actions":
+        if environments.called_as(self._subject, name) and noun == "actions":
             return "legal_actions" if self._subject.family == "update" else "actions"
         listed = "states" if noun == "states" else "actions(states[0])"
         space = f"{self._env or 'env'}.{'action' if noun == 'actions' else 'observation'}_space"

@@ -23,11 +23,12 @@ from grader.authoring.inference.syntax import (
 from grader.inside.effects import callee
 from grader.repair.source import called
 
-_ACTS = re.compile(r"act|choose|select|pick|polic|sample|decide|greedy|^pi$|move")
+_ACTS = re.compile(r"act|choose|select|pick|polic|sample|decide|greedy|^pi$|move|__call__")
 _ONLY_EXPLOITS = re.compile(r"best|optimal|(?<!eps_)(?<!epsilon_)(?<!e_)greedy|get_policy|compute")
 _NOT_AN_ACTION = re.compile(r"legal|possible|valid|prob|value")
 _DRAWS = re.compile(r"rand|choice|uniform|flip|sample", re.IGNORECASE)
 _UPDATES = re.compile(r"update|learn|step|train|observe|feedback|query")
+_LEARNS = re.compile(r"update|learn|train|(end|finish)_?episode", re.IGNORECASE)
 _STARTS = re.compile(r"start|begin|first|set_?state|reset")
 _MOST_SWITCHED = 6
 _NEVER = re.compile(r"plot|render|draw|visuali|display|print|^test_")
@@ -105,12 +106,13 @@ def _with_an_agent(code: Code, function: ast.FunctionDef) -> Iterator[Subject]:
 
 
 def _in_class(code: Code, owner: ast.ClassDef) -> Iterator[Subject]:
-    methods = [one for name, one in code.methods(owner).items() if not name.startswith("_")]
+    methods = [one for name, one in code.methods(owner).items() if _is_public(name)]
     updates = sorted(filter(_is_an_update, methods), key=lambda one: _update_rank(code, one))
     storing = [one for one in updates if code.stores(one, owner)]
     if storing or _loops(methods, "loop"):
         updates = storing
-    inits = [one for one in methods if re.search(r"(^|_)init", one.name)]
+    built = code.reach(code.constructors(owner), owner)
+    inits = [one for one in methods if re.search(r"(^|_)init", one.name) and one not in built]
     init = {"init": inits[-1]} if inits else {}
     if updates and {"state", "pair", "states", "history", "transition"} & {*step_roles(updates[0])}:
         chooser, act = (None, own) if (own := _act(methods)) else _chooser(code)
@@ -120,7 +122,8 @@ def _in_class(code: Code, owner: ast.ClassDef) -> Iterator[Subject]:
         ends = (one for one in methods if step_roles(one) == ["reward"])
         jobs = {"update": updates[0], "start": next(starts, None), "end": next(ends, None)}
         yield Subject(code, "callback", owner, init | {k: one for k, one in jobs.items() if one})
-    built = code.reach(code.constructors(owner), owner)
+    if apart := _storing_and_learning(methods):
+        yield Subject(code, "update", owner, init | apart | _act(methods))
     inner = {one for method in methods for one in code.reach([method], owner)[1:]}
     for method in methods:
         is_public = method not in built and (method not in inner or roles.algorithm_in(method.name))
@@ -129,6 +132,15 @@ def _in_class(code: Code, owner: ast.ClassDef) -> Iterator[Subject]:
             yield from [whole] * (not whole.is_for_one_state)
     if _loops(built, "planner") or _loops(built, "loop"):
         yield from filter(None, [_runs_by_itself(Subject(code, "loop", owner))])
+
+
+def _storing_and_learning(methods: list[ast.FunctionDef]) -> dict[str, ast.FunctionDef]:
+    """The calls of an agent that keeps its steps, and learns from them when it is told to."""
+    takers = (one for one in methods if {"state", "action", "reward"} <= {*step_roles(one)})
+    store = next((one for one in takers if calls(ast.walk(one), "append")), None)
+    learners = (one for one in methods if _LEARNS.match(one.name) and not parameters(one))
+    learn = next(learners, None)
+    return {"update": store, "learn": learn} if store and learn else {}
 
 
 def _runs_by_itself(subject: Subject) -> Subject | None:
@@ -196,6 +208,10 @@ def _chooser(code: Code) -> tuple[ast.ClassDef | None, dict[str, ast.FunctionDef
             if act and "table" in {role(one.name) for one in parameters(act["act"])}:
                 return kind, act
     return None, {}
+
+
+def _is_public(name: str) -> bool:
+    return name == "__call__" or not name.startswith("_")
 
 
 def _takes_a_state(function: ast.FunctionDef) -> bool:

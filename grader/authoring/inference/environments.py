@@ -94,7 +94,7 @@ def uses(subject: Subject, holders: Iterable[str]) -> list[Use]:
 
 def asks_for_actions(subject: Subject) -> bool:
     """Whether it learns each state's actions from a function that it is given."""
-    passed = any(is_called(subject, one.name) for one in subject.constructor if _is_actions(one))
+    passed = any(called_as(subject, one.name) for one in subject.constructor if _is_actions(one))
     used = uses(subject, ())
     used += _rest_of_its_class(subject, used) if subject.family == "planner" else ()
     return passed or any(use.arguments == 1 and _is_actions(use) for use in used)
@@ -164,7 +164,7 @@ def transitions(subject: Subject) -> tuple[str, ...]:
 
 
 def _attribute(draft: Draft, choices: Choices, use: Use, env: str) -> str:
-    if options := _known(draft, use, env):
+    if options := stand_ins(draft, use, env):
         return choices.of(f"the attribute {use.name}", options)
     if use.is_command:
         return "lambda *arguments, **options: None"
@@ -172,7 +172,8 @@ def _attribute(draft: Draft, choices: Choices, use: Use, env: str) -> str:
     return draft.gap(name, f"what the environment's `{use.name}` is")
 
 
-def _known(draft: Draft, use: Use, env: str = "env") -> tuple[str, ...]:
+def stand_ins(draft: Draft, use: Use, env: str = "env") -> tuple[str, ...]:
+    """The expressions that may do for a member of the course's model or environment."""
     name, kind = roles.snake_case(use.name), role(use.name)
     plans = draft.subject.family == "planner"
     if use.arguments:
@@ -194,7 +195,7 @@ def _others_to_offer(draft: Draft, used: list[Use], present: set[str]) -> list[U
     for use in _rest_of_its_class(draft.subject, used):
         if use.name in present:
             continue
-        if role(use.name) not in _ONLY_IF_USED and _known(draft, use):
+        if role(use.name) not in _ONLY_IF_USED and stand_ins(draft, use):
             offered.append(use)
         else:
             draft.not_offered.append(use.name)
@@ -250,6 +251,8 @@ def _is_actions(named: object) -> bool:
     return role(getattr(named, "name", "")) == "actions"
 
 
-def is_called(subject: Subject, name: str) -> bool:
-    calls = (one for one in subject.nodes if isinstance(one, ast.Call) and one.args)
-    return any(callee(one.func).lstrip("_") == name for one in calls)
+def called_as(subject: Subject, name: str) -> Use | None:
+    """How the solution calls what it is given under this name, if it calls it with arguments."""
+    found = (one for one in subject.nodes if isinstance(one, ast.Call) and one.args)
+    own = (one for one in found if callee(one.func).lstrip("_") == name)
+    return next((Use(name, len(one.args) + len(one.keywords)) for one in own), None)

@@ -22,6 +22,9 @@ def repeated(node: ast.expr, start: str, count: str) -> str:
             inner, bound = (first, second) if is_previous(first) else (second, first)
             if not is_previous(bound):
                 return f"{name}({ast.unparse(bound)}, {repeated(inner, start, count)})"
+        case ast.IfExp(ast.Compare(left, [ast.Gt() | ast.GtE()], [bound]), changed, otherwise):
+            if is_previous(left) and ast.unparse(otherwise) in (PREVIOUS, ast.unparse(bound)):
+                return f"max({ast.unparse(bound)}, {repeated(changed, start, count)})"
         case ast.BinOp(left, ast.Mult() | ast.Add() as sign, right) if is_previous(right):
             if not is_previous(left):
                 return repeated(ast.BinOp(right, sign, left), start, count)

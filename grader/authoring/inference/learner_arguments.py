@@ -1,6 +1,7 @@
 """What an adapter passes to a learner: its rates, its table and its policy."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -25,27 +26,11 @@ class LearnerArguments(Arguments):
         return environments.for_a_learner(self.draft, self.choices, holders)
 
     def _for_role(self, kind: str | None, name: str, value: Any) -> str | None:
-        if kind == "iterations" and "episodes" in self._roles_of_parameters:
-            kind = "max_steps"
-        if (
-            kind == "max_steps"
-            and "step" in self.draft.algorithm
-            and "n" not in self._subject.roles
-        ):
-            kind = self.choices.of(
-                f"the role of {name}", ["n", kind] if "max" not in name else [kind]
-            )
-        if kind == "n" and self.draft.algorithm == "dyna-q":
-            kind = "planning_steps"
-        is_told = "episodes" in self._roles_of_parameters or self._subject.family != "loop"
-        if kind in ("steps", "max_steps"):
-            kinds = (
-                ["steps", "max_steps"]
-                if kind == "steps" or self._resets_within(name)
-                else ["max_steps", "steps"]
-            )
-            kinds = ["max_steps"] if is_told else kinds
-            kind = self.choices.of(f"what {name} counts", kinds)
+        kind = self._what_it_counts(kind, name)
+        if rate := self._rate_from_calling(name):
+            self.given[name] = self.parameter(rate)
+            self.draft.notes.append(f"`{name}` gives a constant {rate}.")
+            return f"lambda *arguments: {rate}"
         if kind in _PARAMETERS:
             self.given[name] = self.parameter(_PARAMETERS[kind], value)
             return self.given[name]
@@ -72,6 +57,30 @@ class LearnerArguments(Arguments):
             case "generator":
                 return self.choices.of(name, ["np.random.default_rng()", "np.random.RandomState()"])
         return None
+
+    def _what_it_counts(self, kind: str | None, name: str) -> str | None:
+        """A name such as `num_steps` or `n` leaves that open. Any other role stays as it is."""
+        has_episodes = "episodes" in self._roles_of_parameters
+        if kind == "iterations" and has_episodes:
+            kind = "max_steps"
+        may_be_n = "step" in self.draft.algorithm and "n" not in self._subject.roles
+        if kind == "max_steps" and may_be_n and "max" not in name:
+            kind = self.choices.of(f"the role of {name}", ["n", kind])
+        if kind == "n" and self.draft.algorithm == "dyna-q":
+            return "planning_steps"
+        if kind not in ("steps", "max_steps"):
+            return kind
+        if has_episodes or self._subject.family != "loop":
+            return "max_steps"
+        is_a_total = kind == "steps" or self._resets_within(name)
+        kinds = ["steps", "max_steps"] if is_a_total else ["max_steps", "steps"]
+        return self.choices.of(f"what {name} counts", kinds)
+
+    def _rate_from_calling(self, name: str) -> str | None:
+        """The rate that a function such as `epsilon_fn` gives."""
+        kind = role(re.sub(r"^get_|_?(fn|func\w*|sched\w*)$", "", name))
+        is_a_rate = kind in ("alpha", "epsilon") and environments.called_as(self._subject, name)
+        return kind if is_a_rate else None
 
     def _resets_within(self, count: str) -> bool:
         """Whether the loop over this count goes on past the end of an episode."""
@@ -100,7 +109,8 @@ class LearnerArguments(Arguments):
             if methods:
                 return f"SimpleNamespace({methods[0]}=policy)"
             forms = ["policy", "lambda s: np.eye(n_actions)[policy(s)]"]
-            if not environments.is_called(self._subject, name):
+            if not environments.called_as(self._subject, name):
+                self.draft.parameters["epsilon"] = 0  # A list holds one action for each state.
                 forms = [_ACTION_BY_STATE, f"np.eye(n_actions)[{_ACTION_BY_STATE}]"]
             return self.choices.of(f"the form of {name}", forms)
         if not (makers := list(self._policy_makers())):

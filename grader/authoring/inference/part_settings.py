@@ -127,7 +127,7 @@ def _settle_epsilon(arguments: Arguments, rates: Rates) -> None:
     is_set_by_caller = words & (draft.parameters.keys() - {"episodes", "steps"})
     options = [formula, FREE] if is_set_by_caller else [FREE, formula]
     chosen = arguments.choices.of(EPSILON, dict.fromkeys(options))
-    if chosen == FREE and is_set_by_caller:
+    if chosen == FREE and (is_set_by_caller or "epsilon" in draft.parameters):
         draft.notes.append(
             "Students choose their own epsilon, since no formula was found for the solution's. "
             "To require yours, write its formula under `schedules`."

@@ -10,6 +10,7 @@ from grader.authoring.inference.code import UNKNOWN, is_number
 
 _PARAMETERS = {"gamma": "gamma", "tolerance": "tolerance", "epsilon": "tolerance"}
 _COUNTS = ("iterations", "max_steps", "episodes", "n")
+_POLICY_FUNCTIONS = ("lambda s: policy[s]", "lambda s: policy_matrix[s]")
 
 
 class PlannerArguments(Arguments):
@@ -19,6 +20,11 @@ class PlannerArguments(Arguments):
         return environments.for_a_planner(self.draft, self.choices, holders)
 
     def _for_role(self, kind: str | None, name: str, value: Any) -> str | None:
+        if use := environments.called_as(self._subject, name):
+            queries = (
+                _POLICY_FUNCTIONS if kind == "policy" else environments.stand_ins(self.draft, use)
+            )
+            return self.choices.of(f"the form of {name}", queries) if queries else None
         if kind in _PARAMETERS:
             self.given[name] = self.parameter(_PARAMETERS[kind], value)
             return self.given[name]
@@ -28,7 +34,7 @@ class PlannerArguments(Arguments):
             )
             is_long = is_number(value) and value > USUAL["sweeps"][1]
             is_exact = not (may_stop or is_long or self.draft.algorithm == "policy-iteration")
-            limit = self.choices.of(name, ["sweeps", "max_sweeps"][not is_exact :])
+            limit = self.choices.of(name, ["sweeps", "max_sweeps"] if is_exact else ["max_sweeps"])
             return self.parameter(limit, value if limit == "max_sweeps" else UNKNOWN)
         if kind == "values" and self.draft.algorithm in ("policy-improvement", "bellman-backup"):
             return "values"
@@ -43,8 +49,6 @@ class PlannerArguments(Arguments):
         if kind not in options:
             return None
         chosen = self.choices.of(f"the form of {name}", options[kind])
-        return (
-            self._made(name, "v" if kind == "values" else "q", chosen)
-            if kind in ("values", "table")
-            else chosen
-        )
+        if kind in ("values", "table"):
+            return self._made(name, "v" if kind == "values" else "q", chosen)
+        return chosen

@@ -29,7 +29,7 @@ class Subject:
     definition: Definition
     """The function or class that the part is about."""
     calls: Mapping[str, ast.FunctionDef] = field(default_factory=dict)
-    """What the adapter calls, by its job: run, init, act, update, start or end."""
+    """What the adapter calls, by its job: run, init, act, update, learn, start or end."""
     chooser: ast.ClassDef | None = None
     """The class that has `act`, if that is not the one that learns."""
     switch: tuple[str, str] | None = None

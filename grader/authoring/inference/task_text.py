@@ -64,7 +64,7 @@ def calls_of(draft: Draft) -> list[str]:
 def _rules(draft: Draft) -> Iterator[str]:
     yield f"It is graded on {draft.world.described}."
     for name, value in parameters_of(draft).items():
-        if name not in draft.asks_for:
+        if name not in draft.asks_for and not (name == "epsilon" and draft.evaluates):
             yield f"Use {name} = {value}."
     if draft.replaced:
         yield (
