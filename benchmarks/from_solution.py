@@ -5,6 +5,7 @@
 FOLDER has a folder for each course. In that, `hand-ins/right` and `support` make the solution, and
 each other hand-in has a bug. Fair means that `init` leaves nothing open, that the result passes
 `validate`, and that `grade` gives the right hand-in full marks and each of the others less.
+A folder with no `hand-ins`, such as those in `benchmarks/solutions`, is the solution itself.
 """
 
 import argparse
@@ -30,6 +31,8 @@ def exit_code(*arguments, verbose):
 
 def as_an_instructor_has_it(course, folder):
     """The right hand-in, with the course's modules beside it."""
+    if not (course / "hand-ins").is_dir():
+        return course
     for source in (course / "hand-ins" / RIGHT, course / "support"):
         if source.is_dir():
             shutil.copytree(source, folder, dirs_exist_ok=True)
@@ -56,6 +59,8 @@ def measure(course, scratch, verbose):
     if not is_complete:
         return False, [*cells, "something is left open", "", ""]
     validates = not exit_code("validate", made, "--seeds", 2, verbose=False)
+    if solution == course:
+        return validates, [*cells, "passes" if validates else "fails", "", ""]
     earned = shares(made, course / "hand-ins", scratch / "out")
     right, buggy = earned.pop(RIGHT), earned.values()
     cells += ["passes" if validates else "fails", f"{right:.0%}"]
@@ -69,9 +74,7 @@ def main():
     parser.add_argument("--only", nargs="+")
     parser.add_argument("--verbose", action="store_true", help="show what `init` prints")
     options = parser.parse_args()
-    names = options.only or sorted(
-        one.name for one in options.folder.iterdir() if (one / "hand-ins").is_dir()
-    )
+    names = options.only or sorted(one.name for one in options.folder.iterdir() if one.is_dir())
     print("| Course | `init`, processor time | `validate` | Right | Buggy | Fair |")
     print("|---" * 6 + "|")
     fair = 0

@@ -4,6 +4,7 @@ import json
 import re
 import textwrap
 import tomllib
+from pathlib import Path
 
 import pytest
 from harness import grader, write
@@ -234,6 +235,62 @@ def test_a_missing_module_gets_advice_and_the_worlds_id_is_kept(tmp_path, capsys
     _, files, printed = inferred(tmp_path, CHOOSE + source + 'gym.make("CliffWalking-v0")', capsys)
     assert "absent_frames" in printed and "Install it" in printed and "`imports = " in printed
     assert 'world = "CliffWalking-v0"' in files["assignment.toml"]
+
+
+SWITCHED = """
+from dataclasses import dataclass
+from pygments import token
+
+@dataclass
+class Config:
+    episodes: int = 100
+    lr: float = 0.5
+    gamma: float = 0.9
+    epsilon: float = 0.3
+    report_every: int = 7
+
+def control(env, cfg, method):
+    Q = np.zeros((env.nS, env.nA))
+    for _ in range(cfg.episodes):
+        (s, _), done = env.reset(), False
+        a = choose(Q, s, cfg.epsilon)
+        while not done:
+            s2, r, ended, cut, _ = env.step(a)
+            a2 = choose(Q, s2, cfg.epsilon)
+            ahead = Q[s2, a2] if method == "sarsa" else Q[s2].max()
+            Q[s, a] += cfg.lr * (r + cfg.gamma * ahead - Q[s, a])
+            s, a, done = s2, a2, ended or cut
+    return [], Q
+
+control(gym.make(WORLD := "FrozenLake-v1"), Config(), "q_learning")
+Q[0, 1] += 0.5 * (1 - Q[0, 1])
+"""
+
+
+def test_students_may_use_all_that_the_starter_has_and_are_told_the_rest(tmp_path, capsys):
+    source = (CHOOSE + SWITCHED).replace("choose", "draw_action")
+    parts, files, printed = inferred(tmp_path, source, capsys)
+    assert {part["algorithm"] for part in parts} == {"sarsa", "q-learning"}
+    settings = tomllib.loads(files["assignment.toml"])
+    assert "pygments.token" in settings["imports"]
+    assert settings["maze"][0]["world"] == "FrozenLake-v1"
+    assert "report_every=7" in files["adapter.py"]
+    assert "with your action values at index 1" in files["task.md"]
+    assert "argmax" not in files["starter/hw.py"]
+    assert "update of values. See hw.py, line 32." in printed
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("callable-agent", "return agent.tables"),
+        ("rates-as-functions", "epsilon = 0,"),
+    ],
+)
+def test_other_styles_need_no_editing(name, written):
+    homework = infer(Path(__file__).parents[2] / "benchmarks" / "solutions" / name)
+    assert homework.is_complete
+    assert written.encode() in homework.files["adapter.py"] + homework.files["assignment.toml"]
 
 
 @pytest.mark.parametrize(

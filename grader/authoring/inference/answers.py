@@ -34,7 +34,8 @@ def of_a_learner(arguments: Arguments, items: list[ast.expr]) -> str:
         *(place for place, is_likely in named if not is_likely),
     ]
     is_stored = _changed(draft.subject) and all(one.startswith("agent.") for one in likely)
-    if is_stored and not draft.evaluates:
+    is_callable = "__call__" in draft.subject.code.methods(draft.subject.owner)
+    if is_stored and not (draft.evaluates or is_callable):
         options.insert(len(getters), "agent")  # The grader finds the table under any name.
     if draft.algorithm == "double-q" and likely[1:]:
         options.insert(0, f"{likely[0]}, {likely[1]}")

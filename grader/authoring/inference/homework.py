@@ -36,6 +36,8 @@ class Homework:
     support: Sequence[Module]
     emptied: Sequence[str]
     """The functions whose bodies the starter lacks."""
+    updates_kept: Sequence[str]
+    """The places where the starter still seems to have an answer."""
     libraries: Libraries
     files: Mapping[str, bytes]
 
@@ -81,7 +83,10 @@ def infer(path: Path) -> Homework:
         one for one in emptied if any(draft.subject.code.is_own(one) for draft in drafts.values())
     ]
     names = [one.name for one in sorted(own, key=lambda one: one.lineno)]
-    return Homework(parts, examined.left_out, support, list(dict.fromkeys(names)), used, files)
+    kept = [one.place(line) for one in graded for line in starter.updates_kept(one, emptied)]
+    return Homework(
+        parts, examined.left_out, support, list(dict.fromkeys(names)), kept, used, files
+    )
 
 
 def _entries(found: Sequence[Subject]) -> list[Module]:

@@ -11,7 +11,6 @@ from grader.authoring.inference.writing import parameters_of
 from grader.core.records import Finding, Line
 from grader.findings import naming
 from grader.inside.wire import ADAPTER
-from grader.intake.files import Files
 from grader.reports.console import paragraph, say
 
 _FAMILIES = {
@@ -36,6 +35,11 @@ def print_homework(homework: Homework) -> None:
         paragraph(f"Not graded: {subject}. {_why_left_out(outcome)}")
     emptied = ", ".join(homework.emptied)
     paragraph(f"The starter lacks the bodies of {emptied}. Read it before you release it.")
+    if homework.updates_kept:
+        places = "; ".join(homework.updates_kept)
+        paragraph(
+            f"The starter still has what looks like an update of values. See {places}.", "bad"
+        )
     if installed := homework.libraries.installed:
         paragraph(f"Students' code may import {as_code(installed)}.")
     if absent := homework.libraries.absent:
@@ -109,9 +113,7 @@ def _mistake(draft: Draft, finding: Finding) -> Iterator[str]:
 
 
 def _definition(draft: Draft) -> str:
-    module = draft.subject.code.module
-    files = Files(module.name, {module.name: module.script})
-    return _place(draft, files.locate(module.name, draft.subject.definition.lineno))
+    return draft.subject.code.module.place(draft.subject.definition.lineno)
 
 
 def _place(draft: Draft, line: Line) -> str:

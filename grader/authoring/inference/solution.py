@@ -13,6 +13,7 @@ from grader.authoring.inference.index import Index
 from grader.core.errors import Refusal, UsageError
 from grader.inside import parsing
 from grader.intake.clutter import is_clutter
+from grader.intake.files import Files
 from grader.intake.notebook import MAX_CODE_BYTES, as_script
 
 _MOST_FILES = 200
@@ -36,6 +37,11 @@ class Module:
     @property
     def is_notebook(self) -> bool:
         return self.path.suffix.lower() == ".ipynb"
+
+    def place(self, line: int) -> str:
+        """A line of its `script`, by the name and the cell that the instructor knows."""
+        found = Files(self.name, {self.name: self.script}).locate(self.name, line)
+        return found.model_copy(update={"file": self.path.name}).place
 
     @property
     def saved_name(self) -> str:

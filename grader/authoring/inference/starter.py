@@ -4,18 +4,21 @@ import ast
 import importlib.util
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from grader.authoring.inference.draft import Draft
 from grader.authoring.inference.index import Definition
+from grader.authoring.inference.roles import role
 from grader.authoring.inference.solution import Module
 from grader.authoring.inference.subjects import Subject
-from grader.authoring.inference.syntax import has_a_loop
+from grader.authoring.inference.syntax import assigned, has_a_loop, returned, walk
 from grader.inside import cells
+from grader.repair.source import base_of, word
 
 _BODY = "raise NotImplementedError  # Write your code here."
-_ONLY_SHOWS = re.compile(r"plot|render|draw|show|display|print|^log|visuali|tqdm|progress")
+_SHOWS = re.compile(r"plot|render|draw|show|display|print|^log|visuali")
+_WRAPS_A_LOOP = re.compile(r"tqdm|progress")
 _CHECK = "from grader.notebook import check\n\ncheck()"
 
 
@@ -31,7 +34,27 @@ def removed(subjects: Sequence[Subject], drafts: Sequence[Draft]) -> list[ast.Fu
         one for one in found if one.name == "__init__" and not has_a_loop(ast.walk(one))
     } | kept
     functions = (one for one in dict.fromkeys(found) if isinstance(one, ast.FunctionDef))
-    return [one for one in functions if one not in is_given and not _ONLY_SHOWS.search(one.name)]
+    return [one for one in functions if one not in is_given and not _only_shows(one)]
+
+
+def updates_kept(module: Module, emptied: Collection[ast.FunctionDef]) -> list[int]:
+    """The lines that still add a product to an entry of a table, as an update of values does."""
+    gone = set(walk(emptied))
+    return sorted(
+        {
+            target.lineno
+            for target, value in assigned(one for one in walk(module.body) if one not in gone)
+            if isinstance(target, ast.Subscript)
+            and role(word(ast.unparse(base_of(target)))) in ("table", "values")
+            and {ast.Add, ast.Mult} <= set(map(type, ast.walk(value)))
+        }
+    )
+
+
+def _only_shows(function: ast.FunctionDef) -> bool:
+    """`draw_action` returns something that the learner needs, and `draw_policy` does not."""
+    name = function.name
+    return bool(_WRAPS_A_LOOP.search(name) or (_SHOWS.search(name) and not returned(function)))
 
 
 def starter(module: Module, functions: Iterable[ast.FunctionDef]) -> bytes:

@@ -40,6 +40,9 @@ def answer(returned: Any, setup: dict[str, Any], space: Space) -> dict[str, Any]
         return {"table": [answers.numbers(returned, np.shape(setup["features"][0][0]))]}
     if setup.get("by_state"):
         return {"table": [[value] for value in space.state_values(returned, missing)]}
+    two_tables = 2, space.n_states, space.n_actions
+    if setup.get("pair") and getattr(returned, "shape", None) == two_tables:
+        returned = list(returned)
     second = setup.get("lists") or (_is_pair(returned) and setup.get("pair"))
     if not second:
         return {"table": space.action_values(returned, missing)}
@@ -55,7 +58,7 @@ def answer(returned: Any, setup: dict[str, Any], space: Space) -> dict[str, Any]
 
 
 def _is_pair(returned: Any) -> bool:
-    return isinstance(returned, tuple | list | np.ndarray) and len(returned) == 2
+    return isinstance(returned, tuple | list) and len(returned) == 2
 
 
 def _pair(entry: Any, numbers: Mapping[Any, int], space: Space) -> int:
