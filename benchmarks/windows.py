@@ -4,6 +4,13 @@
 
 It needs wine, micromamba and mingw (on Debian: wine wine64 gcc-mingw-w64-x86-64-win32). The first
 call puts Windows Python and the dependencies into FOLDER. It exits with 1 if any result differs.
+
+It compares each case's status, points, steps, message and findings, for:
+- `check` on the solution of every shipped assignment, with practice cases for `q-learning`;
+- a learner that saves with `np.save`, logs and plots, in a folder with accents in its name;
+- notebooks, parts with an adapter, and a wrong update;
+- a crash, a hang, a timer, keyboard input, too much memory and starting a process;
+- `grade --unconfined`, `init`, `handout` and `doctor`.
 """
 
 import json

@@ -55,7 +55,7 @@ def test_the_commands_run(tmp_path):
     handout = write(
         tmp_path / "handout", {"rl_agent.py": KUI_SOLUTION, **public_copy(load(str(small)))}
     )
-    for page in ("docs/students.md", "docs/grading.md"):
+    for page in ("docs/students.md", "docs/grading.md", "docs/regrading.md"):
         assert commands(page)
         for arguments in commands(page):
             grader(*arguments, cwd=handout if "students" in page else tmp_path)

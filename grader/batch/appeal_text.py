@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from grader.batch.appeal import Appeal, Attempt
-from grader.cases.case import Case
+from grader.cases.case import Case, NamedWorld
 from grader.core.changes import Change
 from grader.core.records import Record
 from grader.core.results import Adjustment, CaseResult, SubmissionResult
@@ -108,8 +108,8 @@ def _world(case: Case) -> Iterator[str]:
     if isinstance(maze := case.source, Maze):
         yield f"  {maze.slip}, {maze.rewards}, discount {maze.gamma:g}"
         yield from (f"    {row}" for row in maze.rows)
-    elif case.source:
-        yield f"  {case.source}"
+    elif isinstance(world := case.source, NamedWorld):
+        yield f"  world {world.name}, options {world.options}"
 
 
 def _attempt(attempt: Attempt, result: CaseResult, gone: str) -> Iterator[str]:

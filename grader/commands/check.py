@@ -34,10 +34,11 @@ def check(
     show: bool,
     **for_ci: Any,
 ) -> None:
-    """Try your work on the public cases, and on practice cases like the hidden ones.
+    """Try your work before you hand it in.
 
-    ASSIGNMENT is a folder or a shipped name; SUBMISSION is a file, folder or zip. Exits with 0
-    if every case passes, and else with 1.
+    It runs the public cases, and then practice cases that are like the hidden ones. ASSIGNMENT is
+    the handout's folder or a shipped name. SUBMISSION is a file, folder or zip. Exits with 0 if
+    every case passes, and else with 1.
     """
     from grader.sandbox.host import Sandbox
 

@@ -17,7 +17,7 @@ from grader.commands import _options
 )
 @_options.install_from
 def classroom50(assignment: str, out: Path, address: str | None) -> None:
-    """Write a Classroom 50 autograder, which runs the public cases only."""
+    """Write a Classroom 50 autograder. It runs no hidden case."""
     from grader.assignment.loading import load
     from grader.authoring.replacing import write
     from grader.ci.classroom50 import bundle

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @click.command()
 def doctor() -> None:
-    """Try this machine's protections, and say how to fix any that fail.
+    """Test this machine's sandbox, and say how to fix it.
 
     Exits with 0 if a class can be graded safely here, and else with 3.
     """

@@ -22,7 +22,7 @@ _scale = click.option(
 
 @click.group()
 def export() -> None:
-    """Fill a gradebook, or write feedback mail, from a graded folder."""
+    """Fill a gradebook, or write feedback mail."""
 
 
 @export.command()

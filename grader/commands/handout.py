@@ -12,9 +12,10 @@ from grader.commands import _options
 @click.option("--out", type=_options.FOLDER, required=True, help="The students' folder.")
 @_options.install_from
 def handout(assignment: str, out: Path, address: str | None) -> None:
-    """Write the students' folder: task, starter, and public and practice cases.
+    """Write the students' folder.
 
-    It holds no secret, hidden maze, example or solution.
+    It holds the task, the starter, and the public and practice cases. It holds no secret, hidden
+    maze, example or solution.
     """
     from grader.assignment.loading import load
     from grader.authoring.handout import cautions, handout_files

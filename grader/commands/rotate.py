@@ -8,7 +8,7 @@ import click
 @click.command()
 @click.argument("assignment")
 def rotate(assignment: str) -> None:
-    """Give an assignment a new secret, and keep the old one for appeals."""
+    """Give an assignment a new secret. The old one is kept for appeals."""
     from grader.assignment import secret
     from grader.assignment.loading import load
     from grader.authoring import course_folder

@@ -12,9 +12,10 @@ import click
 @click.argument("script", required=False, type=click.Path(exists=True, dir_okay=False))
 @click.argument("arguments", nargs=-1)
 def run(show: bool, script: str | None, arguments: tuple[str, ...]) -> None:
-    """Run a script of your own with kuimaze2, kuimaze and gym importable.
+    """Run a script of your own with the course's packages.
 
-    There is no sandbox, so never use this on someone else's code.
+    It can import kuimaze2, kuimaze and gym. There is no sandbox, so never use this on someone
+    else's code.
     """
     from grader.inside.imports import STUDENT_PACKAGES
 

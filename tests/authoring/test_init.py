@@ -98,6 +98,7 @@ def test_the_schema_takes_every_shipped_assignment_and_no_mistyped_key():
 
 
 def test_the_manual_names_every_key():
-    schema, manual = Config.model_json_schema(), (DOCS / "authoring.md").read_text(encoding="utf-8")
+    schema, pages = Config.model_json_schema(), ("settings.md", "own-checks.md")
+    manual = "".join((DOCS / page).read_text(encoding="utf-8") for page in pages)
     keys = {key for table in (schema, *schema["$defs"].values()) for key in table["properties"]}
     assert not {key for key in keys if f"`{key}`" not in manual}

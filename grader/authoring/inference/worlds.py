@@ -127,9 +127,15 @@ def _called(name: str, options: dict[str, Any]) -> Iterator[World]:
         keys: dict[str, Any] = {"world": world}
         if options and options != {"is_slippery": short.startswith("lake")}:
             keys["options"] = options
-            short = "-".join([short, *(f"{key}-{one}" for key, one in options.items())]).lower()
+            short = "-".join([short, *map(_in_a_name, options.items())]).lower()
         stated = ", ".join(f"{key}={one}" for key, one in keys.get("options", {}).items())
         yield World(short, world + f" ({stated})" * bool(stated), keys, 3 * ("Blackjack" in world))
+
+
+def _in_a_name(option: tuple[str, Any]) -> str:
+    """Such as `not-slippery`, for `is_slippery=False`."""
+    key, value = option
+    return key.removeprefix("is_") if value else key.replace("is_", "not-")
 
 
 def _sized(stated: Sizes) -> World:
