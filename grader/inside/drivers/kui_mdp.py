@@ -1,7 +1,6 @@
 """Drives value or policy iteration, one a run, as an agent class or as a function."""
 
 import gc
-from collections.abc import Callable, Sequence
 from enum import Enum
 from types import ModuleType
 from typing import Any
@@ -17,8 +16,6 @@ from grader.inside.reading import without_collecting
 from grader.inside.stepper import Stepper
 
 PACKAGES = kui_cells.PACKAGES
-
-Successors = Callable[[Any, Any], list[Any]]
 
 _IMMUTABLE = tuple, kuimaze2.State, int, Enum
 _MOST_NOTED = 100_000
@@ -68,46 +65,45 @@ class Queries:
     def summary(self) -> list[int] | None:
         return [self._count, self._digest] if self._count < _MOST_NOTED else None
 
-    def note_those_to(self, env: Any, answers: dict[Any, Any]) -> None:
+    def note_those_to(self, model: type["_Remembering"]) -> None:
         """On a large maze a planner asks millions of times, so the noting ends after a while.
 
-        `answers` are those that are known already, by state and action.
+        The class is changed because its methods are called sooner than an instance's functions.
         """
-        actions = list(env.get_actions(None))
-        successors = _remembering(env.get_next_states_and_probs, actions, answers)
+        answer = _Remembering.get_next_states_and_probs
 
-        def get_next_states_and_probs(state: Any, action: Any) -> list[Any]:
+        def get_next_states_and_probs(env: _Remembering, state: Any, action: Any) -> Any:
             self._count += 1
-            if self._count >= _MOST_NOTED:
-                env.get_next_states_and_probs = successors
+            if self._count == _MOST_NOTED:
+                del model.get_next_states_and_probs
             elif isinstance(state, _IMMUTABLE) and isinstance(action, _IMMUTABLE):
                 self._digest = hash((self._digest, state, action))
-            return successors(state, action)
+            return answer(env, state, action)
 
-        env.get_next_states_and_probs = get_next_states_and_probs
+        model.get_next_states_and_probs = get_next_states_and_probs  # type: ignore[assignment, method-assign]
 
 
-def _remembering(
-    successors: Successors, actions: Sequence[Any], answers: dict[Any, Any]
-) -> Successors:
+class _Remembering(ByReference):
     """Works each state's answers out once: a planner asks the same in every sweep."""
 
-    def get_next_states_and_probs(state: Any, action: Any) -> Any:
+    get_actions: Any
+    _answers: dict[Any, Any]
+
+    def get_next_states_and_probs(self, state: Any, action: Any) -> Any:
         try:
-            return answers[state][action].copy()
+            return self._answers[state][action].copy()
         except (LookupError, TypeError):
             pass
-        if isinstance(state, _IMMUTABLE) and state not in answers:
-            listed = [successors(state, one) for one in actions]
-            is_numbered = isinstance(actions[0], int)  # A list is then quicker.
-            answers[state] = listed if is_numbered else dict(zip(actions, listed, strict=True))
-            return get_next_states_and_probs(state, action)
-        return successors(state, action)
+        return self._worked_out(state, action)
 
-    return get_next_states_and_probs
+    def _worked_out(self, state: Any, action: Any) -> Any:
+        work_out = super().get_next_states_and_probs  # type: ignore[misc]
+        if isinstance(state, _IMMUTABLE) and state not in self._answers:
+            self._answers[state] = {one: work_out(state, one) for one in self.get_actions(None)}
+        return work_out(state, action)
 
 
-class MDPProblem(ByReference, kuimaze2.MDPProblem):
+class MDPProblem(_Remembering, kuimaze2.MDPProblem):
     """The course's model, in which any cell may have a reward of its own."""
 
     def __init__(self, setup: dict[str, Any], queries: Queries) -> None:
@@ -115,16 +111,15 @@ class MDPProblem(ByReference, kuimaze2.MDPProblem):
         step, goal, danger = (setup["rewards"][kind] for kind in ("step", "goal", "danger"))
         layout = kuimaze2.Map.from_string("\n".join(setup["rows"]))
         super().__init__(layout, slip, Rewards(goal, danger, step))
-        paid: dict[Any, float] = dict(zip(self._states, setup["paid"], strict=True))
+        self._paid: dict[Any, float] = dict(zip(self._states, setup["paid"], strict=True))
+        self._answers = self._all_answers()
+        queries.note_those_to(MDPProblem)
 
-        def get_reward(state: kuimaze2.State | None) -> float:
-            try:
-                return paid[state]
-            except KeyError:
-                return float(step)
-
-        vars(self)["get_reward"] = get_reward  # This is quicker than a method.
-        queries.note_those_to(self, self._all_answers())
+    def get_reward(self, state: kuimaze2.State | None) -> float:
+        try:
+            return self._paid[state]
+        except KeyError:
+            return float(self._rewards.normal)
 
     def _all_answers(self) -> dict[Any, Any]:
         """What `get_next_states_and_probs` gives, in a third of the time that asking it takes."""
@@ -138,7 +133,7 @@ class MDPProblem(ByReference, kuimaze2.MDPProblem):
         }
 
 
-class MDPMaze(ByReference, kuimaze.MDPMaze):
+class MDPMaze(_Remembering, kuimaze.MDPMaze):
     """The old package's model."""
 
     def __init__(self, setup: dict[str, Any], queries: Queries) -> None:
@@ -148,4 +143,5 @@ class MDPMaze(ByReference, kuimaze.MDPMaze):
             rewards[row][column] = reward
         probs = [setup["slip"][way] for way in ("forward", "left", "right", "backward")]
         super().__init__(pixels, probs=probs, node_rewards=rewards)
-        queries.note_those_to(self, {})
+        self._answers = {}
+        queries.note_those_to(MDPMaze)
