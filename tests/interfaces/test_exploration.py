@@ -5,8 +5,8 @@ from edits import built, codes, credits, graded, one_case, solution
 
 from grader.assignment.cases import Cases
 from grader.assignment.loading import SHIPPED, load
+from grader.cases.explorers import settling_quality
 from grader.core.errors import UsageError
-from grader.interfaces.presets.exploration import settling_quality
 from reference.exploring import scheduled_q_learning
 
 NAME = "exploration"

@@ -121,6 +121,11 @@ def test_a_small_slip_without_a_name_keeps_the_exploration_mark(part):
     assert (edits.credits(result)["update"], edits.credits(result)["exploration"]) == (0, 1)
 
 
+def test_a_check_without_weight_says_nothing(part):
+    source = re.sub(*BUGS["epsilon-inverted"], RIGHT["q-learning"])
+    assert_right(part("q-learning", "weights = { exploration = 0, result = 0 }"), source)
+
+
 def test_a_start_state_that_is_not_read_is_named(part):
     changes = (
         ("state, _ = env.reset()", "env.reset()"),

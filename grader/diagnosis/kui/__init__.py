@@ -1,1 +1,1 @@
-"""Learners that choose their own method and return only a policy."""
+"""The KUI course's learners and planners, which choose their own method and return a policy."""

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from grader.cases import effort, fairness
+from grader.cases import explorers
 from grader.cases.case import Case
 from grader.core.records import Record
 from grader.core.rounding import stored
@@ -17,32 +17,19 @@ from grader.core.settings import Generate, Scoring, Settings
 from grader.diagnosis.exploration import advice, alphas
 from grader.figures import comparisons
 from grader.figures.kinds import CurveFigure, Figure, Series
-from grader.findings import common
 from grader.interfaces.learning import Learning
 from grader.replay.examination import Examined
 from grader.replay.exercise import Exercise, Setting
 from grader.replay.probes import Plan, Prober
 from grader.replay.runs import Run
 from grader.sandbox.failures import Expectations
-from reference.exploring import scheduled_q_learning, with_two_goals
+from reference.exploring import with_two_goals
 from reference.maze import Maze
-from reference.planning import solve
 from reference.policies import greedy_policy
-from reference.training import Learned
 
 _SPANS = 40
 _MOSTLY_EXPLORING = 0.5
 """The share of late exploring from which `exploitation` earns nothing."""
-
-_FALLING = 0.75
-"""The share of the budget after which a thorough explorer has turned greedy, and may stop."""
-
-# What a generated maze must meet, whatever the scoring.
-_SETTLING_AT_MOST = 0.83
-_TIMID_EPSILONS = (0.0, 0.0, 0.0, 0.05, 0.05)
-_RUNS, _MARGIN = 6, 0.6
-"""A hasty explorer must find the best way on this share of the budget, in each of so many runs.
-On 45 such mazes, six sound schedules then missed 3 of 540 first attempts, and no second one."""
 
 
 class Parameters(Settings):
@@ -113,13 +100,13 @@ class Exploration(Learning):
     def unfair_reason(self, case: Case, scoring: Scoring) -> str | None:
         if reason := super().unfair_reason(case, scoring):
             return reason
-        if case.points and scoring.ramp(settling := settling_quality(case)) > 0:
+        if case.points and scoring.ramp(settling := explorers.settling_quality(case)) > 0:
             return (
                 f"settling for a lesser goal would earn points here (quality {settling:.2f}); "
                 "raise scoring.none_at above that"
             )
         # A generated maze has met a test of its own, and must not be refused by chance.
-        poor = _quality_of_first_miss(case, scoring) if case.points else None
+        poor = explorers.quality_of_first_miss(case, scoring) if case.points else None
         if poor is not None and not self.suits(case):
             return (
                 f"even a correct solution loses points on this maze (quality {poor:.2f}); "
@@ -132,76 +119,7 @@ class Exploration(Learning):
         return with_two_goals(super().draw(spec, settings, rng), rng)
 
     def suits(self, case: Case) -> bool:
-        yardstick, steps = case.yardstick, round(_MARGIN * case.parameters.budget)
-        if not fairness.is_testing(yardstick):
-            return False
-        timid = (_timid(case, random.Random(n), one) for n, one in enumerate(_TIMID_EPSILONS))
-        hasty = (_hasty(case, random.Random(seed), steps) for seed in range(_RUNS))
-        return (
-            (settling_quality(case) or 1) <= _SETTLING_AT_MOST
-            and all(yardstick.quality(run.policy) >= common.GOOD for run in hasty)
-            and all(yardstick.quality(run.policy) <= _SETTLING_AT_MOST for run in timid)
-        )
-
-
-def _quality_of_first_miss(case: Case, scoring: Scoring) -> float | None:
-    """Of the first run of a correct solution that loses points, if one does."""
-    steps = max(1, round(_FALLING * case.parameters.budget))
-    for seed in range(_RUNS):
-        for learner in (_thorough, _hasty):
-            quality = case.yardstick.quality(learner(case, random.Random(seed), steps).policy)
-            if scoring.ramp(quality) < 1:
-                return quality
-    return None
-
-
-def settling_quality(case: Case) -> float | None:
-    """That of the best policy that shuns the goal that pays most; None if all pay the same."""
-    yardstick = case.yardstick
-    reward, goals = yardstick.model.reward, yardstick.ends_on("G")
-    best = goals & (reward == reward.max(where=goals, initial=-np.inf))
-    if not isinstance(case.source, Maze) or (best == goals).all():
-        return None
-    shunning = yardstick.paying(np.where(best, -np.abs(reward).max(), reward))
-    return yardstick.quality(solve(shunning).policy)
-
-
-def _hasty(case: Case, rng: random.Random, steps: int) -> Learned:
-    """Both rates fall exponentially, which is the weakest of the usual schedules here."""
-    steps = min(steps, case.parameters.budget)
-    effort.spend(steps)
-    return scheduled_q_learning(
-        case.world.model,
-        rng,
-        epsilon=lambda taken, _: 0.1 ** (taken / steps),
-        alpha=lambda taken, _: 0.6 * 0.04 ** (taken / steps),
-        steps=steps,
-        max_steps=case.parameters.max_steps,
-    )
-
-
-def _thorough(case: Case, rng: random.Random, steps: int) -> Learned:
-    """It stays near a random walk for long, which is slow where the goal is far."""
-    return scheduled_q_learning(
-        case.world.model,
-        rng,
-        epsilon=lambda taken, _: 1 - (taken / steps) ** 2,
-        alpha=lambda _, tries: 10 / (9 + tries),
-        steps=steps,
-        max_steps=case.parameters.max_steps,
-    )
-
-
-def _timid(case: Case, rng: random.Random, epsilon: float) -> Learned:
-    effort.spend(case.parameters.budget)
-    return scheduled_q_learning(
-        case.world.model,
-        rng,
-        epsilon=lambda *_: epsilon,
-        alpha=lambda *_: 0.5,
-        steps=case.parameters.budget,
-        max_steps=case.parameters.max_steps,
-    )
+        return explorers.suits(case)
 
 
 def _spans(trace: advice.Trace) -> list[list[float]]:
