@@ -103,14 +103,15 @@ def _practice_cases(assignment: Assignment, part: Part, scored: list[ScoredCase]
 
 
 def drawn_ahead(assignment: Assignment) -> bytes:
-    """The content of `DRAWN`: the small practice mazes that every passing check needs."""
+    """The content of `DRAWN`: the small practice mazes that a right solution's check needs."""
     made = Cases(assignment, known=_mazes | _drawn(assignment))
     for part in assignment.parts:
         for table in kinds(assignment, part):
             is_small = (
                 table.generate and table.generate.height * table.generate.width <= _MOST_STATES
             )
-            for draw in range(1, _USUAL_DRAWS + 1) if is_small else ():
+            draws = practice.MOST_DRAWS if part.interface.passes_narrowly else _USUAL_DRAWS
+            for draw in range(1, draws + 1) if is_small else ():
                 with contextlib.suppress(UsageError):
                     made.build(practice.redrawn(table, draw), part)
     return json.dumps(made.generated, indent=1).encode() + b"\n"

@@ -29,6 +29,8 @@ class Interface(ABC):
     convention: Convention = "arrive"
     attempts: int = 1
     """A later attempt runs only when the earlier fell short, and the better one counts."""
+    passes_narrowly = False
+    """Whether right work is often near the threshold, so that `check` tries every practice case."""
     is_timed: bool = False
     """Whether agents train to the clock, so that students need to be told how it runs."""
     weights: Mapping[str, float] = {"quality": 1.0}

@@ -70,6 +70,7 @@ class DynaQ(Learning):
     Parameters = Parameters
     convention = "enter"
     attempts = 2
+    passes_narrowly = True
     weights = {"update": 0.5, "quality": 0.5}
 
     algorithm = ALGORITHMS["dyna-q"]
