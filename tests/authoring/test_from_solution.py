@@ -258,7 +258,7 @@ def control(env, cfg, method):
             s2, r, ended, cut, _ = env.step(a)
             a2 = choose(Q, s2, cfg.epsilon)
             ahead = Q[s2, a2] if method == "sarsa" else Q[s2].max()
-            Q[s, a] += cfg.lr * (r + cfg.gamma * ahead - Q[s, a])
+            Q[s, a] += cfg.lr * (r + cfg.gamma * ahead * (not cut) - Q[s, a])
             s, a, done = s2, a2, ended or cut
     return [], Q
 
@@ -271,6 +271,7 @@ def test_students_may_use_all_that_the_starter_has_and_are_told_the_rest(tmp_pat
     source = (CHOOSE + SWITCHED).replace("choose", "draw_action")
     parts, files, printed = inferred(tmp_path, source, capsys)
     assert {part["algorithm"] for part in parts} == {"sarsa", "q-learning"}
+    assert parts[0]["variants"] == {"truncation": "either"}
     settings = tomllib.loads(files["assignment.toml"])
     assert "pygments.token" in settings["imports"]
     assert settings["maze"][0]["world"] == "FrozenLake-v1"

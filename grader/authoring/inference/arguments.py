@@ -10,7 +10,7 @@ from typing import Any
 
 from grader.authoring.inference import bundles, environments
 from grader.authoring.inference.code import UNKNOWN, is_number
-from grader.authoring.inference.draft import RESERVED, Choices, Draft
+from grader.authoring.inference.draft import RESERVED, Choices, Draft, as_code
 from grader.authoring.inference.roles import role, snake_case
 from grader.authoring.inference.syntax import Parameter, looked_up, steps_a_world, walk
 from grader.authoring.inference.usage import role_by_use
@@ -201,7 +201,10 @@ class Arguments(ABC):
         """A dict or an object of settings. Those that the solution ignores keep their values."""
         bundle = bundles.read_by(self._subject)
         values = {key: self._entry(key, bundle) for key in bundle.keys}
-        values |= {key: repr(value) for key, value in bundle.others.items()}
+        values |= {key: repr(one) for key, one in bundle.others.items() if one is not UNKNOWN}
+        if lacking := [key for key in bundle.others if key not in values]:
+            self.draft.notes.append(f"Students are not given the settings {as_code(lacking)}.")
+            self.draft.rules.append(f"Do not use the settings {as_code(lacking)}.")
         listed = ", ".join(f"{key}={value}" for key, value in values.items() if value)
         maker = "dict" if bundle.is_a_dict else "SimpleNamespace"
         self.draft.body.append(f"settings = {maker}({listed})")
@@ -212,11 +215,11 @@ class Arguments(ABC):
         if kind == "settings":
             return None
         known = _WITHOUT_A_DEFAULT.get(kind or "") or self._setting(kind, key, value)
-        if known or key in bundle.optional:
-            return known
-        if value is UNKNOWN:
-            return self.draft.gap(_free_name(key), f"what the setting `{key}` is")
-        return repr(value)
+        if known or value is not UNKNOWN:
+            return known or repr(value)
+        if key in bundle.optional:
+            return None
+        return self.draft.gap(_free_name(key), f"what the setting `{key}` is")
 
     def _space(self, kind: str, name: str) -> str:
         noun = "actions" if "action" in kind else "states"

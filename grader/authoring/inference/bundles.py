@@ -4,7 +4,6 @@ import ast
 import keyword
 from typing import Any, NamedTuple
 
-from grader.authoring.inference.code import UNKNOWN
 from grader.authoring.inference.roles import role
 from grader.authoring.inference.subjects import Subject
 from grader.authoring.inference.syntax import looked_up
@@ -39,8 +38,7 @@ def _others(subject: Subject, read: set[str]) -> dict[str, Any]:
     written = (one for module in code.course for one in module.index.settings)
     fullest = max(written, key=lambda one: len(read & one.keys()), default={})
     keys = filter(_is_a_name, fullest if read & fullest.keys() else ())
-    values = {key: code.entry(key) for key in keys if key not in read}
-    return {key: value for key, value in values.items() if value is not UNKNOWN}
+    return {key: code.entry(key) for key in keys if key not in read}
 
 
 def _is_a_bundle(node: ast.expr) -> bool:

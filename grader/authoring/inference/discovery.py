@@ -44,7 +44,7 @@ def find(code: Code) -> list[Subject]:
             found += () if code.is_world(definition) else _in_class(view, definition)
         elif not (_NEVER.search(definition.name) or _is_a_script(definition)):
             found += _in_function(view, definition)
-    found = [one for whole in filter(_has_the_signs, found) for one in _by_switch(whole)]
+    found = [one for whole in filter(_may_learn_or_plan, found) for one in _by_switch(whole)]
     return sorted(found, key=_likelihood)
 
 
@@ -107,31 +107,39 @@ def _with_an_agent(code: Code, function: ast.FunctionDef) -> Iterator[Subject]:
 
 def _in_class(code: Code, owner: ast.ClassDef) -> Iterator[Subject]:
     methods = [one for name, one in code.methods(owner).items() if _is_public(name)]
+    built = code.reach(code.constructors(owner), owner)
+    inits = [one for one in methods if re.search(r"(^|_)init", one.name) and one not in built]
+    for agent in _as_an_agent(code, owner, methods):
+        yield replace(agent, calls={"init": inits[-1], **agent.calls}) if inits else agent
+    inner = {one for method in methods for one in code.reach([method], owner)[1:]}
+    for method in methods:
+        is_a_helper = method in built or (method in inner and not roles.algorithm_in(method.name))
+        whole = _runs_by_itself(Subject(code, "loop", owner, {"run": method}))
+        is_a_task = whole and not (is_a_helper or whole.is_for_one_state)
+        if whole and is_a_task and _loops(code.reach([method], owner), whole.family):
+            yield whole
+    if _loops(built, "planner") or _loops(built, "loop"):
+        yield from filter(None, [_runs_by_itself(Subject(code, "loop", owner))])
+
+
+def _as_an_agent(
+    code: Code, owner: ast.ClassDef, methods: list[ast.FunctionDef]
+) -> Iterator[Subject]:
+    """The ways in which the adapter's own loop may train an object of the class."""
     updates = sorted(filter(_is_an_update, methods), key=lambda one: _update_rank(code, one))
     storing = [one for one in updates if code.stores(one, owner)]
     if storing or _loops(methods, "loop"):
         updates = storing
-    built = code.reach(code.constructors(owner), owner)
-    inits = [one for one in methods if re.search(r"(^|_)init", one.name) and one not in built]
-    init = {"init": inits[-1]} if inits else {}
     if updates and {"state", "pair", "states", "history", "transition"} & {*step_roles(updates[0])}:
         chooser, act = (None, own) if (own := _act(methods)) else _chooser(code)
-        yield Subject(code, "update", owner, init | {"update": updates[0]} | act, chooser)
+        yield Subject(code, "update", owner, {"update": updates[0]} | act, chooser)
     elif updates:
         starts = (one for one in methods if _STARTS.search(one.name) and _takes_a_state(one))
         ends = (one for one in methods if step_roles(one) == ["reward"])
         jobs = {"update": updates[0], "start": next(starts, None), "end": next(ends, None)}
-        yield Subject(code, "callback", owner, init | {k: one for k, one in jobs.items() if one})
+        yield Subject(code, "callback", owner, {job: one for job, one in jobs.items() if one})
     if apart := _storing_and_learning(methods):
-        yield Subject(code, "update", owner, init | apart | _act(methods))
-    inner = {one for method in methods for one in code.reach([method], owner)[1:]}
-    for method in methods:
-        is_public = method not in built and (method not in inner or roles.algorithm_in(method.name))
-        whole = _runs_by_itself(Subject(code, "loop", owner, {"run": method}))
-        if whole and is_public and _loops(code.reach([method], owner), whole.family):
-            yield from [whole] * (not whole.is_for_one_state)
-    if _loops(built, "planner") or _loops(built, "loop"):
-        yield from filter(None, [_runs_by_itself(Subject(code, "loop", owner))])
+        yield Subject(code, "update", owner, apart | _act(methods))
 
 
 def _storing_and_learning(methods: list[ast.FunctionDef]) -> dict[str, ast.FunctionDef]:
@@ -185,19 +193,16 @@ def _update_rank(code: Code, method: ast.FunctionDef) -> tuple[bool, bool, int]:
 
 
 def _act(functions: list[ast.FunctionDef]) -> dict[str, ast.FunctionDef]:
-    def rank(function: ast.FunctionDef) -> tuple[bool, bool]:
-        draws = any(_DRAWS.search(called(node)) for node in ast.walk(function))
-        return bool(_ONLY_EXPLOITS.search(roles.snake_case(function.name))), not draws
-
-    found = [
-        one
-        for one in functions
-        if _ACTS.search(name := roles.snake_case(one.name))
-        and not (_NOT_AN_ACTION.search(name) or _is_an_update(one))
-        and "state" in step_roles(one)
-        and returned(one)
-    ]
-    return {"act": min(found, key=rank)} if found else {}
+    """The function that chooses an action: by its name, or else because it draws at random."""
+    ranks = {}
+    for one in functions:
+        name = roles.snake_case(one.name)
+        is_named_so = bool(_ACTS.search(name))
+        draws = any(_DRAWS.search(called(node)) for node in ast.walk(one))
+        fits = "state" in step_roles(one) and returned(one) and not _is_an_update(one)
+        if fits and (is_named_so or draws) and not _NOT_AN_ACTION.search(name):
+            ranks[one] = bool(_ONLY_EXPLOITS.search(name)), not is_named_so, not draws
+    return {"act": min(ranks, key=ranks.__getitem__)} if ranks else {}
 
 
 def _chooser(code: Code) -> tuple[ast.ClassDef | None, dict[str, ast.FunctionDef]]:
@@ -218,7 +223,7 @@ def _takes_a_state(function: ast.FunctionDef) -> bool:
     return step_roles(function)[:1] == ["state"]
 
 
-def _has_the_signs(subject: Subject) -> bool:
+def _may_learn_or_plan(subject: Subject) -> bool:
     """Code that only plays or scores a policy has no discount, or changes no table."""
     stores = (one for one in subject.nodes if isinstance(one, ast.Subscript))
     writes = any(isinstance(one.ctx, ast.Store) for one in stores)

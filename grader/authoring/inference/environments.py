@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grader.authoring.inference import own_world, roles
 from grader.authoring.inference.code import Code
-from grader.authoring.inference.draft import Choices, Draft
+from grader.authoring.inference.draft import Choices, Draft, as_code
 from grader.authoring.inference.roles import STEP, role
 from grader.authoring.inference.subjects import Subject
 from grader.authoring.inference.syntax import (
@@ -19,6 +19,7 @@ from grader.authoring.inference.syntax import (
     steps_a_world,
 )
 from grader.inside.effects import callee
+from grader.inside.wire import ADAPTER
 
 _EVERY_ENV = set("nS nA observation_space action_space env unwrapped reset render close".split())
 _OF_A_LEARNER = _EVERY_ENV | {"step", "seed", "spec", "metadata", "np_random", "render_mode"}
@@ -26,14 +27,15 @@ _OF_A_PLANNER = _EVERY_ENV | {"P", "shape", "nrow", "ncol"}
 _OUTCOME = ["next_state", "reward", "done", "info"]
 _NEW_OUTCOME = "next_state, reward, terminated, truncated, info"
 
-TRANSITIONS = ("P", "transitions", "transitions.swapaxes(0, 1)", "transitions.swapaxes(1, 2)")
-REWARDS = (
+_TRANSITIONS = ("P", "transitions", "transitions.swapaxes(0, 1)", "transitions.swapaxes(1, 2)")
+_REWARDS = (
     "rewards",
     "transition_rewards",
     "transition_rewards.swapaxes(0, 1)",
     "transition_rewards.swapaxes(1, 2)",
     "rewards.T",
 )
+_TERMINALS = ("terminals", "np.array([s in terminals for s in states])")
 _CHANCE = "sum(p for p, after, _, _ in P[s][a] if after == s2)"
 _SUCCESSORS = (
     "lambda s, a: [(s2, p) for p, s2, _, _ in P[s][a]]",
@@ -158,9 +160,12 @@ def for_a_planner(draft: Draft, choices: Choices, holders: Iterable[str]) -> str
     return "mdp"
 
 
-def transitions(subject: Subject) -> tuple[str, ...]:
+def model_parts(subject: Subject) -> dict[str | None, tuple[str, ...]]:
+    """The forms in which a planner may want each part of a model, the likeliest first."""
     is_a_table = any(iterates_over_outcomes(node) for node in subject.nodes)
-    return TRANSITIONS if is_a_table else (*TRANSITIONS[1:], "P")
+    transitions = _TRANSITIONS if is_a_table else (*_TRANSITIONS[1:], "P")
+    terminals = _TERMINALS[::-1] if subject.most_indices("terminals") else _TERMINALS
+    return {"transitions": transitions, "rewards": _REWARDS, "terminals": terminals}
 
 
 def _attribute(draft: Draft, choices: Choices, use: Use, env: str) -> str:
@@ -183,8 +188,8 @@ def stand_ins(draft: Draft, use: Use, env: str = "env") -> tuple[str, ...]:
     if use.arguments == 0 and re.search("sample|random", name) and not plans:
         return (f"{env}.action_space.sample",)
     options: tuple[str, ...] = (PLAIN[kind],) if kind in PLAIN else ()
-    if plans and kind in ("transitions", "rewards", "terminals"):
-        options = {"transitions": transitions(draft.subject), "rewards": REWARDS}.get(kind, (kind,))
+    if plans:
+        options = model_parts(draft.subject).get(kind, options)
     return options if use.arguments is None else tuple(f"lambda: {one}" for one in options)
 
 
@@ -199,6 +204,11 @@ def _others_to_offer(draft: Draft, used: list[Use], present: set[str]) -> list[U
             offered.append(use)
         else:
             draft.not_offered.append(use.name)
+    if guessed := [use.name for use in offered if stand_ins(draft, use)[1:]]:
+        draft.notes.append(
+            f"It does not use {as_code(guessed)}, but students may. No trial could test the form "
+            f"that they get, so compare {ADAPTER} with your own class."
+        )
     return offered
 
 

@@ -64,7 +64,24 @@ def settle_learner(arguments: Arguments, rates: Rates) -> None:
     if "initial_value" not in draft.keys:
         start = arguments.choices.of("the initial value", _initial_values(draft.subject))
         draft.keys |= {"initial_value": start} if start else {}
+    _settle_truncation(arguments)
     _fit_decays(draft)
+
+
+def _settle_truncation(arguments: Arguments) -> None:
+    """Many courses treat an episode that is cut off as one that has ended."""
+    draft = arguments.draft
+    can_tell = draft.subject.family == "loop" and "old_env" not in draft.asks_for
+    if not can_tell or draft.algorithm == "monte-carlo":
+        return
+    if arguments.choices.of("whether a cut-off may count as the end", [False, True]):
+        draft.keys["variants"] = {"truncation": "either"}
+        draft.notes.append(
+            "It uses 0 for the next state's value when an episode is only cut off. The textbook "
+            "keeps that value, so both ways earn full marks."
+        )
+    else:
+        draft.rules.append("If an episode is only truncated, the next state keeps its value.")
 
 
 def _settle_constant(arguments: Arguments, rates: Rates, kind: str, name: str = "") -> None:

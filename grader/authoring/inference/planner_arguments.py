@@ -38,11 +38,10 @@ class PlannerArguments(Arguments):
             return self.parameter(limit, value if limit == "max_sweeps" else UNKNOWN)
         if kind == "values" and self.draft.algorithm in ("policy-improvement", "bellman-backup"):
             return "values"
+        policies = ["policy", "policy_matrix"]
         options: dict[str | None, Sequence[str]] = {
-            "transitions": environments.transitions(self._subject),
-            "rewards": environments.REWARDS,
-            "terminals": ["terminals"],
-            "policy": ["policy", "policy_matrix"],
+            **environments.model_parts(self._subject),
+            "policy": policies[::-1] if self._subject.most_indices("policy") == 2 else policies,
             "values": ["np.zeros(n_states)", "dict.fromkeys(states, 0.0)"],
             "table": TABLES,
         }

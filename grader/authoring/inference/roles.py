@@ -66,7 +66,7 @@ SETTINGS = {
     "exploring": r"explore|exploring|(is_)?train(ing)?",
     "transitions": r"p|t|td|trans|transitions?(_(prob\w*|matrix|model|table))?|dynamics",
     "rewards": r"r|rewards?(_(matrix|table))?",
-    "terminals": r"terminals?(_states)?",
+    "terminals": r"(is_)?(terminals?|absorbing)(_states|_mask)?",
 }
 
 STEP = {

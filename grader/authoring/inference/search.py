@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -252,9 +253,11 @@ def _rank(screening: Screening, failures: set[object]) -> float:
     if screening.gives_an_answer:
         return -2 if screening.aspect < Aspect.CHOICE else -3
     failure = screening.failure
-    place = failure and failure.status != "timeout" and (failure.reason, failure.adapter_line)
-    is_new = place and place not in failures
-    failures.add(place)
+    if failure is None or failure.status == "timeout":
+        return 0
+    way = failure.reason, failure.adapter_line, re.sub(r"\d+", "", failure.text)
+    is_new = way not in failures
+    failures.add(way)
     return -1 if is_new else 0
 
 

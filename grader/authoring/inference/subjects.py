@@ -17,6 +17,7 @@ from grader.authoring.inference.syntax import (
 )
 from grader.inside.effects import callee
 from grader.interfaces.algorithms import LEARNERS, PLANNERS
+from grader.repair.source import base_of, indices, word
 
 Family = Literal["loop", "update", "callback", "planner"]
 """It owns the training loop; it has calls to act and to update; one call does both; it plans."""
@@ -121,6 +122,13 @@ class Subject:
     @cached_property
     def roles(self) -> set[str | None]:
         return set(map(role, self.words))
+
+    def most_indices(self, kind: str) -> int:
+        """How many indices it gives to a thing with this role: 2 for `policy[s, a]`."""
+        entries = (one for one in self.nodes if isinstance(one, ast.Subscript))
+        named = ((ast.unparse(base_of(one)).removesuffix("()"), one) for one in entries)
+        own = (one for name, one in named if role(word(name).removeprefix("get_")) == kind)
+        return max((len(indices(one)) for one in own), default=0)
 
     def calls_into(self, other: "Subject") -> bool:
         return self is not other and any(one in self.reach for one in other.main_calls)
