@@ -35,6 +35,10 @@ class Task:
     versions: dict[str, str] = field(default_factory=versions)
     """A worker with others might give another grade."""
 
+    def __post_init__(self) -> None:
+        if self.earlier and (shown := self.earlier.training):  # Its steps are only for pages.
+            object.__setattr__(self, "earlier", self.earlier.but(training=shown.but(steps=())))
+
     @property
     def part(self) -> Part:
         return self.assignment.part_of(self.case)

@@ -11,6 +11,7 @@ import os
 import shutil
 import signal
 import socket
+import sys
 import traceback
 from typing import Any, NoReturn
 
@@ -36,6 +37,10 @@ def _serve(control: socket.socket, standard: list[str], scratch: str, settings: 
     library = Library(standard, settings["drivers"], settings["extras"], settings["entries"])
     library.load_system_libraries()
     confinement = Confinement(root, library, settings["max_abi"])
+    if "gymnasium" in sys.modules:
+        from grader.inside.rehearsal import rehearse
+
+        rehearse()
     library.close_off()
     control.send(json.dumps(confinement.protection).encode())
     while descriptors := socket.recv_fds(control, 1, 3)[1]:

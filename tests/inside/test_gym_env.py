@@ -1,3 +1,4 @@
+import pickle
 import random
 
 import gymnasium
@@ -60,6 +61,33 @@ def test_it_gives_what_the_handouts_environment_gives():
         assert data_equivalence(step, handed_out.step(action))
         step[4]["action_mask"][:] = 0
     assert type(graded.action_space.sample()) is type(handed_out.action_space.sample()) is np.int64
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda n: n,
+        lambda n: 0.3 / n,
+        lambda n: 1 / n,
+        lambda n: [1, 2] / n,
+        lambda n: [0.5] * n,
+        lambda n: np.ones(n, np.float32) / n,
+        lambda n: np.stack([n, n - 1]),
+        lambda n: pickle.loads(pickle.dumps(n)),
+    ],
+)
+def test_the_size_of_a_space_acts_as_gymnasiums_does(use):
+    assert repr(use(environment().action_space.n)) == repr(use(MazeEnv(CORRIDOR).action_space.n))
+
+
+def test_no_two_steps_share_a_mask():
+    env = environment()
+    env.reset()
+    masks = [env.step(UP)[4]["action_mask"] for _ in range(300)]
+    for number, mask in enumerate(masks):
+        assert mask.all()
+        mask[number % 4] = 0
+    assert all(mask.sum() == 3 for mask in masks)
 
 
 def test_the_mask_shows_the_actions_of_the_state_that_was_reached():
