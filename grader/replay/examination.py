@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -30,6 +30,9 @@ class Verdict(Frozen):
     """What some runs showed. That of the probes serves every case of a part."""
 
     key: str = ""
+    family: str = ""
+    """The same for probes that only pass for worlds of other sizes. A fault may depend on the
+    size, but code that was right needs no more of them: each case's own run is replayed too."""
     failure: Failure | None = None
     form: int = 0
     update: tuple[Finding, ...] = ()
@@ -79,17 +82,22 @@ class Examination:
 
     @cached_property
     def _probed(self) -> Verdict:
-        settings = (*self.plan.updates, *self.plan.choices)
-        own_seed = self.runner.trial.seed
-        inputs = [(s.label, s.given, s.space, (s.seed or own_seed).hex()) for s in settings]
-        key = hashlib.sha256(json.dumps(inputs, default=repr).encode()).hexdigest()
+        key, family = self._key(lambda setting: setting.space), self._key(_apart_from_size)
         earlier = self.runner.trial.earlier
-        if earlier and (kept := earlier.data.get(_KEPT_AS)) and json.loads(kept)["key"] == key:
-            return Verdict.model_validate_json(kept)
+        if earlier and _KEPT_AS in earlier.data:
+            kept = Verdict.model_validate_json(earlier.data[_KEPT_AS])
+            is_clean = not (kept.failure or kept.update or kept.exploration)
+            if kept.key == key or (is_clean and kept.family == family):
+                return kept
         first = len(self.runner.records)
         verdict = self._judged(None)
         may_vary = any(record.may_vary for record in self.runner.records[first:])
-        return verdict.but(key=key, may_vary=may_vary)
+        return verdict.but(key=key, family=family, may_vary=may_vary)
+
+    def _key(self, looks: Callable[[Setting], object]) -> str:
+        settings, seed = (*self.plan.updates, *self.plan.choices), self.runner.trial.seed
+        inputs = [(s.label, s.given, looks(s), (s.seed or seed).hex()) for s in settings]
+        return hashlib.sha256(json.dumps(inputs, default=repr).encode()).hexdigest()
 
     def _with_own(self, run: Run) -> Verdict:
         """Usually the case's own run only confirms what the probes showed."""
@@ -233,3 +241,9 @@ class Examination:
             "may_vary": record.may_vary or verdict.may_vary,
         }
         return record.but(**fields)
+
+
+def _apart_from_size(setting: Setting) -> object:
+    """How a probe looks to the code, but for the number of states that it seems to have."""
+    space = {key: one for key, one in setting.space.items() if key not in ("n_states", "used")}
+    return space, setting.world.model.n_states
