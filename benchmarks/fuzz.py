@@ -47,12 +47,14 @@ class Scripted(Child):
     folder_inside = "/submission"
 
     def __init__(self, said, printed):
-        super().__init__()
-        self._said = io.BytesIO(wire.pack(wire.READY, b"") + said)
-        self.output.add(printed)
+        self._script, self._printed = wire.pack(wire.READY, b"") + said, printed
         self.outlines = Outlines()
 
     def start(self, files, cpu_seconds):
+        """A wrong answer is run again, to find the line that returned it."""
+        super().__init__()
+        self._said = io.BytesIO(self._script)
+        self.output.add(self._printed)
         return self
 
     def send(self, kind, body):
