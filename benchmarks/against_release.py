@@ -28,6 +28,7 @@ from timing import JOBS, SCRIPTS, SECRET, both_times, shown, start
 
 from grader.assignment.cases import Cases
 from grader.assignment.loading import load
+from grader.inside import shortcuts
 from reference.sampling import Sampler
 
 STYLES = Path(__file__).with_name("learners") / "public-styles"
@@ -124,18 +125,25 @@ def right_learners(now, released):
         _, submissions = grader.grade("q-learning", folder)
         assert all(one["score"] == one["max_score"] for one in submissions)
 
-    def alone():
-        with ProcessPoolExecutor(JOBS) as pool:
+    def alone(prepare=None):
+        with ProcessPoolExecutor(JOBS, initializer=prepare) as pool:
             list(pool.map(train_alone, sources, worlds))
 
-    works = alone, partial(graded, now), partial(graded, released)
-    for clock, (own, ours, theirs) in zip(
+    works = (
+        alone,
+        partial(graded, now),
+        partial(graded, released),
+        partial(alone, shortcuts.install),
+    )
+    for clock, (own, ours, theirs, helped) in zip(
         ("wall", "processor"), zip(*map(both_times, works), strict=True), strict=True
     ):
         what = f"{len(sources)} right Q-learners in {len(styles)} styles, {clock} time"
         row(what, shown(ours), shown(theirs), "half the release's", 2 * ours <= theirs)
         what = f"The same over the {shown(own)} that they take on a bare environment"
         row(what, f"{ours / own:.2f}", f"{theirs / own:.2f}", "1.6", ours <= 1.6 * own)
+        what = f"The same over the {shown(helped)} that they take there with our numpy shortcuts"
+        print(f"| {what} | {ours / helped:.2f} | | | |", flush=True)
 
 
 def demo(*graders):

@@ -173,6 +173,10 @@ GYM = {
         assert own.step(0)[:3] == (1, 5, True)
         env.reset(); env.step(0)
     """,
+    "pickled-max": """
+        import pickle
+        assert pickle.loads(pickle.dumps(np.max)) is np.max
+    """,
     "check-env": """
         from gymnasium.utils.env_checker import check_env
         check_env(env)

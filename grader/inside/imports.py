@@ -14,7 +14,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
-from grader.inside import clock, crash, display, own_envs
+from grader.inside import clock, crash, display, own_envs, shortcuts
 from grader.inside.disk import switch
 
 STUDENT_PACKAGES = os.path.join(os.path.dirname(__file__), "student-packages")
@@ -44,6 +44,7 @@ class Library:
         }
         for name in extras:
             importlib.import_module(name)
+        self._has_extras = bool(extras)
         self._standard = [path for path in standard if os.path.exists(path)]
         packages = (name for driver in self.drivers.values() for name in driver.PACKAGES)
         names = {*_ALWAYS, *packages, *entries}
@@ -83,6 +84,8 @@ class Library:
         for name in _ADJUSTMENTS.keys() & sys.modules.keys():
             _ADJUSTMENTS[name](sys.modules[name])
         switch.intercept_numpy()
+        if not self._has_extras:  # A library such as pandas may know numpy's functions by identity.
+            shortcuts.install()
         gc.freeze()  # A run's collections then leave the pages that it shares alone.
         gc.enable()
 
