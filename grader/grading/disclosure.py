@@ -106,7 +106,7 @@ def for_student(
         "fix": result.fix if show == "fix" else None,
         "one_edit_from_full_marks": False,
     }
-    return View(assignment, result.model_copy(update=shown), parts, files)
+    return View(assignment, result.but(**shown), parts, files)
 
 
 def _by_part(
@@ -140,4 +140,4 @@ def _limited(view: CaseView, show: str) -> CaseView:
     findings = [one for one in view.result.findings if not one.staff_only]
     if show == "cause":
         findings = [one.with_lines_of(None) for one in findings if one.code != FAULTY_LINE]
-    return replace(view, result=view.result.model_copy(update={"findings": tuple(findings)}))
+    return replace(view, result=view.result.but(findings=tuple(findings)))

@@ -97,7 +97,7 @@ def _public_findings(cases: Sequence[ScoredCase]) -> tuple[Finding, ...]:
     public = [f for one in cases if not one.case.hidden for f in _costly_findings(one)]
     practised = [f for one in cases for f in one.from_practice if not f.staff_only]
     probed = [
-        finding.model_copy(update={"detail": "", "evidence": (), "facts": {}})
+        finding.but(detail="", evidence=(), facts={})
         for one in cases
         for finding in one.result.findings
         if finding.step and finding.step.public
@@ -134,7 +134,7 @@ def _first_mistake(part: Part, case: ScoredCase) -> Finding | None:
     for finding in _costly_findings(case):
         bare = Finding(code=finding.code, message=own.get(finding.code, ""))
         if finding.code not in (UNKNOWN, SEVERAL):
-            bare = worded(bare.model_copy(update={"wording": finding.wording}))
+            bare = worded(bare.but(wording=finding.wording))
         if bare.message:
             return bare
     return None
@@ -151,6 +151,6 @@ def _failure(case: ScoredCase, public: Sequence[ScoredCase]) -> Failure:
         return first
     never_saw_the_case = not record.loaded and failure.status in ("error", "invalid")
     if never_saw_the_case:
-        return failure.model_copy(update={"text": ""})
+        return failure.but(text="")
     reason, hint = _FAILURES.get(failure.status, (failure.reason, ""))
     return Failure(status=failure.status, reason=reason, hint=hint)

@@ -130,7 +130,7 @@ def adjusted(
         "max_score": to_cents(result.max_score + manual_points),
         "adjustments": tuple(adjustments),
     }
-    return result.model_copy(update=changes)
+    return result.but(**changes)
 
 
 def to_cents(points: float) -> float:
@@ -151,7 +151,7 @@ def _result(
 ) -> CaseResult:
     record, part = records[number], assignment.part_of(case)
     heeded = (one for one in record.findings if part.weights.get(one.check, 1))
-    record = record.model_copy(update={"findings": tuple(map(worded, heeded))})
+    record = record.but(findings=tuple(map(worded, heeded)))
     credit, findings = credits(assignment, case, record) | dict(joint or {}), record.findings
     for own in () if record.failure else part.own_checks:
         credit[own.name], found = own_checks.judge(assignment.folder, own, case, record)

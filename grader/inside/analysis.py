@@ -58,11 +58,11 @@ class Statement:
         return any(getattr(one, "annotation", getattr(one, "returns", None)) for one in inner)
 
 
-class Reading:
+class Analysis:
     def __init__(self, parsed: Parsed, path: str, root: str) -> None:
         """`root` is the folder of the submission, in which its other modules are found."""
         self.parsed, self.path, self._root = parsed, path, root
-        self._own_modules: list[Reading] = []
+        self._own_modules: list[Analysis] = []
         self._imported: dict[str, bool] = {}
         """For each imported name, whether a change to it can bear on other code."""
 
@@ -160,7 +160,7 @@ class Reading:
                 matters = bool(own) or module.partition(".")[0] in _SETTINGS_MATTER
                 self._imported[alias.asname or alias.name.partition(".")[0]] = matters
 
-    def _own_module(self, name: str, level: int) -> "Reading | None":
+    def _own_module(self, name: str, level: int) -> "Analysis | None":
         folder = os.path.join(self.path, *[os.pardir] * level) if level else self._root
         stem = os.path.normpath(os.path.join(folder, *name.split(".")))
         for path in (stem + ".py", os.path.join(stem, "__init__.py")):
@@ -191,40 +191,40 @@ class Reading:
         seen, waiting = set(names), list(names)
         while waiting:
             name = waiting.pop()
-            for reading in (self, *self._own_modules):
-                for called in map(_of_function, reading.functions.get(name, ())):
-                    yield reading is self, called
+            for one in (self, *self._own_modules):
+                for called in map(_of_function, one.functions.get(name, ())):
+                    yield one is self, called
                     waiting += called.calls.keys() - seen
                     seen |= called.calls.keys()
 
 
-_readings: dict[tuple[str, str], Reading] = {}
+_analyses: dict[tuple[str, str], Analysis] = {}
 
 
-def of_file(path: str, root: str) -> Reading:
-    if (path, root) not in _readings:
+def of_file(path: str, root: str) -> Analysis:
+    if (path, root) not in _analyses:
         with without_collecting(), warnings.catch_warnings(action="ignore"):
-            _readings[path, root] = Reading(parsing.parse(_source(path), path), path, root)
-    return _readings[path, root]
+            _analyses[path, root] = Analysis(parsing.parse(_source(path), path), path, root)
+    return _analyses[path, root]
 
 
-def of_written_module(notebook: str, root: str, name: str) -> Reading:
+def of_written_module(notebook: str, root: str, name: str) -> Analysis:
     """Of the cells that a notebook saves under this name with `%%writefile`."""
     written = [cell for cell in cells.split(_source(notebook)) if cell.writes == name]
     body = [node for cell in written for node in parsing.parse_cell(cell, notebook)]
-    return Reading(Parsed(body, True, written), notebook, root)
+    return Analysis(Parsed(body, True, written), notebook, root)
 
 
-def along_with(path: str, root: str) -> Iterator[Reading]:
+def along_with(path: str, root: str) -> Iterator[Analysis]:
     """Of this file, and of each that the caller's questions have led to. They are not kept."""
     of_file(path, root)
     done = 0
     try:
-        while done < len(_readings):
-            yield list(_readings.values())[done]
+        while done < len(_analyses):
+            yield list(_analyses.values())[done]
             done += 1
     finally:
-        _readings.clear()
+        _analyses.clear()
         _of_function.cache_clear()
 
 

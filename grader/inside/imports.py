@@ -46,7 +46,9 @@ class Library:
             importlib.import_module(name)
         self._has_extras = bool(extras)
         self._standard = [path for path in standard if os.path.exists(path)]
-        packages = (name for driver in self.drivers.values() for name in driver.PACKAGES)
+        packages = (
+            name for driver in self.drivers.values() for name in getattr(driver, "PACKAGES", ())
+        )
         names = {*_ALWAYS, *packages, *entries}
         self._found = {name: path for name in names if (path := _locate(name))}
 

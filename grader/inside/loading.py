@@ -12,7 +12,7 @@ from importlib.machinery import FileFinder, ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from grader.inside import reading
+from grader.inside import analysis
 from grader.inside.crash import MissingEntry
 from grader.inside.namespace import MISSING, Namespace
 from grader.inside.outline import Outline, Statement, code_of, outline_of
@@ -178,5 +178,5 @@ class _WrittenModules:
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name not in self._notebook.written_modules:
             return None
-        read = reading.of_written_module(self._notebook.path, self._folder, name)
+        read = analysis.of_written_module(self._notebook.path, self._folder, name)
         return _spec(name, _Loader(Outline(read.path, lambda: read)))

@@ -17,10 +17,10 @@ from dataclasses import dataclass
 from types import CodeType
 from typing import Any
 
-from grader.inside import reading
+from grader.inside import analysis
+from grader.inside.analysis import Analysis
 from grader.inside.effects import Function
 from grader.inside.parsing import Broken
-from grader.inside.reading import Reading
 
 Compiled = tuple[bytes, bytes, str]
 """The marshalled code, or else the pickled error; and the warnings of the compiler."""
@@ -56,7 +56,7 @@ class Statement:
 class Outline:
     """What is not among the `known` facts is read from the file when it is first needed."""
 
-    def __init__(self, path: str, read: Callable[[], Reading], **known: Any) -> None:
+    def __init__(self, path: str, read: Callable[[], Analysis], **known: Any) -> None:
         self.path, self._read = path, read
         self.known = known or _first_facts(read())
         self.from_notebook: bool = self.known["from_notebook"]
@@ -66,7 +66,7 @@ class Outline:
         """For a script that only defines things, and so is quick to run whole."""
 
     @functools.cached_property
-    @reading.without_collecting()
+    @analysis.without_collecting()
     def statements(self) -> list[Statement]:
         return [Statement(*fields) for fields in self.detailed()["statements"]]
 
@@ -97,22 +97,22 @@ class Outline:
 def outline_of(path: str, root: str, **known: Any) -> Outline:
     """`root` is the folder of the submission, in which its other modules are found."""
     if (path, root) not in _outlines:
-        _outlines[path, root] = Outline(path, lambda: reading.of_file(path, root), **known)
+        _outlines[path, root] = Outline(path, lambda: analysis.of_file(path, root), **known)
     return _outlines[path, root]
 
 
 def read_ahead(path: str, root: str) -> bytes:
     """For `recall`: the outlines of this file, and of those that were read along with it."""
-    with reading.without_collecting():
+    with analysis.without_collecting():
         known = {}
-        for one in reading.along_with(path, root):
+        for one in analysis.along_with(path, root):
             outline = Outline(one.path, lambda one=one: one)  # type: ignore[misc]
             known[one.path] = outline.known if outline.whole else outline.detailed()
         return marshal.dumps(known)
 
 
 def recall(outlines: bytes, root: str) -> None:
-    with reading.without_collecting():
+    with analysis.without_collecting():
         for path, known in marshal.loads(outlines).items():
             outline_of(path, root, **known)
 
@@ -128,7 +128,7 @@ def code_of(compiled: Compiled) -> CodeType:
     return loaded
 
 
-def _first_facts(read: Reading) -> dict[str, Any]:
+def _first_facts(read: Analysis) -> dict[str, Any]:
     body, from_notebook, cells = read.parsed
     return {
         "from_notebook": from_notebook,
@@ -138,7 +138,7 @@ def _first_facts(read: Reading) -> dict[str, Any]:
     }
 
 
-def _details(read: Reading) -> dict[str, Any]:
+def _details(read: Analysis) -> dict[str, Any]:
     shared = functools.cache(lambda names: names)  # Equal sets are then marshalled once.
     statements = []
     for index, one in enumerate(read.statements):

@@ -139,7 +139,7 @@ class Words(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Clues:
     """What can be told from one crash."""
 
     crash: Crash

@@ -11,7 +11,7 @@ from grader.core.records import Failure, FailureStatus
 from grader.core.settings import Limits
 from grader.inside.wire import ADAPTER
 from grader.sandbox.child import Exit, StopCause
-from grader.sandbox.crashes import Crash, Reading, Returned
+from grader.sandbox.crashes import Clues, Crash, Returned
 from grader.sandbox.hangs import Activity
 from grader.sandbox.source import Place, Source
 
@@ -83,14 +83,14 @@ class Explainer:
         if "MemoryError" in kinds or (kinds & _SIGNS_OF_NO_MEMORY and self._near_memory_limit(end)):
             hint = _FILES if "DiskFull" in kinds else _AT_ONCE if crash.had_room else _GROWS
             return self._out_of_memory(hint, crash.frames)
-        words = Reading(crash, self.source, self.expected.defines).words()
+        words = Clues(crash, self.source, self.expected.defines).words()
         if kinds & _AGAINST_THE_RULES:
             return self._failure("invalid", *words)
         failure = self._failure("error", *words, crash.text)
         if not crash.adapter_line:
             return failure
         text = f"{crash.text} ({ADAPTER}, line {crash.adapter_line})"
-        return failure.model_copy(update={"text": text, "adapter_line": crash.adapter_line})
+        return failure.but(text=text, adapter_line=crash.adapter_line)
 
     def bad_answer(self, text: str, returned: Returned | None) -> Failure:
         """`text` says what is wrong with the answer."""

@@ -149,7 +149,7 @@ class Outcome(Generic[Answer]):
                 self._forgery = GARBLED
 
     def _read_crash(self, crash: Crash) -> None:
-        self._crash = crash.model_copy(update={"text": self._tidy(crash.text)})
+        self._crash = crash.but(text=self._tidy(crash.text))
         self.returned = crash.returned
         if "BadAnswer" in crash.types:
             self._wrong_answer = self._crash.text or "The answer has the wrong form."

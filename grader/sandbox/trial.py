@@ -66,7 +66,7 @@ class Run(Generic[Answer]):
 
     def measured(self, **fields: Any) -> Record:
         """The run's record, with what the interface made of it."""
-        return self.record.model_copy(update=fields)
+        return self.record.but(**fields)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The student-facing half of each interface. A driver module defines:
 
-- `PACKAGES`: what a submission may import besides the standard library and numpy;
+- `PACKAGES`, if a submission may import more than the standard library, numpy and Gymnasium;
 - `form(module) -> str`: which of the interface's forms it has, or raise `MissingEntry`;
 - `run(module, form, setup, stepper)`: call it, and return its answer as plain data, or raise
   `BadAnswer`. `setup` is the parent's, with `setup["world"]` added for `stepper.open`.

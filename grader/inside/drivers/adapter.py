@@ -14,8 +14,6 @@ from grader.inside.drivers import gym_env, learners, planner, plans
 from grader.inside.drivers.space import Space
 from grader.inside.stepper import Stepper
 
-PACKAGES = gym_env.PACKAGES
-
 
 class Call:
     """What the fixtures of one call share."""

@@ -1,6 +1,7 @@
 """Finds a submission's function, and turns the tables that it returns into plain data."""
 
 import itertools
+import math
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from types import ModuleType
@@ -37,9 +38,12 @@ def numbers(value: Any, shape: Sequence[int], missing: float = 0.0) -> Any:
         raise BadAnswer(f"Expected {wanted}, but {misfit}.") from None
 
 
-def action_values(value: Any, setup: dict[str, Any]) -> Any:
-    """`numbers`, by state and action of the setup's world."""
-    return numbers(value, (setup["world"]["n_states"], setup["world"]["n_actions"]))
+def as_float(number: Any) -> float:
+    """A whole number may be too large for one."""
+    try:
+        return float(number)
+    except OverflowError:
+        return -math.inf if number < 0 else math.inf
 
 
 def split(returned: Any, *names: str) -> tuple[Any, ...]:
@@ -81,10 +85,7 @@ def _read(value: Any, shape: tuple[int, ...], place: str, missing: float) -> Any
 def _number(value: Any, place: str) -> float:
     if not isinstance(value, Real):
         raise _Misfit(f"{place} is {_kind(value)}")
-    try:
-        return float(value)
-    except OverflowError:
-        return -float("inf") if value < 0 else float("inf")
+    return as_float(value)
 
 
 def _rows(table: Mapping[Any, Any], shape: tuple[int, ...], place: str, missing: float) -> Any:

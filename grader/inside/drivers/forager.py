@@ -13,8 +13,6 @@ from grader.inside.crash import BadAnswer, brief
 from grader.inside.drivers import answers, gym_env
 from grader.inside.stepper import Stepper
 
-PACKAGES = gym_env.PACKAGES
-
 Cell = tuple[int, int]
 Position = tuple[Cell, Cell]
 

@@ -19,8 +19,6 @@ from grader.inside.drivers.space import Space
 from grader.inside.pickling import ByReference
 from grader.inside.stepper import Stepper
 
-PACKAGES = ("gymnasium", "cloudpickle", "farama_notifications", "typing_extensions")
-
 Step = tuple[int, float, bool, bool, dict[str, Any]]
 
 _MASKS_IN_A_BLOCK = 128

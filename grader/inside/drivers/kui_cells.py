@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.inside.crash import BadAnswer, brief
 
-PACKAGES = ("kuimaze2", "kuimaze", "gym", "PIL", "pillow.libs")
+PACKAGES = ("kuimaze2", "kuimaze", "PIL", "pillow.libs")
 
 MISSING, NOT_AN_ACTION = -1, -2
 

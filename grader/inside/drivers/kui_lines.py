@@ -7,6 +7,8 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
+from grader.inside.crash import Place, own_places
+
 _MOST_EVENTS = 2000
 
 
@@ -14,11 +16,11 @@ class UpdateLines:
     """`found` ends with the line that changed the table. It stays empty if none is seen to."""
 
     def __init__(self, folder: str) -> None:
-        self._folder = os.path.join(folder, "")
-        self._executed: list[tuple[str, int]] = []
-        self._latest: dict[FrameType, tuple[str, int]] = {}
+        self._folder = folder
+        self._executed: list[Place] = []
+        self._latest: dict[FrameType, Place] = {}
         """The line that each followed frame is in."""
-        self.found: list[tuple[str, int]] = []
+        self.found: list[Place] = []
 
     def follow(self, read: Callable[[], float]) -> None:
         """Call it as a step is taken. `read` gives the entry that this step should update."""
@@ -37,7 +39,7 @@ class UpdateLines:
             self._latest.popitem()[0].f_trace = None
 
     def _enter(self, frame: FrameType, *event: Any) -> Any:
-        if not frame.f_code.co_filename.startswith(self._folder):
+        if not frame.f_code.co_filename.startswith(self._folder + os.sep):
             return None
         self._latest[frame] = self._place(frame)
         return self._line
@@ -55,6 +57,5 @@ class UpdateLines:
             self._latest[frame] = self._place(frame)
             self._executed.append(self._latest[frame])
 
-    def _place(self, frame: FrameType) -> tuple[str, int]:
-        file = frame.f_code.co_filename.removeprefix(self._folder)
-        return file.replace(os.sep, "/"), frame.f_lineno
+    def _place(self, frame: FrameType) -> Place:
+        return own_places([(frame.f_code.co_filename, frame.f_lineno)], self._folder)[0]

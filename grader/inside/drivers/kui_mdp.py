@@ -9,10 +9,10 @@ import kuimaze
 import kuimaze2
 from kuimaze2.mdp import Rewards
 
+from grader.inside.analysis import without_collecting
 from grader.inside.crash import MissingEntry
 from grader.inside.drivers import kui_cells
 from grader.inside.pickling import ByReference
-from grader.inside.reading import without_collecting
 from grader.inside.stepper import Stepper
 
 PACKAGES = kui_cells.PACKAGES

@@ -8,18 +8,17 @@ import numpy as np
 from grader.inside.drivers import answers, gym_env, learn
 from grader.inside.stepper import Stepper
 
-PACKAGES = gym_env.PACKAGES
 form = learn.form
 
 
 def run(module: ModuleType, form: str, setup: dict[str, Any], stepper: Stepper) -> Any:
-    returned = learn.call(module, setup, stepper, "steps", "gamma")
+    returned = module.learn(gym_env.make_env(setup, stepper), setup["steps"], setup["gamma"])
     probabilities, rewards, q = answers.split(returned, "probabilities", "rewards", "q")
     states, actions = setup["world"]["n_states"], setup["world"]["n_actions"]
     return {
         "probabilities": _sparse(probabilities, (states, actions, states)),
         "rewards": _sparse(rewards, (states, actions, states)),
-        "q": answers.action_values(q, setup),
+        "q": answers.numbers(q, (states, actions)),
     }
 
 

@@ -6,7 +6,6 @@ which takes the one that is right, if any is.
 
 import inspect
 import itertools
-import math
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any
@@ -14,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from grader.inside.crash import BadAnswer
+from grader.inside.drivers.answers import as_float
 from grader.inside.drivers.space import Space
 
 _MOST_ITEMS = 4
@@ -80,7 +80,7 @@ class _Reader:
         entries = self._entries(item, 0.0)
         live = list(itertools.compress(entries, self._live))
         if all(isinstance(entry, Real) for entry in live):
-            return {"values": [_float(one) if isinstance(one, Real) else 0.0 for one in entries]}
+            return {"values": [as_float(one) if isinstance(one, Real) else 0.0 for one in entries]}
         q = [
             self._row(entry, "a number") if is_live else [0.0] * self._space.n_actions
             for entry, is_live in zip(entries, self._live, strict=True)
@@ -129,7 +129,7 @@ class _Reader:
         is_row = isinstance(entry, list | tuple) and len(entry) == space.n_actions
         if not (is_row and all(isinstance(_plain(number), Real) for number in entry)):
             raise BadAnswer(f"Expected {expected} for each state, but one has {entry!r:.40}.")
-        return [_float(number) for number in entry]
+        return [as_float(number) for number in entry]
 
     def _actions(self, entry: Any) -> list[int]:
         if entry is None:
@@ -167,10 +167,3 @@ def _at(array: np.ndarray, state: Any, missing: Any) -> Any:
 
 def _plain(entry: Any) -> Any:
     return entry.tolist() if isinstance(entry, np.ndarray | np.generic) else entry
-
-
-def _float(number: Any) -> float:
-    try:
-        return float(number)
-    except OverflowError:
-        return math.inf

@@ -2,9 +2,8 @@
 
 from types import ModuleType
 
-from grader.inside.drivers import answers, gym_env, learn
+from grader.inside.drivers import answers, learn
 
-PACKAGES = gym_env.PACKAGES
 run = learn.run
 
 
