@@ -74,7 +74,8 @@ class Submitters:
                 self._update(self.all[id], student, version, take_older)
             else:
                 self.all[id] = Submitter(student=student, versions=(version,))
-                self.news[ADDED] += [] if is_first else [id]
+                if not is_first:
+                    self.news[ADDED].append(id)
 
     def set_removed(self, ids: Iterable[str], removed: bool) -> None:
         for id in ids:
@@ -113,12 +114,14 @@ class Submitters:
         *before, latest = old.versions
         same = latest.is_same_work(new)
         outdated = not (same or take_older) and _is_outdated(new, old, bool(student.system))
-        if same or outdated:
-            if old.removed or outdated:
-                self.news[STILL_REMOVED if old.removed else OUTDATED].append(student.id)
-            if outdated:
-                return
-            before += [latest] * (latest.source != new.source and latest not in before)
+        if outdated:
+            self.news[STILL_REMOVED if old.removed else OUTDATED].append(student.id)
+            return
+        if same:
+            if old.removed:
+                self.news[STILL_REMOVED].append(student.id)
+            if latest.source != new.source and latest not in before:
+                before.append(latest)
         else:
             self.news[ADDED if old.removed else REPLACED].append(student.id)
             before.append(latest)

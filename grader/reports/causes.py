@@ -89,7 +89,8 @@ def where(view: View, cause: Cause) -> str:
     parts = [part for part in view.parts if any(case in cause.cases for case in part.cases)]
     ran = [case for part in parts for case in part.cases if case.result.status != "skipped"]
     if 1 < len(cause.cases) == len(ran) and len(parts) in (1, len(view.parts)):
-        return f"This affects every case{' of this part' * (len(parts) == 1 < len(view.parts))}."
+        is_all = len(parts) == len(view.parts)
+        return "This affects every case." if is_all else "This affects every case of this part."
     names = list(dict.fromkeys(case.result.name for case in cause.cases))
     return f"This affects the {'case' if len(names) == 1 else 'cases'} {joined(names, 6)}."
 

@@ -58,7 +58,8 @@ class Loop:
             episode = self._at_the_end() if self._takes & _OF_AN_EPISODE else self._step_by_step()
         episode = [*self._hooks["begin"], *episode, *self._hooks["end"]]
         counter = "episode" if any(re.search(r"\bepisode\b", line) for line in episode) else "_"
-        body += ["step = 0"] * bool(self._hooks["step"])
+        if self._hooks["step"]:
+            body.append("step = 0")
         body += [f"for {counter} in range(episodes):", *_indented(episode)]
         body.append(f"return {answers.of_a_learner(self._arguments, [])}")
 
@@ -106,6 +107,8 @@ class Loop:
         return [f"action, done = {first}, False", *self._until_done(step)]
 
     def _until_done(self, step: list[str]) -> list[str]:
+        if self._hooks["step"]:
+            step = ["step += 1", *step]
         return [
             "while not done:",
             *_indented([*self._hooks["step"], *step, *self._hooks["stepped"]]),
@@ -136,7 +139,7 @@ class Loop:
             self._draft.rules.append(f"`{self._update.name}` returns what it has updated.")
             return f"{', '.join(map(str, own))} = {call}"
         table = self._subject.own_table or next(iter(tables.values()), "q")
-        entry = f"{table}[state]" + "[action]" * (not self._draft.evaluates)
+        entry = f"{table}[state]" if self._draft.evaluates else f"{table}[state][action]"
         ways = {
             f"{entry} = {call}": "returns the entry's new value",
             call: "changes the table in place",
@@ -153,7 +156,7 @@ class Loop:
         marked = ["next_state", "None if terminated else next_state"]
         if any("legal_actions" in line for line in self._draft.body) and not has_a_flag:
             marked.reverse()
-        spread = "*" * (not self._draft.world.has_numbers)
+        spread = "" if self._draft.world.has_numbers else "*"
         either = ["terminated", "terminated or truncated"]
         plain = [f"({', '.join(_OF_ONE_STEP[:count])})" for count in (5, 4)]
         return {
@@ -231,7 +234,6 @@ class Loop:
         arguments.given |= {name: f"({value})" for name, value in values.items()}
         steps = {name: [value] for name, value in values.items()}
         self._hooks[when].append(arguments.call(f"agent.{method.name}", parameters(method), steps))
-        self._hooks[when] += ["step += 1"] * (when == "step")
         self._draft.hooks.append(method)
         self._draft.rules.append(f"`{method.name}` is called {_WHEN[when]}.")
         self.called.append((method, STEP_COUNT if when == "step" else EPISODE))

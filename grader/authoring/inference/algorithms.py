@@ -19,7 +19,8 @@ _ALSO_CALLED = {
 
 def likely(subject: Subject) -> list[str]:
     """Code that is named after one algorithm and works as another has a bug."""
-    found, hint = _possible_algorithms(subject), subject.hint
+    found = _planners(subject) if subject.family == "planner" else _learners(subject)
+    hint = subject.hint
     if hint not in found:
         return found
     allowed = (hint, *_ALSO_CALLED.get(hint, ()))
@@ -28,25 +29,36 @@ def likely(subject: Subject) -> list[str]:
     )
 
 
-def _possible_algorithms(subject: Subject) -> list[str]:
-    given = {role(one.name) for one in subject.parameters}
+def _planners(subject: Subject) -> list[str]:
     if subject.is_for_one_state:
         return ["bellman-backup", "policy-improvement"]
-    if subject.family == "planner":
-        evaluates = any(algorithm_in(one.name) == "policy-evaluation" for one in subject.reach[1:])
-        found = ["value-iteration", "policy-iteration"][:: -1 if evaluates else 1]
-        found += ["policy-evaluation"]
-        return found + ["policy-improvement", "bellman-backup"] * ("values" in given)
+    found = ["value-iteration", "policy-iteration"]
+    if any(algorithm_in(one.name) == "policy-evaluation" for one in subject.reach[1:]):
+        found.reverse()
+    found.append("policy-evaluation")
+    if "values" in subject.roles_given:
+        found += ["policy-improvement", "bellman-backup"]
+    return found
+
+
+def _learners(subject: Subject) -> list[str]:
     if is_an_evaluation(subject):
         return ["td-evaluation", "monte-carlo"]
     if subject.two_tables:
         return ["double-q"]
-    plans = "planning_steps" in subject.roles or (subject.hint == "dyna-q" and "n" in given)
-    found = ["dyna-q"] * plans + ["sarsa-lambda"] * ("lambda" in subject.roles)
-    tables = [word for word in subject.words if role(word) == "table"]
+    found = []
+    if "planning_steps" in subject.roles or (
+        subject.hint == "dyna-q" and "n" in subject.roles_given
+    ):
+        found.append("dyna-q")
+    if "lambda" in subject.roles:
+        found.append("sarsa-lambda")
     found += [*sorted(_ONE_STEP, key=lambda name: name != _usual_for(subject)), "monte-carlo"]
-    found += ["double-q"] * bool(tables[1:] or subject.hint == "double-q")
-    return found + ["n-step-sarsa", "n-step-q"] * bool({"n", "max_steps"} & subject.roles)
+    if subject.hint == "double-q" or sum(role(word) == "table" for word in subject.words) > 1:
+        found.append("double-q")
+    if {"n", "max_steps"} & subject.roles:
+        found += ["n-step-sarsa", "n-step-q"]
+    return found
 
 
 def _usual_for(subject: Subject) -> str:
@@ -56,8 +68,7 @@ def _usual_for(subject: Subject) -> str:
 
 def is_an_evaluation(subject: Subject) -> bool:
     """Whether it learns the state values of a policy that it is given."""
-    given = {role(one.name) for one in subject.parameters}
     is_passive = subject.family == "update" and "act" not in subject.calls
     indexed = (callee(one.value) for one in subject.nodes if isinstance(one, ast.Subscript))
-    kept = {*given, *map(role, indexed)}
+    kept = {*subject.roles_given, *map(role, indexed)}
     return ("policy" in kept or is_passive) and "table" not in kept and "values" in kept

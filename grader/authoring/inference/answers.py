@@ -54,7 +54,8 @@ def of_a_planner(arguments: Arguments, items: list[ast.expr]) -> str:
     methods = [one.name for one in _getters(subject, 1)] + [one.name for one in _policies(subject)]
     entries = _entries(subject, items[0]) if len(items) == 1 else ()
     inside = [f"result{way}" for way, kinds in entries if kinds & {"values", "policy"}]
-    options = [", ".join(inside[:2])] * bool(inside) + ["result"] * bool(items)
+    options = [", ".join(inside[:2])] if inside else []
+    options += ["result"] if items else []
     options += [", ".join(f"agent.{one}" for one in names) for names in (methods, stored) if names]
     options += arguments.tables.values()
     if len(items) == 1 and stored:

@@ -157,15 +157,14 @@ def _runs_by_itself(subject: Subject) -> Subject | None:
         return None if subject.needs_a_state else subject
     if any(map(_is_an_update, subject.calls.values())) or not _has_a_model(subject):
         return None
-    takes_values = "values" in {role(one.name) for one in subject.parameters}
+    takes_values = "values" in subject.roles_given
     plans = takes_values or (_loops(subject.reach, "planner") and not subject.needs_a_state)
     return replace(subject, family="planner") if plans else None
 
 
 def _has_a_model(subject: Subject) -> bool:
     """A lone `t` or `p` may be anything, unless it is given to the code."""
-    given = {role(one.name) for one in subject.parameters}
-    given |= set(map(role, subject.code.globals_read(subject.reach)))
+    given = subject.roles_given | set(map(role, subject.code.globals_read(subject.reach)))
     return bool(given & {"env", "model", "transitions"}) or (
         any(map(iterates_over_outcomes, subject.nodes)) and not subject.owner
     )
@@ -235,8 +234,7 @@ def _may_learn_or_plan(subject: Subject) -> bool:
 
 
 def _likelihood(subject: Subject) -> tuple[bool, int, bool, int]:
-    given = {role(one.name) for one in subject.parameters}
-    is_whole = subject.family != "loop" or "episodes" in given
+    is_whole = subject.family != "loop" or "episodes" in subject.roles_given
     is_a_lone_update = (
         subject.family == "update" and not subject.owner
     ) or subject.is_for_one_state

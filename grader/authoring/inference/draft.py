@@ -108,8 +108,9 @@ class Draft:
 def adapter_text(functions: Sequence[str]) -> str:
     text = "\n\n".join(functions)
     imports = [line for name, line in _IMPORTS.items() if re.search(rf"\b{name}[.(]", text)]
-    about = '"""How each part calls the students\' code. A function gets what it names."""\n'
-    return about + "".join(f"\n{line}" for line in imports) + "\n" * bool(imports) + f"\n\n{text}"
+    about = '"""How each part calls the students\' code. A function gets what it names."""'
+    top = "\n".join([about, "", *imports]).rstrip()
+    return f"{top}\n\n\n{text}"
 
 
 def _wrapped(line: str) -> str:

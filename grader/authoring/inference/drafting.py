@@ -64,15 +64,16 @@ def _call_once(arguments: Arguments) -> agents.Called:
     items = returned(run) if run else []
     plans = subject.family == "planner"
     is_told = {"episodes", "steps"} & draft.parameters.keys()
-    repeats = not plans and not is_told and _plays_one_episode(subject)
+    repeats = run and not plans and not is_told and _plays_one_episode(subject)
     answer = (answers.of_a_planner if plans else answers.of_a_learner)(arguments, items)
+    statement = f"result = {call}" if re.search(r"\bresult\b", answer) else call
     if repeats:
-        draft.body.append(f"for _ in range({arguments.parameter('episodes')}):")
-    if re.fullmatch(r"result(\[\d\])?", answer) and not repeats:
-        draft.body.append(f"return {answer.replace('result', call)}")
-    else:
-        kept = "result = " * bool(re.search(r"\bresult\b", answer))
-        draft.body += [f"{'    ' * repeats}{kept}{call}"] * bool(call) + [f"return {answer}"]
+        draft.body += [f"for _ in range({arguments.parameter('episodes')}):", f"    {statement}"]
+    elif re.fullmatch(r"result(\[\d\])?", answer):
+        answer = answer.replace("result", call)
+    elif call:
+        draft.body.append(statement)
+    draft.body.append(f"return {answer}")
     return [(run, "episode" if repeats else ONCE)] if run else []
 
 

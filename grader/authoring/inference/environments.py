@@ -123,7 +123,8 @@ def _with_its_api(draft: Draft, choices: Choices) -> str:
     ends_in_none = own_world.ends_in_none(subject)
     if not is_new and (outcome != _OUTCOME or ends_in_none):
         picked = ", ".join(outcome)
-        picked = picked.replace("next_state", "None if done else " * ends_in_none + "next_state")
+        if ends_in_none:
+            picked = picked.replace("next_state", "None if done else next_state")
         draft.body += ["def step(action, step=old_env.step):"]
         draft.body += [f"    {', '.join(_OUTCOME)} = step(action)", f"    return {picked}", ""]
         draft.body.append("old_env.step = step")

@@ -174,9 +174,10 @@ def _initial_values(subject: Subject) -> list[float | str]:
                 found += [subject.code.value(left), subject.code.value(right)]
             case ast.Assign([target], value) if _is_a_table(callee(target)):
                 text = ast.unparse(value)
-                found += [1.0] * ("ones" in text) + [FREE] * bool(re.search("rand|full|ones", text))
-    numbers = [float(one) for one in found if is_number(one)]
-    return list(dict.fromkeys([*numbers, *[FREE] * (FREE in found)]))
+                found += [1.0] if "ones" in text else []
+                found += [FREE] if re.search("rand|full|ones", text) else []
+    numbers = dict.fromkeys(float(one) for one in found if is_number(one))
+    return [*numbers, FREE] if FREE in found else [*numbers]
 
 
 def _is_a_table(name: str) -> bool:

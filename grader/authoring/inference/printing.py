@@ -87,7 +87,8 @@ def _verdict(outcome: Outcome) -> Iterator[str]:
     for name in draft.unused_decays if outcome.earns_full_marks else ():
         yield f"The solution has a bug. It is given `{name}`, but its epsilon never changes."
     for gap in draft.gaps:
-        yield f"Fill in {gap}. The place is marked {FILL_IN}{f' in {ADAPTER}' * (FILE not in gap)}."
+        where = "" if FILE in gap else f" in {ADAPTER}"
+        yield f"Fill in {gap}. The place is marked {FILL_IN}{where}."
     if not draft.is_algorithm_known:
         yield f"Fill in the part's algorithm. The place is marked {FILL_IN} in {FILE}."
 
@@ -103,7 +104,8 @@ def _why_left_out(outcome: Outcome) -> str:
 def _mistake(draft: Draft, finding: Finding) -> Iterator[str]:
     is_sure = draft.is_algorithm_known and (finding.code != naming.UNKNOWN or bool(finding.lines))
     lead = "The solution has a bug" if is_sure else f"Graded as {draft.algorithm}, it falls short"
-    sentences = (finding.message, finding.detail, finding.hint * (is_sure and not finding.lines))
+    hint = finding.hint if is_sure and not finding.lines else ""
+    sentences = (finding.message, finding.detail, hint)
     yield f"{lead} ({finding.code}). {' '.join(filter(None, sentences))}"
     if finding.lines:
         about = "" if finding.lines[1:] else finding.about_lines

@@ -70,6 +70,11 @@ class Subject:
         return [*self.constructor, *(p for call in self.calls.values() for p in parameters(call))]
 
     @cached_property
+    def roles_given(self) -> set[str | None]:
+        """The roles that the names of its parameters suggest."""
+        return {role(one.name) for one in self.parameters}
+
+    @cached_property
     def two_tables(self) -> list[str]:
         """The names of Double Q-learning's tables, if it is given them."""
         given = (one for call in self.main_calls for one in parameters(call))

@@ -36,6 +36,7 @@ def _uses(node: ast.AST, plans: bool) -> Iterator[tuple[ast.expr, str]]:
         case ast.BinOp(left, ast.Mult(), right):
             for one, other in ((left, right), (right, left)):
                 if isinstance(other, ast.BinOp) and isinstance(other.op, ast.Sub) and not plans:
-                    yield from [(one, "alpha")] * (not isinstance(other.left, ast.Constant))
+                    if not isinstance(other.left, ast.Constant):
+                        yield one, "alpha"
                 elif isinstance(other, ast.Subscript | ast.Call):
                     yield one, "gamma"

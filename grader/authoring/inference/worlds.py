@@ -107,7 +107,9 @@ def _made(subject: Subject) -> Iterator[World]:
             name = str(code.value(call.args[0], call.lineno))
         given = {one.arg: code.value(one.value, call.lineno) for one in call.keywords}
         options = {key: given[key] for key in _OPTIONS if given.get(key, UNKNOWN) is not UNKNOWN}
-        yield from _called(name + " 8x8" * (options.pop("map_name", None) == "8x8"), options)
+        if options.pop("map_name", None) == "8x8":
+            name += " 8x8"
+        yield from _called(name, options)
 
 
 def _mentioned(subject: Subject) -> Iterator[World]:
@@ -129,7 +131,8 @@ def _called(name: str, options: dict[str, Any]) -> Iterator[World]:
             keys["options"] = options
             short = "-".join([short, *map(_in_a_name, options.items())]).lower()
         stated = ", ".join(f"{key}={one}" for key, one in keys.get("options", {}).items())
-        yield World(short, world + f" ({stated})" * bool(stated), keys, 3 * ("Blackjack" in world))
+        described = f"{world} ({stated})" if stated else world
+        yield World(short, described, keys, coordinates=3 if "Blackjack" in world else 0)
 
 
 def _in_a_name(option: tuple[str, Any]) -> str:

@@ -28,7 +28,8 @@ UNMATCHED = Flag(
 
 
 def flags_of(result: SubmissionResult, is_unmatched: bool) -> list[Flag]:
-    return [flag for flag, applies in _RULES if applies(result)] + [UNMATCHED] * is_unmatched
+    raised = [flag for flag, applies in _RULES if applies(result)]
+    return [*raised, UNMATCHED] if is_unmatched else raised
 
 
 def _only_good_in_public(result: SubmissionResult) -> bool:

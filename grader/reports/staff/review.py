@@ -69,10 +69,9 @@ class Review:
     def timing(self) -> str:
         """A sentence on the hand-in time against the deadline."""
         time, late = self.result.student.submitted_at, self.result.student.late
-        if time is None:
-            return "The time is not known." + " The learning system marks it as late." * late
-        if self.due is None:
-            return f"{shown(time)}." + " The learning system marks it as late." * late
+        if time is None or self.due is None:
+            known = f"{shown(time)}." if time else "The time is not known."
+            return f"{known} The learning system marks it as late." if late else known
         if late:
             return f"{shown(time)}, {self.lateness}{self._days_begun(time, self.due)}."
         if time.replace(second=0, microsecond=0).astimezone(UTC) > self.due:
