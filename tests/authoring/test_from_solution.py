@@ -14,6 +14,7 @@ from grader.authoring.inference.homework import infer
 from grader.authoring.inference.printing import print_homework
 from grader.core.errors import UsageError
 
+SOLUTIONS = Path(__file__).parents[2] / "benchmarks" / "solutions"
 IMPORTS = "import random\nimport numpy as np\n"
 CHOOSE = """
 def choose(Q, s, e):
@@ -289,9 +290,20 @@ def test_students_may_use_all_that_the_starter_has_and_are_told_the_rest(tmp_pat
     ],
 )
 def test_other_styles_need_no_editing(name, written):
-    homework = infer(Path(__file__).parents[2] / "benchmarks" / "solutions" / name)
+    homework = infer(SOLUTIONS / name)
     assert homework.is_complete
     assert written.encode() in homework.files["adapter.py"] + homework.files["assignment.toml"]
+
+
+def test_a_list_of_actions_suits_a_maze_whose_first_cell_is_a_goal(tmp_path):
+    files = dict(infer(SOLUTIONS / "model-as-functions").files)
+    assert b"...G\n" in files["assignment.toml"]
+    files["assignment.toml"] = files["assignment.toml"].replace(b"...G\n", b"G...\n")
+    write(tmp_path, files)
+    assert (
+        "1 of 1 case passed"
+        in grader("check", tmp_path, tmp_path / "solution", "--no-practice").stdout
+    )
 
 
 @pytest.mark.parametrize(

@@ -225,7 +225,8 @@ class Arguments(ABC):
         noun = "actions" if "action" in kind else "states"
         if environments.called_as(self._subject, name) and noun == "actions":
             return "legal_actions" if self._subject.family == "update" else "actions"
-        listed = "states" if noun == "states" else "actions(states[0])"
+        # Any one state may be terminal, and so have no actions.
+        listed = "states" if noun == "states" else "max(map(actions, states), key=len)"
         space = f"{self._env or 'env'}.{'action' if noun == 'actions' else 'observation'}_space"
         options = [space, f"n_{noun}", listed] if "space" in kind else [listed, f"n_{noun}"]
         return self.choices.of(f"the form of {name}", options)

@@ -116,7 +116,7 @@ def adapter_text(functions: Sequence[str]) -> str:
 def _wrapped(line: str) -> str:
     """A long call or signature, with its arguments on lines of their own."""
     found = re.fullmatch(r"( *)([^(#]*\()(.*)(\):?)", line)
-    if len(line) <= _WIDTH or not found or ")." in line or "lambda" in found[2]:
+    if len(line) <= _WIDTH or not found or ")." in line or "lambda" in line:
         return line
     indent, opening, arguments, closing = found.groups()
     margin = indent + "    "

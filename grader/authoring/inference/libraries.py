@@ -2,6 +2,7 @@
 
 import ast
 import importlib.util
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from importlib import metadata
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from grader.authoring.inference.solution import PROVIDED, Module
 from grader.inside import display
 
+_WRITTEN = re.compile(rb"%%writefile.* (\w+)\.py")
 _NEVER_GRADED = {"assignments", "reference", "google", "pytest"}
 
 
@@ -22,6 +24,8 @@ class Libraries(NamedTuple):
 def imported_by(modules: Sequence[Module]) -> Libraries:
     """Without the course's own modules, and those that every graded run has."""
     own = {module.name.removesuffix(".py").partition("/")[0] for module in modules}
+    for module in modules:
+        own.update(map(bytes.decode, _WRITTEN.findall(module.script)))
     free = own | PROVIDED | _NEVER_GRADED | sys.stdlib_module_names | {*display.LIBRARIES}
     wanted = [
         one for module in modules for one in _imports(module) if one[0].split(".")[0] not in free

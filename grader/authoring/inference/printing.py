@@ -44,7 +44,7 @@ def print_homework(homework: Homework) -> None:
         paragraph(f"Students' code may import {as_code(installed)}.")
     if absent := homework.libraries.absent:
         paragraph(
-            f"Graded code cannot use {as_code(absent)}, which this Python lacks. The task says so."
+            f"Not installed here, so the task tells students not to rely on: {as_code(absent)}."
         )
     if homework.support:
         names = ", ".join(module.name for module in homework.support)
