@@ -10,8 +10,8 @@ MAX_THREADS = 64
 TICK_SECONDS = 0.1
 _WALL_FACTOR = 5
 _PF_SIGNALED = 0x400  # Among a task's flags: "killed by a signal", in linux/sched.h.
-_TALKATIVE = 8
-"""After this many messages, the two ends share a processor."""
+_TALKATIVE = 100
+"""After this many messages, as under a hard budget, the two ends share a processor."""
 _STILL_TALKATIVE = 500
 """They part again after a tick with fewer."""
 
