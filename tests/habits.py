@@ -176,6 +176,7 @@ GYM = {
     "pickled-max": """
         import pickle
         assert pickle.loads(pickle.dumps(np.max)) is np.max
+        assert pickle.loads(pickle.dumps(np.random.choice))([3]) == 3
     """,
     "check-env": """
         from gymnasium.utils.env_checker import check_env
