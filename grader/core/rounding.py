@@ -11,7 +11,8 @@ from reference.model import Floats
 
 def stored(table: Floats, digits: int = 6) -> Any:
     """Nested lists with so many significant digits, and None for what is not finite."""
-    short = [float(f"{value:.{digits}g}") if np.isfinite(value) else None for value in table.flat]
+    values, form = table.ravel().tolist(), f".{digits}g"
+    short = [float(format(value, form)) if math.isfinite(value) else None for value in values]
     return np.array(short, object).reshape(table.shape).tolist()
 
 

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.core.phrases import printable
 from grader.core.records import Frame, Line
@@ -79,13 +79,19 @@ def of_frame(frame: Frame) -> Listing:
 def highlighted(code: str) -> tuple[str, ...]:
     """Escaped HTML for each line of Python code, with the classes that `style.css` colours."""
     from pygments import highlight
-    from pygments.formatters.html import HtmlFormatter
     from pygments.lexers.python import PythonLexer
     from pygments.lexers.special import TextLexer
 
     lexer = PythonLexer if len(code) <= _MOST_HIGHLIGHTED else TextLexer
-    html: str = highlight(f"{code}\n", lexer(stripnl=False), HtmlFormatter(nowrap=True))
+    html: str = highlight(f"{code}\n", lexer(stripnl=False), _formatter())
     return tuple(html.split("\n")[:-1])
+
+
+@functools.cache
+def _formatter() -> Any:
+    from pygments.formatters.html import HtmlFormatter
+
+    return HtmlFormatter(nowrap=True)
 
 
 def lines_of(files: Files, file: str, cell: int | None) -> list[str]:
