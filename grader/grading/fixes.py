@@ -65,12 +65,12 @@ class Mending:
 
     @cached_property
     def _outcomes(self) -> dict[Part, Outcome]:
-        return {part: self._searched(part, one.case) for part, one in self._failed.items()}
+        return {part: self._searched(part, one) for part, one in self._failed.items()}
 
-    def _searched(self, part: Part, failed: Case) -> Outcome:
-        names = {table.name for table in part.mazes if not table.hidden} - {failed.name}
+    def _searched(self, part: Part, failed: ScoredCase) -> Outcome:
+        names = {table.name for table in part.mazes if not table.hidden} - {failed.case.name}
         others = tuple(one.case for one in self._of(part) if one.record and one.case.name in names)
-        search = SearchTask(self._task(failed), others)
+        search = SearchTask(self._task(failed.case), others, frozenset(_codes([failed])))
         return Outcome.of(self.done(search.key, partial(searching.run, search)))
 
     @cached_property

@@ -23,6 +23,8 @@ class SearchTask:
     """A public or practice case that the submission falls short on."""
     others: tuple[Case, ...]
     """The part's other public cases."""
+    codes: frozenset[str]
+    """Those of its findings on the failed case."""
 
     @cached_property
     def key(self) -> str:
@@ -61,5 +63,5 @@ def _outcome(search: SearchTask) -> Outcome:
         return scoring.meets_checks(assignment, case, record)
 
     cases = (failed.case, *search.others)
-    judge = Judge(failed.part.interface, cases, trial_for, passes, failed.files)
+    judge = Judge(failed.part.interface, cases, trial_for, passes, failed.files, search.codes)
     return repair(judge, assignment.support)

@@ -24,6 +24,7 @@ def edits(site: Site) -> Iterator[Edit]:
         if isinstance(node, ast.BinOp):
             yield from _binary(site, node)
             yield from _narrower(site, node)
+            yield from _discounted_reward(site, node)
             yield from _wider(site, node)
         elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
             yield site.change(node, site.source.of(node.operand), "sign", 2.0)
@@ -102,6 +103,18 @@ def _narrower(site: Site, node: ast.BinOp) -> Iterator[Edit]:
         yield site.change(node, f"{of(node.left)} {symbol} {of(node.right, SIGN)}", "brackets", 2.2)
     if binding(node) >= SUM and isinstance(node.right, ast.BinOp) and symbol in ("-", "/"):
         yield site.change(node, f"{of(node.left, SUM)} {symbol} {of(node.right)}", "brackets", 2.4)
+
+
+def _discounted_reward(site: Site, node: ast.BinOp) -> Iterator[Edit]:
+    """Gamma multiplies a sum of two terms, which only the next state's value should get."""
+    of, terms = site.source.of, _terms(node.right)
+    if isinstance(node.op, ast.Mult) and len(terms) == 2 and terms[1][0] == "+":
+        for factor, rest in _factorings(site, node.left):
+            texts = [of(one, PRODUCT) for _, one in terms]
+            for place in (1, 0) if "gamma" in site.scope.roles.get(factor, ()) else ():
+                inner = " + ".join(f"{factor} * " * (n == place) + t for n, t in enumerate(texts))
+                text = f"{rest} * ({inner})" if rest else inner
+                yield site.change(node, text, "brackets", 1.5 - 0.8 * place)
 
 
 def _wider(site: Site, node: ast.BinOp) -> Iterator[Edit]:
@@ -244,9 +257,16 @@ def _factors(site: Site, node: ast.expr, extra: float) -> Iterator[Edit]:
         is_gradient &= "alpha" in site.roles_read and kind == site.kind(site.target or node)
         is_number = kind.startswith(("float", "array")) and name not in site.reads
         if (is_number or is_gradient) and not site.family(name):
-            cost = (1.8 if site.is_idle(name) or is_gradient else 3.2) + extra
+            is_left_out = site.loop is not None and name in names_in(
+                getattr(site.loop, "target", node)
+            )
+            cost = (1.8 if site.is_idle(name) or is_gradient or is_left_out else 3.2) + extra
             yield site.change(node, f"{name} * {text}", "factor", cost, **names.wanted(site, name))
-    if "epsilon" in held and (size := _n_actions(site)):
+    for entry in names.unused_entries(site, node):
+        summed = node.left if isinstance(node, ast.BinOp) and type(node.op) is ast.Div else node
+        weighted = f"{entry} * {site.source.of(summed, PRODUCT)}"
+        yield site.change(node, weighted, "factor", 1.2 + extra, new=entry)
+    if "epsilon" in held and (size := names.n_actions(site)):
         cost = 1.1 if dotted(node) and "mean" in site.survey.formula else 1.8
         yield site.change(node, f"{text} / {size}", "divisor", cost, wanted_role=roles.N_ACTIONS)
     if held & {roles.NEXT_STATE, "gamma"} and roles.REWARD not in held:
@@ -282,8 +302,14 @@ def _discounts(site: Site, node: ast.expr) -> Iterator[Edit]:
 
 def _powers(site: Site, node: ast.expr) -> Iterator[tuple[str, float]]:
     survey = site.survey
-    if survey.is_planner or ("G" not in survey.formula and "Q" in survey.formula):
+    if survey.is_planner or (not survey.has_returns and "Q" in survey.formula):
         return
+    for earlier in survey.inside(site.function):  # As many as the rewards that were summed.
+        bounds = getattr(earlier.node, "iter", earlier.node)
+        if "gamma" in site.scope.roles.get(dotted(node) or "", ()) and called(bounds) == "range":
+            is_sum = any("gamma" in one.roles_read for one in survey.within(earlier.node))
+            is_over = earlier.start < site.start and earlier.node not in site.loops
+            yield from [(f"len({site.source.of(bounds)})", 1.9)] * (is_sum and is_over)
     loops = (*site.nodes, *site.loops[:1])
     for loop in (one for one in loops if isinstance(one, ast.comprehension | ast.For)):
         counter, bounds = dotted(getattr(loop.target, "elts", [loop.target])[0]), loop.iter
@@ -318,13 +344,6 @@ def _missing_terms(site: Site, node: ast.expr) -> Iterator[Edit]:
             yield site.change(node, f"{name} + {text}", "term", cost, **facts)
             yield site.change(node, f"{text} - {name}", "old-value", cost + 0.3, entry=name)
     epsilon = site.named("epsilon")
-    if epsilon in site.reads and binding(node) == SUM and (size := _n_actions(site)):
+    if epsilon in site.reads and binding(node) == SUM and (size := names.n_actions(site)):
         cost = 1.0 if names_in(node) == {epsilon} else 1.8
         yield site.change(node, f"{text} + {epsilon} / {size}", "greedy-share", cost)
-
-
-def _n_actions(site: Site) -> str | None:
-    """Without a name for it, the length of a list that the function goes through."""
-    lists = (one for one in site.scope.bound if site.kind_of(one).startswith(("list", "array")))
-    local = (f"len({one})" for one in lists if "." not in one or "action" in one.lower())
-    return site.named(roles.N_ACTIONS) or next(local, None)

@@ -205,7 +205,7 @@ def _fitting(site: Site, node: ast.expr, parameter: str, inside: Site | None) ->
 
 
 def _arguments(site: Site, call: ast.Call) -> Iterator[Edit]:
-    if called(call) not in ("max", "min", "dot", "range", "randint", "uniform", "print"):
+    if called(call) not in ("max", "min", "dot", "range", "print") and not is_random(call):
         yield from _swaps(site, call, call.args)
     of, given = site.source.of, list[ast.AST]((*call.args, *call.keywords))
     for before, last in pairwise(given):

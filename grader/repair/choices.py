@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from grader.repair import borrowing, layout, roles
+from grader.repair import borrowing, layout, names, roles
 from grader.repair.borrowing import numpy_name
 from grader.repair.calls import ways_to_call
 from grader.repair.edits import Edit, Splice, splice, spliced
@@ -74,7 +74,10 @@ def rewrites(choice: Choice, others: list[Choice], table: Table | None) -> Itera
             yield site.change(value, text, "not-epsilon-greedy", 1.5)
     yield from _by_own_function(choice)
     greedy = table.greedy(site, state) if table and state else _greedy_in_row(site)
-    borrowed, n_actions = borrowing.borrow(site, "epsilon"), _n_actions(site)
+    if greedy and not (is_random(value) or _explores(choice)):
+        edit = replace(site.change(value, greedy, "not-greedy", 2.0), is_written=True)
+        yield borrowing.together(edit, borrowing.module(site, "numpy")[1] * ("argmax" in greedy))
+    borrowed, n_actions = borrowing.borrow(site, "epsilon"), names.n_actions(site)
     if not borrowed or not n_actions:
         return
     numpy, (epsilon, needs) = numpy_name(site), borrowed
@@ -100,8 +103,8 @@ def _by_own_function(choice: Choice) -> Iterator[Edit]:
     """The student has a function that explores, or a list of actions to explore among."""
     site, value, _ = choice
     for function in site.survey.functions.values():
-        names = (one.arg for one in ast.walk(function) if isinstance(one, ast.arg))
-        text = " ".join((*names, *filter(None, map(dotted, ast.walk(function)))))
+        taken = (one.arg for one in ast.walk(function) if isinstance(one, ast.arg))
+        text = " ".join((*taken, *filter(None, map(dotted, ast.walk(function)))))
         explores = is_random(function) and "eps" in text.lower()
         if explores and function is not site.function and called(value) != function.name:
             owner = "self." * (function.args.args[:1] != [] and function.args.args[0].arg == "self")
@@ -181,15 +184,6 @@ def _greedy_in_row(site: Site) -> str | None:
     given = (one.arg for one in site.function.args.args) if site.function else ()
     row = next((name for name in given if site.scope.kinds.get(name) in rows), None)
     return row and f"{numpy_name(site)}.argmax({row})"
-
-
-def _n_actions(site: Site) -> str | None:
-    if name := site.named(roles.N_ACTIONS):
-        return name
-    last = f" {site.survey.parameters.get(roles.N_ACTIONS)}"
-    kinds = site.scope.kinds.items()
-    arrays = (name for name, kind in kinds if kind.startswith("array") and kind.endswith(last))
-    return next((f"{name}.shape[-1]" for name in arrays), None)
 
 
 def carried(choices: list[Choice]) -> Iterator[Edit]:

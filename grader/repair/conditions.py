@@ -36,6 +36,7 @@ def _tested(site: Site, node: ast.expr) -> Iterator[Edit]:
     is_test = getattr(parent, "test", None) is node or isinstance(parent, ast.BoolOp)
     is_test |= isinstance(parent, ast.UnaryOp) and isinstance(parent.op, ast.Not)
     is_factor = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Mult)
+    is_factor |= called(parent) in ("float", "int")
     if (is_test or (is_factor and site.kind(node) == "bool")) and not isinstance(
         node, ast.Compare | ast.UnaryOp | ast.Constant
     ):

@@ -8,7 +8,7 @@ from grader.repair.edits import Edit, Splice
 from grader.repair.sites import Site
 from grader.repair.source import called, dotted
 
-_OTHER_TABLES = {"rand", "randn", "random", "uniform", "full", "random_sample", "normal"}
+_OTHER_TABLES = {"rand", "randn", "random", "uniform", "full", "random_sample", "normal", "gauss"}
 CONTAINERS = ("array", "list", "dict")
 
 
@@ -17,7 +17,6 @@ def edits(site: Site) -> Iterator[Edit]:
         if isinstance(node, ast.Call):
             yield from _fresh_table(site, node)
     yield from _copies(site)
-    yield from _defaults(site)
     yield from _direction(site)
     if site.survey.has_crashed:
         yield from _unpacking(site)
@@ -29,9 +28,13 @@ def _fresh_table(site: Site, call: ast.Call) -> Iterator[Edit]:
     sizes = [node for node in ast.walk(call) if site.family(dotted(node)) == "size"]
     shape = f"({', '.join(map(of, sizes))})" if len(sizes) > 1 else "".join(map(of, sizes))
     is_miscalled = name == "zeros" and len(call.args) == 2 == len(sizes)
-    if sizes and (is_miscalled or (name in _OTHER_TABLES and site.loop is None)):
-        kind = "shape" if is_miscalled else "start-values"
-        yield site.change(call, f"{numpy}.zeros({shape})", kind, 0.8)
+    is_zero = name == "full" and of(call.args[-1]) == "0"
+    if is_miscalled:
+        yield site.change(call, f"{numpy}.zeros({shape})", "shape", 0.8)
+    elif name in _OTHER_TABLES and not is_zero and _makes_a_table(site):
+        given = (one.value for one in call.keywords if one.arg in ("size", "shape"))
+        shape = next(map(of, given), shape or (of(call.args[0]) if name == "full" else ""))
+        yield site.change(call, f"{numpy}.zeros({shape})" if shape else "0.0", "start-values", 0.8)
     actions = site.named(roles.N_ACTIONS)
     if name == "zeros" and len(sizes) == 1 and actions and actions != of(sizes[0]):
         yield site.change(sizes[0], f"({of(sizes[0])}, {actions})", "shape", 2.8)
@@ -41,12 +44,19 @@ def _fresh_table(site: Site, call: ast.Call) -> Iterator[Edit]:
             kind == "float" and name not in ("zeros", "ones")
         )
         one = Splice(end, end, f", dtype={kind}")
-        yield from [site.edit([one], "element-type", 1.2, old=site.quote(call))] * is_likely
+        cost = 0.5 if is_zero else 1.2
+        yield from [site.edit([one], "element-type", cost, old=site.quote(call))] * is_likely
     if name == "fromkeys" and len(call.args) == 2 and not isinstance(call.args[1], ast.Constant):
         text = f"{{key: {own_copy(site, call.args[1])} for key in {of(call.args[0])}}}"
         yield site.change(call, text, "shared-rows", 0.2)
     if name == "defaultdict" and call.args and dotted(call.args[0]) in ("int", "list"):
         yield site.change(call.args[0], "float", "start-values", 2.6)
+
+
+def _makes_a_table(site: Site) -> bool:
+    """And does not toss a coin."""
+    is_stored = isinstance(site.target, ast.Subscript)
+    return is_stored or bool(site.target and site.kind(site.target).startswith(CONTAINERS))
 
 
 def own_copy(site: Site, row: ast.expr) -> str:
@@ -74,18 +84,6 @@ def _copies(site: Site) -> Iterator[Edit]:
             f"{of(one)} = {of(site.value)}" for one in targets
         )
         yield site.change(site.node, line, "no-copy", 0.3, old=site.quote(targets[1]))
-
-
-def _defaults(site: Site) -> Iterator[Edit]:
-    value = site.value
-    is_empty = value and site.source.of(value) in ("{}", "dict()")
-    if not (value and is_empty and site.survey.error.startswith("KeyError")):
-        return
-    needs = [borrowing.importing(site, "from collections import defaultdict")]
-    size = site.named(roles.N_ACTIONS)
-    for maker in ["float", "list", *[f"lambda: [0.0] * {size}"] * bool(size)]:
-        edit = site.change(value, f"defaultdict({maker})", "no-default", 0.5)
-        yield borrowing.together(edit, needs * ("import defaultdict" not in site.source.text))
 
 
 def _direction(site: Site) -> Iterator[Edit]:

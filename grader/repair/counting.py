@@ -16,7 +16,7 @@ def edits(site: Site) -> Iterator[Edit]:
             yield from _other_divisors(site, node)
         elif isinstance(node, ast.Call) and called(node) in ("get", "setdefault"):
             for default in node.args[1:]:
-                if isinstance(default, ast.Constant) and default.value:
+                if isinstance(default, ast.Constant) and default.value != 0:
                     yield site.change(default, "0", "number", 0.8)
 
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 
 from grader.repair import borrowing, roles
 from grader.repair.edits import Edit, spliced
+from grader.repair.flow import names_in
 from grader.repair.formulas import Formula, Piece
 from grader.repair.layout import added
 from grader.repair.roles import Trace
@@ -256,7 +257,7 @@ def towards_target(site: Site) -> Iterator[Edit]:
     of, (alpha, needs) = site.source.of, borrowed
     for target in _targets(site, node.value, {alpha, of(entry)}):
         text = f"{of(entry)} += {alpha} * ({of(target, SUM)} - {of(entry)})"
-        cost = 1.4 if site.is_idle(alpha) else 2.6
+        cost = 1.4 if site.is_idle(alpha) or not names_in(node.value) - {of(target)} else 2.6
         edit = site.change(node, text, "towards-target", cost, old=site.quote(entry))
         yield borrowing.together(replace(edit, is_written=True), needs)
 

@@ -2,12 +2,24 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 
-from grader.repair import names, roles
-from grader.repair.edits import Edit
+from grader.repair import borrowing, names, roles
+from grader.repair.edits import Edit, spliced
 from grader.repair.flow import names_in
 from grader.repair.sites import Site
-from grader.repair.source import ATOM, POWER, SUM, base_of, binding, called, dotted, indices
+from grader.repair.source import (
+    ATOM,
+    POWER,
+    SUM,
+    base_of,
+    binding,
+    bracketed,
+    called,
+    dotted,
+    indices,
+    variables,
+)
 
 REDUCES = {"max", "amax", "argmax", "mean", "sum"}
 _BOUNDED = ("randint", "randrange", "integers", "range", "arange", "pop", "deque")
@@ -20,6 +32,7 @@ def edits(site: Site) -> Iterator[Edit]:
             yield from _slices(site, node) if isinstance(node.slice, ast.Slice) else ()
             yield from _entries(site, node)
             yield from _other_entries(site, node)
+            yield from _one_table(site, node)
         is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
         if isinstance(node, ast.expr) and is_read:
             yield from _whole_number(site, node) if counts(site, node) else ()
@@ -77,6 +90,9 @@ def _whole_number(site: Site, node: ast.expr) -> Iterator[Edit]:
     own = names_in(node)
     for other in names.usable(site, node) if not site.survey.is_planner else ():
         is_counter = site.kind_of(other) == "int" and site.family(other) in (None, "count")
+        if is_counter and isinstance(node, ast.BinOp) and getattr(parent, "slice", None) is node:
+            cost = 1.5 if site.survey.has_returns and other not in own else 2.8
+            yield site.change(node, other, "other-step", cost)
         if is_counter and other not in own and _is_related(site, other, own):
             for sign in "+-":
                 cost = (2.0 if other in site.reads or site.is_idle(other) else 2.9) + extra
@@ -123,6 +139,10 @@ def _part_of_a_list(site: Site, node: ast.expr) -> Iterator[Edit]:
     is_listed &= not site.survey.is_planner
     if not (is_listed and (is_used or called(parent) in ("sum", "enumerate"))):
         return
+    for loop in (one for one in site.loops if isinstance(one, ast.For)):
+        for listed in (one for one in sorted(names_in(loop.iter)) if "list" in site.kind_of(one)):
+            first = f"{listed}.index({bracketed(site.source.of(loop.target), ATOM)})"
+            yield site.change(node, f"{site.source.of(node)}[{first}:]", "whole-list", 2.0)
     loops = (one.target for one in site.loops if isinstance(one, ast.For))
     for name in (name for one in loops for name in sorted(names_in(one))):
         if site.kind_of(name) == "int" and not site.family(name):
@@ -155,20 +175,52 @@ def _entries(site: Site, node: ast.Subscript) -> Iterator[Edit]:
 
 
 def _other_entries(site: Site, node: ast.Subscript) -> Iterator[Edit]:
-    """The indices of another entry that the function names, where more than one differs."""
-    of, own = site.source.of, indices(node)
-    if len(own) < 2 or isinstance(site.source.parents[node], ast.Subscript):
+    """All the indices of another entry that the function names, here or throughout the line."""
+    of, own, table = site.source.of, indices(node), base_of(node)
+    is_inner = getattr(site.source.parents[node], "value", None) is node and node is not site.value
+    is_short = site.kind(table).startswith("array") and site.kind(table).count(" ") > len(own)
+    if is_inner or not (len(own) > 1 or (is_short and node is site.target)):
         return
     is_ahead = roles.NEXT_STATE in site.scope.roles.get(of(own[0]), ()) and node is site.target
+    same = [one for one in site.nodes if isinstance(one, ast.Subscript) and of(one) == of(node)]
+    counters = {name for one in site.loops for name in names_in(getattr(one, "target", table))}
     for other in (site, *site.survey.inside(site.function)):
-        for entry in (one for one in other.nodes if len(indices(one)) == len(own)):
-            pairs = [(a, of(b)) for a, b in zip(own, indices(entry), strict=True) if of(a) != of(b)]
-            is_kin = is_ahead or of(base_of(entry)) == of(base_of(node))
-            if len(pairs) > 1 and is_kin and names_in(entry) <= set(site.scope.bound):
+        for entry in (one for one in other.nodes if _is_like(site, one, node, is_short)):
+            text = of(table) + of(entry).removeprefix(of(base_of(entry)))
+            is_looped = other is site and bool(names_in(entry) & counters - names_in(node))
+            if is_ahead or is_short or is_looped or of(base_of(entry)) == of(table):
                 is_lone = entry is site.target and of(entry) not in of(site.value or entry)
-                cost = 0.7 if is_ahead else 1.2 if is_lone else 1.9 if other is site else 2.3
-                splices = (site.replacing(*pair) for pair in pairs)
-                yield site.edit(splices, "wrong-entry", cost, old=site.quote(node))
+                cost = 1.2 if is_lone or is_short else 1.9 if other is site else 2.3
+                cost = 0.7 if is_ahead or is_looped else cost
+                for nodes in ([node], same) if node is same[0] else ([node],):
+                    splices = (site.replacing(one, text) for one in nodes)
+                    yield site.edit(splices, "wrong-entry", cost, old=site.quote(node))
+
+
+def _is_like(site: Site, entry: ast.AST, node: ast.Subscript, is_short: bool) -> bool:
+    """Whether its indices could stand in the node, and more than one of them differs."""
+    own, others = (list(map(site.source.of, indices(one))) for one in (node, entry))
+    is_pair = len(others) == 1 and site.kind_of(others[0]) == "tuple"
+    fits = len(others) == len(own) + is_short or (is_pair and not is_short)
+    differs = is_short or is_pair or len(set(own) - set(others)) > 1
+    return fits and differs and names_in(entry) <= set(site.scope.bound)
+
+
+def _one_table(site: Site, row: ast.Subscript) -> Iterator[Edit]:
+    """In Double Q-learning, one table finds the best action and the other gives its value."""
+    of, parent = site.source.of, site.source.parents[row]
+    call = site.source.parents[parent] if isinstance(parent, ast.Attribute) else parent
+    if "Q2" not in site.survey.formula or called(call) not in ("max", "amax"):
+        return
+    numpy, needs = borrowing.module(site, "numpy")
+    for part in (one for one in variables(row) if not site.family(dotted(one))):
+        peers = (one for one in site.scope.bound if site.kind_of(one) == site.kind(part))
+        for name in (one for one in peers if one != dotted(part) and not site.family(one)):
+            other = spliced(of(row), [site.replacing(part, name)], site.source.span(row)[0])
+            for valuing, choosing in ((other, of(row)), (of(row), other)):
+                text = f"{valuing}[{numpy}.argmax({choosing})]"
+                edit = replace(site.change(call, text, "one-table", 1.4), is_written=True)
+                yield borrowing.together(edit, needs)
 
 
 def _every_entry(site: Site) -> Iterator[Edit]:

@@ -1,6 +1,6 @@
 """Tells how near to right each edited program is, from public cases and probes only."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from grader.cases.case import Case
 from grader.core.records import Record
 from grader.intake.files import Files
 from grader.interfaces.base import Interface
-from grader.repair import runs, syntax
+from grader.repair import hints, runs, syntax
 from grader.repair.edits import Edit, Program
 from grader.repair.formulas import Formula
 from grader.repair.patches import with_texts
@@ -21,8 +21,8 @@ from grader.repair.survey import Survey
 from grader.sandbox.hurdles import CLEARED, NO_ANSWER, Aspect, Hurdle, Score
 from grader.sandbox.trial import Trial
 
-MAX_CANDIDATES = 400
-MAX_EFFORT = 13_000_000
+MAX_CANDIDATES = 600
+MAX_EFFORT = 22_000_000
 """In executed lines, of all candidates together."""
 MAX_PROOFS = 5
 _FIRST_LINES, _MORE_LINES = 10, 3
@@ -52,6 +52,8 @@ class Judge:
     trial_for: Callable[[Case, Files, Record | None], Trial]
     passes: Callable[[Case, Record], bool]
     files: Files
+    codes: Collection[str]
+    """Those of the findings on the first case."""
 
     def __post_init__(self) -> None:
         self.effort = 0
@@ -115,19 +117,16 @@ class Judge:
         is_telling = not (self._hurdles[number].is_simplified or aspect is Aspect.CHOICE)
         traced, result = number if is_telling else self._first, self._result(program, number)
         trace, parameters = self._traced(program, traced)
-        survey = Survey(
-            program, trace, parameters, aspect, result.crash, result.error, interface.formula
-        )
+        task = interface.formula, interface.schedules
+        survey = Survey(program, trace, parameters, aspect, result.crash, result.error, *task)
 
         def evaluate(hurdle: int) -> Evaluate:
             return lambda watches, steps: self._traced(program, hurdle, watches, steps)[0]
 
-        has_like = aspect is Aspect.UPDATE and number == self._first > 1 and not survey.is_planner
+        has_like = aspect is Aspect.UPDATE and self._hurdles[number - 1].is_like_the_next
         passing = evaluate(number - 1) if has_like else None
-        formula = Formula(interface.formula)
-        return Proposals(
-            survey, formula, interface.schedules, evaluate(traced), passing, self.problems
-        )
+        formula, likely = Formula(interface.formula), hints.kinds_for(self.codes)
+        return Proposals(survey, formula, likely, evaluate(traced), passing, self.problems)
 
     def proves(self, program: Program) -> bool:
         """Whether it passes every public case, with probes that the search has not met."""
@@ -166,7 +165,7 @@ class Judge:
     def _passes_cases(self, files: Files) -> bool:
         earlier = None
         for case in self.cases:
-            trial = replace(self.trial_for(case, files, earlier), fresh=1)
+            trial = replace(self.trial_for(case, files, earlier), fresh=1, explains=False)
             if not self.passes(case, record := self.interface.measure(case, trial)):
                 self._unmet = case, 1
                 return False

@@ -164,7 +164,9 @@ def _advances(site: Site, inside: list[Site]) -> Iterator[Edit]:
     written = {name for one in inside for name in one.writes if "reset" not in one.calls}
     readers = {name: one for one in inside for name in sorted(one.reads - written)}
     ends = not site.loop and isinstance(inside[-1].node, ast.Return)
-    ends &= not any(site.function and site.function.name in one.calls for one in site.survey.sites)
+    is_helper = any(site.function and site.function.name in one.calls for one in site.survey.sites)
+    keeps = any("." in name and site.family(name) in ("state", "action") for name in written)
+    ends = (ends and not is_helper) or (keeps and not site.loop)
     for name in site.scope.bound if ends else ():
         if (
             name.startswith("self.")

@@ -81,6 +81,28 @@ def distinct(site: Site, family: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map(site.named, held))))
 
 
+def n_actions(site: Site) -> str | None:
+    """Without a name for it, the length of a row of the table, or of a list of the actions."""
+    last, kinds = f" {site.survey.parameters.get(roles.N_ACTIONS)}", site.scope.kinds
+    arrays = (one for one in kinds if kinds[one].startswith("array") and kinds[one].endswith(last))
+    lists = (one for one in site.scope.bound if kinds[one].startswith("list"))
+    lengths = (
+        *(f"len({one})" if kinds[one].count(" ") == 1 else f"{one}.shape[-1]" for one in arrays),
+        *(f"len({one})" for one in lists if "." not in one or "action" in one.lower()),
+    )
+    return site.named(roles.N_ACTIONS) or next(iter(lengths), None)
+
+
+def unused_entries(site: Site, node: ast.AST) -> Iterator[str]:
+    """For each table that nothing reads, its entry for the innermost two loops around a node."""
+    around = (one for one in site.source.ancestors(node) if hasattr(one, "generators"))
+    loops = [*(one.generators[0] for one in around), *site.loops]
+    counters = list(filter(None, (dotted(getattr(one, "target", one)) for one in loops)))
+    for name in filter(site.is_idle, site.scope.bound) if len(counters) > 1 else ():
+        if site.kind_of(name).count(" ") > 1:
+            yield f"{name}[{counters[1]}][{counters[0]}]"
+
+
 def _other_variables(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
     values, same = site.scope.values, [one for one in site.variables if dotted(one) == name]
     is_stored, seen = isinstance(getattr(node, "ctx", None), ast.Store), [values.get(name)]
@@ -91,7 +113,7 @@ def _other_variables(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
         if cost is None or (is_alias and not is_stored) or _would_copy_itself(site, node, other):
             continue
         seen.append(values.get(other))
-        cost += _against_its_role(site, node)
+        cost += min(_against_its_role(site, node), 0.0 if site.is_idle(other) else math.inf)
         edit = _using(site, node, other, cost + is_stored * (0.8 + site.is_idle(other)))
         yield edit
         if len(same) > 1 and node is same[0]:
@@ -133,6 +155,8 @@ def _likeness(site: Site, name: str, other: str) -> float | None:
     family, other_family = site.family(name), site.family(other)
     if family and other_family:
         return _within_family(site, name, other) if family == other_family else None
+    if family is None and other_family == "episode" and site.survey.schedules:
+        return 0.7 if kind == "int" and site.survey.aspect is Aspect.CHOICE else 3.3
     if dotted(site.value or site.node) == name and site.is_idle(other):
         return 1.6
     if _OPAQUE & {kind, other_kind} or "size" in (family, other_family):
@@ -156,6 +180,8 @@ def _likeness(site: Site, name: str, other: str) -> float | None:
 def _within_family(site: Site, name: str, other: str) -> float:
     held, others = (site.scope.roles.get(one, ()) for one in (name, other))
     if site.family(name) == "rate":
+        if other in site.writes and set(held) & set(others) & site.survey.schedules.keys():
+            return 0.8
         is_wanted, was_wanted = (any(map(site.survey.is_wanted, one)) for one in (others, held))
         return (3.4 if not is_wanted else 2.2 if was_wanted else 1.2) - 0.6 * site.is_idle(other)
     if site.family(name) == "state" and site.survey.aspect is Aspect.CHOICE:

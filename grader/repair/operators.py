@@ -4,10 +4,12 @@ import ast
 import re
 from collections.abc import Iterator
 
+from grader.repair.borrowing import together
 from grader.repair.edits import Edit, Splice
 from grader.repair.flow import names_in
+from grader.repair.layout import before
 from grader.repair.sites import Site
-from grader.repair.source import SUM, binding, called, dotted
+from grader.repair.source import NOT, SUM, binding, called, dotted
 
 SYMBOLS: dict[type, str] = {
     ast.Add: "+",
@@ -99,6 +101,7 @@ def _assignment(site: Site) -> Iterator[Edit]:
     target, value, of = site.target, site.value, site.source.of
     if target is None or value is None or site.family(dotted(target)) not in (None, "rate"):
         return
+    yield from _flag_overwritten(site, target, value)
     is_number = site.kind(target).startswith(("float", "int", "array"))
     if not (
         isinstance(target, ast.Subscript) or (is_number and dotted(target) in site.scope.bound)
@@ -117,6 +120,20 @@ def _assignment(site: Site) -> Iterator[Edit]:
         text = f"{of(target)} = max({of(target)}, {of(value)})"
         cost = 0.5 if site.calls & {"abs", "fabs"} else 1.8
         yield site.change(site.node, text, "keeps-last", cost, old=site.quote(target))
+
+
+def _flag_overwritten(site: Site, flag: ast.expr, value: ast.expr) -> Iterator[Edit]:
+    """A flag that should hold for all the rounds of a loop, or for any, is set by each anew."""
+    is_flag = site.kind(flag) == "bool" and not isinstance(value, ast.Constant)
+    if is_flag and site.loop and _is_overwritten(site, flag):
+        name = site.source.of(flag)
+        earlier = (one for one in site.source.block(site.loop) if one.lineno < site.loop.lineno)
+        is_started = any(name in site.survey.written_in(one) for one in earlier)
+        for word, start in (("and", True), ("or", False)):
+            first = [] if is_started else [before(site.source, site.loop, f"{name} = {start}\n")]
+            text = f"{name} {word} {site.source.of(value, NOT)}"
+            edit = site.change(value, text, "last-decides", 0.8, old=name)
+            yield together(edit, first)
 
 
 def _starts_at_one(site: Site) -> bool:

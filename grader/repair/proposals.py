@@ -5,18 +5,20 @@ import itertools
 import re
 import traceback
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 
 from grader.repair import (
+    additions,
     arithmetic,
     calls,
     choices,
     conditions,
     containers,
     counting,
+    crashes,
     evidence,
     indexing,
     lookups,
@@ -24,6 +26,8 @@ from grader.repair import (
     missing,
     names,
     operators,
+    returns,
+    reusing,
     schedules,
     screening,
     statements,
@@ -41,8 +45,10 @@ from grader.repair.suspicion import Suspicion, steers
 from grader.repair.tables import Table
 from grader.sandbox.hurdles import Aspect
 
-_SMALL = (names, operators, arithmetic, conditions, indexing, calls, containers, lookups, counting)
-_CHEAPEST = -0.5
+_SMALL = [names, operators, arithmetic, conditions, indexing, calls, containers, lookups]
+_SMALL += [counting, additions, crashes, returns]
+_CHEAPEST, _HINTED = -0.5, 0.55
+"""The cost of an edit of a kind that fits a named mistake is multiplied by `_HINTED`."""
 _ADOPTS, _ORPHANS = -0.9, 1.2
 """Added to an edit that puts an unused name to work, and to one that leaves a name unused."""
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
@@ -54,7 +60,7 @@ _UNSCREENED, _DEAREST = 12, 3.2
 class Proposals:
     survey: Survey
     formula: Formula
-    schedules: Mapping[str, str]
+    likely_kinds: Collection[str]
     failing: Evaluate
     """On the hurdle at which the program falls."""
     passing: Evaluate | None
@@ -118,13 +124,20 @@ class Proposals:
         found += (self._weighed(site, edit) for edit in self._made_by(statements.edits(site)))
         found += (self._with_its_lines(site, edit) for edit in self._made_by(self._rewrites(site)))
         yield from (edit.costing(distance) for edit in found)
-        for edits in (loops.edits(site), missing.edits(site), sweeps.edits(site)):
+        for edits in (
+            loops.edits(site),
+            missing.edits(site),
+            sweeps.edits(site),
+            reusing.edits(site),
+        ):
             yield from (edit.costing(min(distance, 0.5)) for edit in self._made_by(edits))
 
     def _made_by(self, edits: Iterable[Edit]) -> Iterator[Edit]:
         """Code of a shape that one kind of edit does not expect must not end the whole search."""
         try:
-            yield from edits
+            for edit in edits:
+                is_likely = edit.kind in self.likely_kinds and edit.cost > 0
+                yield replace(edit, cost=edit.cost * _HINTED) if is_likely else edit
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             self.problems.append("".join(traceback.format_exception(error, limit=-1)))
 
@@ -178,7 +191,7 @@ class Proposals:
             else [
                 loops.not_advanced(survey),
                 choices.carried(self._choices * self.formula.needs_next_action),
-                schedules.edits(survey, self.schedules),
+                schedules.edits(survey),
             ]
         )
         kinds += map(telltales.edits, survey.sites)

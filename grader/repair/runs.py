@@ -62,7 +62,7 @@ def _is_arithmetic_error(run: Run[Any]) -> bool:
 
 def _watched(trial: Trial, stops: bool, request: Mapping[str, Any]) -> _Watched:
     given = {one.name: getattr(trial, one.name) for one in fields(Trial) if one.init}
-    given.update(tracing=request, finds_returns=False, stops=stops)
+    given.update(tracing=request, explains=False, stops=stops)
     return _Watched(**given)
 
 

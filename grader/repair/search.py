@@ -171,21 +171,31 @@ class Search:
         return program
 
     def _smallest(self, program: Program) -> Program:
-        """Where we wrote a piece of the algorithm, or cut one off, a small edit may do as well."""
+        """One small edit may do in place of one that writes or cuts off code, or of two."""
         for number in reversed(range(len(program.edits))):
             edit, rest = program.edits[number], program.without(number)
-            if not (rest and (edit.is_written or edit.orphans)):
-                continue
-            small = (
-                rest.then(one)
-                for one in self._proposals(rest)
-                if not (one.is_written or one.orphans)
-            )
-            unseen = (one for one in small if one.key not in self._seen)
-            tries = itertools.islice(unseen, _SMALLER_TRIES)
-            like = self._judge.standing(rest)
-            program = next((one for one in tries if self._judge.is_right(one, like)), program)
+            lines = set(program.history[number].blamed_lines())
+            if rest and (edit.is_written or edit.orphans):
+                program = self._small_edit(rest, lines, _SMALLER_TRIES // 2) or program
+        if len(program.edits) > 1 and program.before and program.before.before:
+            first, second = (set(one.blamed_lines()) for one in (program.before, program))
+            if min(abs(one - other) for one in first for other in second) <= 1:
+                return self._small_edit(program.before.before, first | second, 0) or program
         return program
+
+    def _small_edit(self, rest: Program, lines: set[int], anywhere: int) -> Program | None:
+        """The likeliest few of all are tried, and then those at these lines."""
+        near = itertools.islice(self._proposals(rest), _LOOKED_THROUGH)
+        small = (rest.then(one) for one in near if not (one.is_written or one.orphans))
+        unseen = enumerate(one for one in small if one.key not in self._seen)
+        tries = (one for n, one in unseen if n < anywhere or lines & set(one.blamed_lines()))
+        like = self._judge.standing(rest)
+        right = (
+            one
+            for one in itertools.islice(tries, _SMALLER_TRIES)
+            if self._judge.is_right(one, like)
+        )
+        return next(right, None)
 
     def _proposals(self, program: Program) -> Iterator[Edit]:
         return iter(self._judge.proposals(program, self._judge.standing(program)))

@@ -1,6 +1,7 @@
 """The statements that a traced run executed, each with the names that it can use."""
 
 import ast
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -161,8 +162,15 @@ class Site:
         setting = self._settings.get(role)
         if setting and "['" not in self.source.text:
             setting = setting.replace("'", '"')
-        held = self.scope.holding(role)
+        held = [name for name in self.scope.holding(role) if not self.is_astray(name)]
         return min(held, key=lambda name: self._preference(name, role), default=setting)
+
+    def is_astray(self, name: str) -> bool:
+        """Whether it is named like alpha or epsilon, but does not even begin with that value."""
+        survey, values = self.survey, self.scope.values.get(name, ())
+        rates = set(self.scope.roles.get(name, ())) & (roles.USUAL_NAMES.keys() - survey.schedules)
+        given = (survey.parameters[rate] for rate in rates)
+        return any(not (math.isnan(one) or one in values) for one in given)
 
     def names_of(self, family: str) -> list[str]:
         return [name for name in self.scope.bound if self.family(name) == family]

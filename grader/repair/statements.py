@@ -33,6 +33,7 @@ def edits(site: Site) -> Iterator[Edit]:
         yield from _unguarded(site)
         yield from _guarded(site)
         yield from _missing_else(site)
+        yield from _unneeded_else(site)
     yield from _rewritten(site)
 
 
@@ -155,6 +156,9 @@ def _inwards(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
             is_deep = any(one.loop is not loop.node for one in changers)
             is_start = starts_afresh(site) or "reset" in site.calls
             cost = (0.9 if is_start and is_deep else 1.7) + 0.5 * depth + 1.2 * is_table
+            users = [one for one in survey.within(loop.node) if site.writes & one.reads]
+            is_wasted = bool(users) and users[-1] in changers and users[-1].loop is loop.node
+            cost += 2.0 * (is_wasted and site.writes.isdisjoint(_read_after(loop)))
             yield _Move(before, loop.node.body[0], "outside-loop", cost)
         elif depth == 0 and (site.reads & survey.written_in(loop.node) or site.draws):
             yield _Move(before, loop.node.body[0], "outside-loop", 1.2)
@@ -171,6 +175,12 @@ def _inwards(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
             for body in filter(None, (other.body, other.orelse)):
                 place = before if isinstance(body[-1], EXITS) else after
                 yield _Move(place, body[-1], "misplaced", 2.1)
+
+
+def _read_after(loop: Site) -> set[str]:
+    inside = loop.survey.within(loop.node)
+    later = (one for one in loop.survey.inside(loop.function) if one.start > inside[-1].start)
+    return {name for one in later for name in one.reads}
 
 
 def _outlasts_episodes(site: Site, loop: Site) -> bool:
@@ -225,6 +235,7 @@ def _unguarded(site: Site) -> Iterator[Edit]:
         text = "".join(lifted(source, one)[1] for one in body)
         whole = splice(source, *source.lines_span(node), textwrap.indent(text, source.indent(node)))
         cost = 2.6 if node.orelse or isinstance(body[-1], EXITS) else 1.6
+        cost -= 0.7 * (not node.orelse and len(source.block(node)) == 1)
         yield site.edit([whole], "extra-condition", cost)
 
 
@@ -255,11 +266,26 @@ def _missing_else(site: Site) -> Iterator[Edit]:
             yield site.edit([edit], "missing-else", 1.5 if site.reads & site.writes else 0.5)
 
 
+def _unneeded_else(site: Site) -> Iterator[Edit]:
+    """An `else` takes back what the `if` has noted in an earlier round."""
+    owner = site.survey.at.get(site.around[0])
+    if owner and site.loop and getattr(owner.node, "orelse", None) == [site.node]:
+        assert isinstance(owner.node, ast.If)
+        span = site.source.lines_span
+        lines = Splice(span(owner.node.body[-1])[1], span(site.node)[1], "")
+        is_flag = site.target is not None and site.kind(site.target) == "bool"
+        kind, cost = ("last-decides", 0.8) if is_flag else ("unneeded", 2.4)
+        old = site.target if site.target and is_flag else site.node
+        yield site.edit([lines], kind, cost, old=site.quote(old))
+
+
 def _rewritten(site: Site) -> Iterator[Edit]:
     node, target, value, of = site.node, site.target, site.value, site.source.of
     if isinstance(node, ast.Break | ast.Continue):
         is_break = isinstance(node, ast.Break)
         is_usual = is_break and not isinstance(site.loop, ast.For)
+        if is_break and site.loop and site.around[0] is site.loop.body[-1]:
+            return  # There, `continue` would do nothing.
         yield site.change(
             node, "continue" if is_break else "break", "wrong-exit", 1.2 + 2 * is_usual
         )

@@ -17,6 +17,8 @@ from grader.sandbox.hurdles import Aspect
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _MAX_SITES, _MAX_NODES = 250, 200
 """They bound our own work on a program that is far larger than homework."""
+_DECISIVE = 5
+"""A name that has a role at so many visits, with changing values, does not have it by chance."""
 _OF_THE_UPDATE = {"alpha", "gamma", "lam"}
 _OFTEN_UNUSED = {"_", "self", "info", "done", "truncated"}
 
@@ -32,10 +34,13 @@ class Survey:
     error: str
     """The exception's own words."""
     formula: str
+    schedules: Mapping[str, str]
+    """The task's formulas for alpha and epsilon."""
 
     def __post_init__(self) -> None:
         self.has_crashed = self.aspect in (Aspect.CRASH, Aspect.ANSWER)
         self.is_planner = "alpha" not in self.parameters
+        self.has_returns = "G" in self.formula
         self.flow = Flow(self.program.sources.values())
         self.functions = self.flow.functions
         lines = self.trace.lines
@@ -81,8 +86,9 @@ class Survey:
             weight = len(site.scope.traced.visits)
             for name, held in site.scope.roles.items():
                 count = votes[site.key(name)]
+                is_varied = weight >= _DECISIVE and len(set(site.scope.values[name])) > 2
                 for family in dict.fromkeys(map(self._family, held)):
-                    count[family] += weight
+                    count[family] += weight * (_DECISIVE if is_varied else 1)
                 count[None] += 0 if held else weight // 3
         found = {key: one for key, count in votes.items() if (one := count.most_common(1)[0][0])}
         for site in (one for one in self.sites if one.steps):  # A few visits can mislead.
@@ -106,6 +112,7 @@ class Survey:
             )
         is_own = key[0] is not None or name.startswith("self.")
         is_usual = name in _OFTEN_UNUSED or family in ("size", "episode") or key in self._counters
+        is_usual |= site.kind_of(name) == "int" and key in self._tallies
         return is_own and not (is_usual or self.flow.uses[key])
 
     def is_wanted(self, rate: str) -> bool:
@@ -124,6 +131,12 @@ class Survey:
         loops = (one for one in self.sites if isinstance(one.node, ast.For))
         counting = (one for one in loops if "count" in map(one.family, one.reads) or not one.reads)
         return {site.key(name) for site in counting for name in site.writes}
+
+    @cached_property
+    def _tallies(self) -> set[Key]:
+        """Those that are counted up, often only to be printed."""
+        adding = (one for one in self.sites if type(one.node) is ast.AugAssign)
+        return {site.key(name) for site in adding for name in site.writes}
 
     @cached_property
     def _calculated_with(self) -> set[str]:

@@ -106,7 +106,7 @@ def _loops_for_ever(site: Site) -> bool:
     return isinstance(site.node, ast.While) or steers(site)
 
 
-def _answers(site: Site) -> bool:
+def answers(site: Site) -> bool:
     """Whether it returns the answer, or ends a function that may be meant to."""
     function = site.function
     if function is None or not (
@@ -117,13 +117,13 @@ def _answers(site: Site) -> bool:
 
 
 def _returns_table(site: Site) -> bool:
-    return _answers(site) and not chooses(site) and "action" not in map(site.family, site.reads)
+    return answers(site) and not chooses(site) and "action" not in map(site.family, site.reads)
 
 
 _SIGNS: dict[Aspect, dict[Callable[[Site], bool], float]] = {
     Aspect.CRASH: {steers: 1.8, updates: 1.8, chooses: 1.8},
     Aspect.ENDLESS: {_loops_for_ever: 0, updates: 0.4, chooses: 1.2},
-    Aspect.ANSWER: {_answers: 0, updates: 0.3},
+    Aspect.ANSWER: {answers: 0, updates: 0.3},
     Aspect.EPISODES: {steers: 0},
     Aspect.UPDATE: {
         updates: 0,
@@ -132,7 +132,7 @@ _SIGNS: dict[Aspect, dict[Callable[[Site], bool], float]] = {
         steers: 0.3,
         _returns_table: 0.3,
     },
-    Aspect.CHOICE: {chooses: 0, _tracks: 0.6, _answers: 0.6},
+    Aspect.CHOICE: {chooses: 0, _tracks: 0.6, answers: 0.6},
 }
 
 
@@ -175,7 +175,7 @@ class Suspicion:
                 if sign(site):
                     yield site, cost
         if survey.has_crashed and not (survey.aspect is Aspect.CRASH and survey.crash):
-            yield from ((one, 0.2) for one in survey.sites if chooses(one) or _answers(one))
+            yield from ((one, 0.2) for one in survey.sites if chooses(one) or answers(one))
         is_telling = survey.aspect is not Aspect.ENDLESS
         for depth, place in enumerate(reversed(survey.crash if is_telling else ())):
             yield from ((one, 0.4 * depth) for one in survey.sites if _covers(one, *place))

@@ -100,6 +100,12 @@ class Table:
 
     def greedy(self, site: Site, state: str) -> str | None:
         row = self.values(site, state) if self.has_actions else None
+        if row and row == _listed(site, state):  # Its actions need not be numbers.
+            listed = ast.parse(row, mode="eval").body
+            assert isinstance(listed, ast.ListComp)
+            over = listed.generators[0]
+            actions, action, value = map(ast.unparse, (over.iter, over.target, listed.elt))
+            return f"max({actions}, key=lambda {action}: {value})"
         return row and f"{numpy_name(site)}.argmax({row})"
 
     @property

@@ -8,9 +8,10 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
-from grader.repair import names, roles
+from grader.repair import borrowing, names, roles
 from grader.repair.containers import CONTAINERS, own_copy
 from grader.repair.edits import Edit
+from grader.repair.evidence import towards_target
 from grader.repair.flow import names_in
 from grader.repair.layout import added
 from grader.repair.sites import Site
@@ -18,6 +19,7 @@ from grader.repair.source import PRODUCT, SUM, base_of, binding, called, dotted,
 from grader.repair.suspicion import learns, stores
 
 _COST = 0.3
+_SEEDS = ("seed", "default_rng", "RandomState", "Random")
 _ROWS = (ast.List, ast.ListComp, ast.Dict, ast.DictComp)
 
 
@@ -25,16 +27,17 @@ def edits(site: Site) -> Iterator[Edit]:
     yield from (replace(edit, has_evidence=True) for edit in _without_effect(site))
     if site.survey.has_crashed:  # The others change only values, so the crash comes first.
         return
-    found = [*_compared_with_itself(site), *_kept_in_a_local(site)]
+    found = [*_compared_with_itself(site), *_kept_in_a_local(site), *_rate_astray(site)]
+    found += _without_alpha(site)
     for node in site.nodes:
         if isinstance(node, ast.BinOp):
             found += (*_shared_rows(site, node), *_rates_added(site, node))
             found += (*_late_power(site, node), *_other_table(site, node))
-            found += _successor_ignored(site, node)
+            found += (*_successor_ignored(site, node), *_position_as_value(site, node))
         elif isinstance(node, ast.IfExp):
             found += _reward_under_condition(site, node)
         elif isinstance(node, ast.Call):
-            found += _floor_as_ceiling(site, node)
+            found += (*_floor_as_ceiling(site, node), *_reseeded(site, node))
     yield from (replace(edit, has_evidence=True) for edit in found)
 
 
@@ -79,6 +82,48 @@ def _kept_in_a_local(site: Site) -> Iterator[Edit]:
         is_namesake = word(name).strip("_") == local.strip("_").removeprefix("new_")
         if is_fixed and is_namesake and site.kind_of(name) in ("int", "float"):
             yield added(site, f"{name} = {local}", "kept-in-a-local", _COST, old=name, new=local)
+
+
+def _rate_astray(site: Site) -> Iterator[Edit]:
+    """A variable is named like a rate, and holds another number than the task gave."""
+    survey, target = site.survey, dotted(site.target or site.node) or ""
+    for role, name, needs in borrowing.rates(site):
+        readers = (one for one in survey.sites if site.key(target) in map(one.key, one.reads))
+        spelt = ((one, own) for one in readers for own in one.scope.holding(role))
+        is_set = any(one.is_astray(own) and word(own) == word(target) for one, own in spelt)
+        nodes = [site.value] if is_set and site.value and name != target else []
+        astray = filter(site.is_astray, set(site.scope.holding(role)) - site.writes)
+        is_used = learns(site) or isinstance(site.node, ast.If) or site.draws
+        nodes += (
+            one for own in sorted(astray) * is_used for one in site.variables if dotted(one) == own
+        )
+        for node in nodes:
+            cost = _COST + (0.0 if is_set else 0.2)
+            edit = site.change(node, name, "not-as-given", cost, **names.wanted_rate(site, role))
+            yield borrowing.together(edit, needs)
+
+
+def _without_alpha(site: Site) -> Iterator[Edit]:
+    """An entry is overwritten with the bare reward, as if the episode's end needed no averaging."""
+    is_bare = roles.REWARD in site.scope.roles.get(dotted(site.value or site.node) or "", ())
+    if is_bare and type(site.node) is ast.Assign and site.scope.follows_termination:
+        yield from (replace(edit, cost=_COST) for edit in towards_target(site))
+
+
+def _position_as_value(site: Site, node: ast.BinOp) -> Iterator[Edit]:
+    """Gamma multiplies a value, and never the position of one."""
+    for rate, call in ((node.left, node.right), (node.right, node.left)):
+        if called(call) == "argmax" and "gamma" in site.scope.roles.get(dotted(rate) or "", ()):
+            assert isinstance(call, ast.Call)
+            text = site.source.of(call.func).removesuffix("argmax") + "max"
+            yield site.change(call.func, text, "function", _COST, old="argmax", meant="max")
+
+
+def _reseeded(site: Site, call: ast.Call) -> Iterator[Edit]:
+    """A generator that is seeded again and again gives the same numbers each time."""
+    is_fixed = call.args and not any(map(site.family, names_in(call.args[0])))
+    if called(call) in _SEEDS and is_fixed and site.scope.traced.count > 2:
+        yield site.change(call, f"{site.source.of(call.func)}()", "reseeded", _COST)
 
 
 def _without_effect(site: Site) -> Iterator[Edit]:

@@ -50,6 +50,9 @@ SENTENCES = {
     "discount": "{Line} multiplies the next value by `{old}`{number}. It should use {wanted}.",
     "unknown-name": "{Line} uses `{old}`, which does not exist there. Check its spelling.",
     "not-imported": "{Line} uses `{old}`, which your file does not import.",
+    "not-as-given": "{Line} uses `{old}`, which does not have the value that the task gives for "
+    "{wanted}.",
+    "reworked": "{Line} uses `{old}`. It should use `{new}` as it is.",
     "wrong-target": "{Line} assigns to `{old}`, which is not the variable that your code reads.",
     "wrong-key": "{Line} reads the setting {old}, which is not the one that it needs.",
     "wrong-call": "{Line} calls `{old}`, which is the wrong function for this step.",
@@ -92,6 +95,14 @@ SENTENCES = {
     "array-as-condition": "{Line} tests `{old}`, which is a whole array and not one truth value.",
     "not-uniform": "In {line}, `{old}` is not a uniform number between 0 and 1.",
     "offset": "In {line}, `{old}` counts from the wrong step.",
+    "other-step": "In {line}, `{old}` is the number of the wrong step.",
+    "ended-later": "{Line} tests `{old}` for every step of the episode. It matters only for a "
+    "return that reaches the episode's end.",
+    "later-visits": "{Line} looks in `{old}`, which holds the later visits, because the loop runs "
+    "backwards. It should look at the earlier ones.",
+    "one-table": "In {line}, `{old}` uses one table both to find the best action and to value it.",
+    "not-looking-ahead": "{Line} ranks the actions by `{old}`. It should rank them by their "
+    "values, as your sweeps do.",
     "counts-from-zero": "{Line} counts from 0, where your code needs it to count from 1.",
     "divisor": "{Line} does not divide `{old}` by {wanted}.",
     "past-the-end": "{Line} counts `{old}` even after the episode has terminated.",
@@ -112,6 +123,11 @@ SENTENCES = {
     "wrong-part": "In {line}, `{old}` is the wrong part of the list.",
     "whole-list": "{Line} looks at all of `{old}`, but only the steps on one side count.",
     "wrong-end": "In {line}, `{old}` takes the newest item. It should take the oldest.",
+    "not-a-table": "{Line} indexes `{old}` like a table, but it is a function.",
+    "not-a-function": "{Line} calls `{old}` like a function, but it is a table.",
+    "too-few-items": "In {line}, `{old}` may ask for more different items than there are so far.",
+    "never-stored": "In {line}, `{old}` can give a key that `{new}` does not have yet.",
+    "other-length": "In {line}, `{old}` is not always as long as `{other}`.",
     "not-called": "{Line} names the function `{old}` without calling it.",
     "not-a-list": "In {line}, `{old}` must be a list.",
     "keys-for-values": "{Line} looks at the keys of `{old}`. It should look at its values.",
@@ -132,6 +148,12 @@ SENTENCES = {
     "step-result": "{Line} does not unpack as many values as the environment's `step` returns.",
     # Statements
     "repeated": "{Line} repeats what an earlier line has already done.",
+    "step-limit": "{Line} gives an episode a limit of its own, `{old}`. Only the environment "
+    "should end an episode.",
+    "reseeded": "{Line} seeds the random numbers each time that it runs, so they repeat.",
+    "last-decides": "{Line} sets `{old}` anew in each round of the loop, so only the last round "
+    "counts.",
+    "policy-not-improved": "After {line}, `{old}` is not worked out again from the new values.",
     "changes-rate": "{Line} changes {role}, which should stay as the task gives it.",
     "unneeded": "{Line} should not be there: `{old}` is no part of the algorithm.",
     "too-early": "{Line} runs too early. Other lines still need to run before it.",
@@ -177,6 +199,8 @@ SENTENCES = {
     "epsilon, and otherwise be the best action.",
     "not-epsilon-greedy": "The action that is chosen at {line} is not epsilon-greedy for the "
     "state that the agent is in.",
+    "not-greedy": "In {line}, `{old}` is not always an action with the highest value.",
+    "leaves-out": "In {line}, `{old}` leaves out an action that should be possible.",
     "not-random": "In {line}, `{old}` is always the same action. It should be a random one.",
     "schedule": "{Line} does not give `{old}` the value that the task's schedule calls for.",
     "no-schedule": "Near {line}, `{old}` is not changed as the task's schedule calls for.",
@@ -212,7 +236,7 @@ def sentence(kind: str, facts: Mapping[str, str], line: Line, names_file: bool) 
         * bool(holds and words["old"].rpartition(".")[2] not in holds.replace("`", " ").split()),
         number=f" ({words['value']})" if words["value"] else "",
         wanted=_role(words["wanted_role"], words["wanted_value"] * is_numbered)
-        or "another of your variables",
+        or (f"`{words['new']}`" if words["new"] else "another of your variables"),
         piece=_PIECES.get(words["piece"], ""),
         gives=f", which gives {_RESULTS[words['old']]}" if words["old"] in _RESULTS else "",
         needed=_RESULTS.get(meant, "another function"),

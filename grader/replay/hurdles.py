@@ -24,7 +24,7 @@ _NOT_CUT_OFF, _FEW_EPISODES = 200, 6
 def hurdles(examine: Callable[[Trial], Examination], trial: Trial) -> Iterator[Hurdle]:
     """`trial` only chooses the probes."""
     examination = examine(trial)
-    plan, passed = examination.plan, examination.runner.exercise.passed
+    plan, passed = examination.plan, set(examination.runner.exercise.passed)
 
     def hurdle(setting: Setting, **traits: bool) -> Hurdle:
         each = _LINES_AN_EPISODE + _LINES_A_PLANNED_STEP * setting.given.get("planning_steps", 0)
@@ -38,10 +38,12 @@ def hurdles(examine: Callable[[Trial], Examination], trial: Trial) -> Iterator[H
         if whole and examination.runner.exercise.algorithm.needs_search:
             quick = whole  # Too many of its choices at cut-offs would go unseen.
         one_step = {name: one for name, one in _ONE_STEP.items() if name in passed}
+        if {"gamma", "alpha"} <= passed and "alpha" not in examination.runner.exercise.schedules:
+            yield hurdle(quick.but(**one_step, gamma=0.0, alpha=1.0), is_simplified=True)
         if "gamma" in passed:
             yield hurdle(quick.but(**one_step, gamma=0.0), is_simplified=True)
         if whole and (one_step or whole is not quick):
-            yield hurdle(whole.but(**one_step), is_simplified=True)
+            yield hurdle(whole.but(**one_step), is_simplified=True, is_like_the_next=True)
         yield hurdle(quick, is_measured=False)
     yield from map(hurdle, dict.fromkeys((*plan.updates, *plan.choices)))
 

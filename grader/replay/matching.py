@@ -12,7 +12,7 @@ from grader.replay.runs import Run
 
 _PAIRED_WITH_CONSTANTS = {"alpha", "gamma", "terminated"}
 """There are many constants, so each is paired only with its usual companions."""
-_FEWEST_EXACT = 8
+_FEWEST_EXACT, _FIRST_STEPS = 8, 20
 _FORMS_FOR_PAIRS, _MOST_STEPS_FOR_PAIRS = 2, 2000
 
 
@@ -49,14 +49,20 @@ def matches(
         key=lambda run: len(run.steps) * (1 if run in wrong else 4),
     )
     alone = (*algorithm.mistakes, *USUAL_CONSTANTS)
-    searches: list[tuple[Iterable[Known], Sequence[Changes]]] = [(zip(alone, strict=True), forms)]
-    if not algorithm.tosses_coins and len(runs[0].steps) <= _MOST_STEPS_FOR_PAIRS:
-        searches.append((_pairs(alone), forms[:_FORMS_FOR_PAIRS]))
-        searches.append((zip(OTHER_CONSTANTS, strict=True), forms[:_FORMS_FOR_PAIRS]))
-    for suspects, allowed in searches:
-        if found := list(_fitting(suspects, allowed, runs, wrong)):
-            return _narrowed(found, further)
-    return []
+    found = list(_fitting(zip(alone, strict=True), forms, runs, wrong))
+    if not (found or algorithm.tosses_coins or len(runs[0].steps) > _MOST_STEPS_FOR_PAIRS):
+        runs, forms = [*_beginning(runs[0]), *runs], forms[:_FORMS_FOR_PAIRS]
+        found = list(_fitting(_pairs(alone), forms, runs, wrong)) or list(
+            _fitting(zip(OTHER_CONSTANTS, strict=True), forms, runs, wrong)
+        )
+    return _narrowed(found, further) if found else []
+
+
+def _beginning(run: Run) -> list[Run]:
+    """One more run of a few steps costs far less than a thousand replays of a whole one."""
+    steps = next((cut for cut in run.cuts if cut >= _FIRST_STEPS), len(run.steps))
+    first = run.prefix(steps) if 2 * steps < len(run.steps) and not run.setting.searched else None
+    return [first] if first else []
 
 
 def proved(forms: Sequence[Changes], suspects: Known, small: Run) -> list[Match]:

@@ -53,6 +53,8 @@ class UpdateCheck:
         """No findings if the tables are right. Only a wrong one costs further runs."""
         if self.wrong is None:
             return self._named(found[0]) if (found := self.impostors()) else ([], None)
+        if not self.wrong.runner.trial.explains:
+            return [naming.UNNAMED.found()], None
         needed = self.runs[: max(_SHORT_RUNS, self.runs.index(self.wrong) + 1)]
         wrong = [run for run in needed if not self._fits(run, self.form)]
         found = matching.matches(self._forms, needed, wrong, self._further(needed))

@@ -37,5 +37,7 @@ class Hurdle(NamedTuple):
     """More than right code usually executes in a run."""
     is_simplified: bool = False
     """It leaves out a part of the algorithm, so that one bug can be fixed while another remains."""
+    is_like_the_next: bool = False
+    """Its runs are so like those of the next hurdle that a fix should change no value in them."""
     is_measured: bool = True
     """Whether `Interface.measure` makes the same test."""

@@ -88,8 +88,8 @@ class Trial:
     """Any other number gives probes that the submission has not met."""
     seconds_per_step: float | None = None
     """The pace of the step clock, if it is not the usual one of the attempt."""
-    finds_returns: bool = True
-    """Whether a run with a wrong kind of answer is repeated, to find the line that returned it."""
+    explains: bool = True
+    """Whether further runs and replays may be spent on saying what is wrong, and at which line."""
     tracing: Mapping[str, Any] | None = None
     """A request for `grader.inside.tracing`."""
 
@@ -123,7 +123,7 @@ class Trial:
 
     def _find_return(self, talk: "_Conversation", answer: type[Any]) -> Returned | None:
         """Repeat a run, to see where the student's code returned."""
-        if not self.finds_returns:
+        if not self.explains:
             return None
         return Outcome(talk.held(find_return=True), self._explainer(), answer).returned
 

@@ -63,7 +63,7 @@ class Trials:
         except UsageError:
             return Screening(is_refused=True)
         quick = task.Task(assignment, case, self._files(draft), 0, must_confine=False)
-        trial = replace(task.trial_for(quick), finds_returns=False)
+        trial = replace(task.trial_for(quick), explains=False)
         for hurdle in quick.part.interface.hurdles(case, trial):
             if not hurdle.is_simplified:
                 result = runs.attempt(hurdle, trial, files=(), lines=hurdle.lines)

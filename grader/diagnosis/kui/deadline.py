@@ -76,7 +76,7 @@ def _on_a_fast_clock(trial: Trial, stages: Mapping[str, Stage], steps: int) -> R
         attempt=0,
         step_clock=True,
         seconds_per_step=trial.limits.seconds / steps,
-        finds_returns=False,
+        explains=False,
     )
     most = 2 * _LONGEST * steps  # A reset counts as a step there, but takes no time.
     bounded = {form: replace(one, stop_after=most) for form, one in stages.items()}

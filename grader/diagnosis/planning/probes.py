@@ -61,6 +61,19 @@ def redrawn(model: Model, rng: random.Random, lowest: int, highest: int, unit: f
     return replace(model, reward=np.where(model.absorbing[:, None, None], 0.0, unit * rewards))
 
 
+def ending_at_once(model: Model, first: int) -> Model:
+    """From this state on, every outcome ends the episode, so a value is only an expected reward."""
+    ends, kind = np.flatnonzero(model.absorbing), _what_rewards_depend_on(model)
+    moved = ~model.absorbing[model.next_state] & (np.arange(model.n_states) >= first)[:, None, None]
+    next_state = np.where(moved, ends[model.next_state % len(ends)], model.next_state)
+    model = replace(model, next_state=next_state, terminated=model.terminated | moved)
+    live = (model.probability > 0) & ~model.absorbing[:, None, None]
+    _, one, group = np.unique(_groups(model)[kind][live], return_index=True, return_inverse=True)
+    reward = model.reward.copy()
+    reward[live] = model.reward[live][one][group]
+    return replace(model, reward=reward)
+
+
 def can_end_anywhere(model: Model) -> bool:
     """Whether its probes give each action a chance to end the episode, so that any gamma will do.
 

@@ -86,7 +86,11 @@ class Planner(Adapted):
         own, *others = self._questions(case, trial.fresh)
         model = (others or [own])[0].problem.model
         lines = _LINES_AN_OUTCOME[self.improves] * int(np.count_nonzero(model.probability))
-        return [Hurdle(partial(self._nearness, case, one), lines) for one in others or [own]]
+        found = [Hurdle(partial(self._nearness, case, one), lines) for one in others or [own]]
+        if others and self.task.names_any(questions.MODELS) and model.absorbing.any():
+            at_once = others[0].with_model(probes.ending_at_once(model, 0))
+            found.insert(0, Hurdle(partial(self._nearness, case, at_once), lines, True))
+        return found
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         return {check: record.measures.get(check, 0.0) for check in self.checks}

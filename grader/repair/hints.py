@@ -1,0 +1,36 @@
+"""Which kinds of edit are likely to mend a mistake that the diagnosis has named."""
+
+from collections.abc import Iterable
+
+_MENDED_BY = {
+    "brackets misplaced-factor": "misplaced-bracket discount-in-wrong-place old-value-dropped",
+    "old-value": "old-value-not-subtracted",
+    "factor missing-argument": "no-discount wrong-trace-decay",
+    "factor": "probabilities-ignored policy-ignored",
+    "power": "wrong-power-of-gamma discount-from-episode-start",
+    "sign order": "sign-error",
+    "negated": "done-inverted no-bootstrap",
+    "complement swapped": "alpha-complemented alpha-gamma-swapped",
+    "comparison": "epsilon-inverted wrong-number-of-sweeps",
+    "start-values": "nonzero-start",
+    "element-type": "integer-table integer-weights",
+    "too-high-a-start": "max-clipped-at-zero",
+    "step-limit extra-condition": "episode-abandoned",
+    "extra-condition unneeded": "terminal-reward-dropped random-unless-positive",
+    "extra past-the-end": "bootstraps-past-the-end",
+    "schedule no-schedule": "epsilon-never-decays wrong-epsilon-schedule",
+    "not-flushed": "last-steps-not-updated",
+    "later-visits": "last-visit-only",
+    "whole-list": "whole-episode-return",
+    "one-table": "same-table-in-target",
+    "leaves-out": "biased-exploration",
+    "keeps-last absolute": "stopped-after-few-sweeps",
+    "last-decides": "stopped-after-one-improvement stopped-before-policy-stable",
+    "off-by-one": "wrong-episode-count wrong-number-of-sweeps wrong-n",
+}
+
+
+def kinds_for(codes: Iterable[str]) -> set[str]:
+    named = set(codes)
+    fitting = (kinds for kinds, own in _MENDED_BY.items() if named.intersection(own.split()))
+    return {kind for kinds in fitting for kind in kinds.split()}
