@@ -7,8 +7,9 @@ from grader.repair import borrowing, names, roles
 from grader.repair.edits import Edit, Splice
 from grader.repair.flow import names_in
 from grader.repair.sites import Site, is_random
-from grader.repair.source import called, dotted, variables
+from grader.repair.source import called, dotted, variables, word
 from grader.repair.suspicion import answers
+from grader.repair.tables import writes_entry
 from grader.sandbox.hurdles import Aspect
 
 
@@ -46,12 +47,14 @@ def _step_limit(site: Site) -> Iterator[Edit]:
 
 
 def _reworked_answer(site: Site) -> Iterator[Edit]:
-    """The table is scaled or rounded as it is returned."""
-    value = site.value
-    if isinstance(site.node, ast.Return) and isinstance(value, ast.BinOp) and answers(site):
-        for name in sorted(site.reads):
-            if site.kind_of(name).startswith("array"):
-                yield site.change(value, name, "reworked", 1.0, new=name)
+    """What is returned is not the table that was learnt, but something made from it."""
+    value, survey = site.value, site.survey
+    if not (isinstance(site.node, ast.Return) and value and answers(site)) or survey.is_planner:
+        return
+    tables = {word(name) for one in survey.sites if writes_entry(one) for name in one.writes}
+    for name in (one for one in site.scope.bound if word(one) in tables and one != dotted(value)):
+        is_likely = survey.aspect is Aspect.ANSWER or isinstance(value, ast.BinOp) or dotted(value)
+        yield site.change(value, name, "reworked", 0.8 if is_likely else 2.2, new=name)
 
 
 def _reworked_reward(site: Site, node: ast.expr) -> Iterator[Edit]:
@@ -59,7 +62,9 @@ def _reworked_reward(site: Site, node: ast.expr) -> Iterator[Edit]:
     held = {name: site.scope.roles.get(name, ()) for name in sorted(names_in(node))}
     is_calculated = isinstance(node, ast.BinOp) or any("gamma" in one for one in held.values())
     is_stated = isinstance(site.source.parents[node], ast.Expr)
-    for name, own in held.items() if not (is_calculated or is_stated) else ():
+    for name, own in (
+        held.items() if not (is_calculated or is_stated or site.writes & {*held}) else ()
+    ):
         if roles.REWARD in own and site.survey.aspect is Aspect.UPDATE:
             yield site.change(node, name, "reworked", 1.1, new=name)
 

@@ -13,6 +13,7 @@ from grader.repair.operators import SYMBOLS
 from grader.repair.sites import Site
 from grader.repair.source import OR, POWER, PRODUCT, SIGN, SUM, binding, called, dotted
 from grader.repair.suspicion import chooses
+from grader.sandbox.hurdles import Aspect
 
 _NOT_NUMBERS = {"step", "reset", "sample", "randint", "argmax", "int", "len", "range", "copy"}
 _NOT_NUMBERS |= {"zeros", "zeros_like", "choice", "random", "rand", "uniform", "defaultdict"}
@@ -46,6 +47,10 @@ def _binary(site: Site, node: ast.BinOp) -> Iterator[Edit]:
     for kept, dropped in ((node.left, node.right), (node.right, node.left)):
         is_constant = isinstance(dropped, ast.Constant)
         cost = 1.4 if is_constant else 2.0 if kept is node.left or symbol == "*" else 2.4
+        is_bonus = symbol == "+" and site.survey.aspect is Aspect.CHOICE and not counts(site, node)
+        cost = min(cost, 1.2) if is_bonus and kept is node.left else cost
+        is_discount = "gamma" in site.scope.roles.get(dotted(kept) or "", ())
+        cost = 0.3 if symbol == "**" and is_discount and not site.survey.has_returns else cost
         if not isinstance(kept, ast.Constant):
             old = (
                 f"{symbol} {site.quote(dropped)}"

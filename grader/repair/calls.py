@@ -59,7 +59,8 @@ def edits(site: Site) -> Iterator[Edit]:
         elif isinstance(node, ast.Tuple | ast.List):
             yield from _swaps(site, node, node.elts)
         elif isinstance(node, ast.Attribute) and node.attr in _LIBRARY_WORDS:
-            is_called = getattr(site.source.parents[node], "func", None) is node
+            parent = site.source.parents[node]
+            is_called = getattr(parent, "func", None) is node or type(parent) is ast.Attribute
             if site.survey.has_crashed and not is_called and node in site.variables:
                 yield site.change(node, f"{site.source.of(node)}()", "not-called", 0.3)
 

@@ -13,7 +13,7 @@ from grader.repair.formulas import is_action
 from grader.repair.sites import Site, is_random
 from grader.repair.source import OR, called, dotted, variables
 from grader.repair.survey import Survey
-from grader.repair.tables import Table
+from grader.repair.tables import Table, best_listed
 
 
 class Choice(NamedTuple):
@@ -73,9 +73,10 @@ def rewrites(choice: Choice, others: list[Choice], table: Table | None) -> Itera
         if text and text != site.source.of(value) and _explores(other):
             yield site.change(value, text, "not-epsilon-greedy", 1.5)
     yield from _by_own_function(choice)
-    greedy = table.greedy(site, state) if table and state else _greedy_in_row(site)
+    greedy = state and (table.greedy(site, state) if table else best_listed(site, state))
+    greedy = greedy or _greedy_in_row(site)
     if greedy and not (is_random(value) or _explores(choice)):
-        edit = replace(site.change(value, greedy, "not-greedy", 2.0), is_written=True)
+        edit = replace(site.change(value, greedy, "not-greedy", 1.6), is_written=True)
         yield borrowing.together(edit, borrowing.module(site, "numpy")[1] * ("argmax" in greedy))
     borrowed, n_actions = borrowing.borrow(site, "epsilon"), names.n_actions(site)
     if not borrowed or not n_actions:

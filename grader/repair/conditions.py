@@ -13,7 +13,9 @@ _UNIFORM = {"random", "rand", "random_sample"}
 
 
 def edits(site: Site) -> Iterator[Edit]:
-    of = site.source.of
+    of, inside = site.source.of, site.survey.inside(site.function)
+    if site.value and any(site.writes & s.reads and "epsilon" in s.roles_read for s in inside):
+        yield from _not_uniform(site, site.value)
     for node in (one for one in site.nodes if isinstance(one, ast.expr)):
         if isinstance(node, ast.BoolOp):
             yield from _without_one(site, node)
@@ -68,12 +70,15 @@ def _without_one(site: Site, node: ast.BoolOp) -> Iterator[Edit]:
         yield site.change(node, symbol.join(rest), "extra-condition", cost, **facts)
 
 
+def _not_uniform(site: Site, coin: ast.expr) -> Iterator[Edit]:
+    if isinstance(coin, ast.Call) and is_random(coin) and called(coin) not in _UNIFORM:
+        owner = dotted(getattr(coin.func, "value", coin))
+        text = f"{owner or borrowing.numpy_name(site) + '.random'}.random()"
+        yield site.change(coin, text, "not-uniform", 2.5 if called(coin) == "uniform" else 0.6)
+
+
 def _compared(site: Site, node: ast.Compare) -> Iterator[Edit]:
     for side in (node.left, *node.comparators):
-        if isinstance(side, ast.Call) and is_random(side) and called(side) not in _UNIFORM:
-            owner = dotted(getattr(side.func, "value", side))
-            cost = 2.5 if called(side) == "uniform" else 0.6
-            text = f"{owner or borrowing.numpy_name(site) + '.random'}.random()"
-            yield site.change(side, text, "not-uniform", cost)
-        elif binding(side) == SUM and not is_random(node) and site.survey.is_planner:
+        yield from _not_uniform(site, side)
+        if binding(side) == SUM and not is_random(node) and site.survey.is_planner:
             yield site.change(side, f"abs({site.source.of(side)})", "absolute", 1.2)

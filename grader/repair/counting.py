@@ -17,7 +17,7 @@ def edits(site: Site) -> Iterator[Edit]:
         elif isinstance(node, ast.Call) and called(node) in ("get", "setdefault"):
             for default in node.args[1:]:
                 if isinstance(default, ast.Constant) and default.value != 0:
-                    yield site.change(default, "0", "number", 0.8)
+                    yield site.change(default, "0", "default", 0.8)
 
 
 def _is_one(node: ast.AST | None) -> bool:

@@ -2,12 +2,14 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 
 from grader.repair import borrowing, names, roles
 from grader.repair.edits import Edit
 from grader.repair.flow import names_in
 from grader.repair.sites import Site
 from grader.repair.source import ATOM, called, dotted
+from grader.sandbox.hurdles import Aspect
 
 _OF_SHAPES = ("broadcast", "mismatch", "not aligned")
 
@@ -17,7 +19,7 @@ def edits(site: Site) -> Iterator[Edit]:
     if error.startswith("KeyError"):
         yield from _defaults(site)
         yield from _never_stored(site)
-    if error.startswith("IndexError"):
+    if error.startswith("IndexError") or site.survey.aspect is Aspect.ANSWER:
         yield from _fixed_size(site)
     for node in site.nodes:
         if isinstance(node, ast.Subscript) and site.kind(node.value) == "function":
@@ -47,9 +49,12 @@ def _defaults(site: Site) -> Iterator[Edit]:
         if one.value and dotted(one.target.value) in site.writes
         if names_in(one.value) <= {*site.scope.kinds}
     )
+    lines = (line for file, line in site.survey.crash[-1:] if file == site.source.name)
+    crashed = list(map(site.source.line_start, lines))
     needs = [borrowing.importing(site, "from collections import defaultdict")]
     for maker in [*stored, "float", "list", *[f"lambda: [0.0] * {size}"] * bool(size)]:
         edit = site.change(value, f"defaultdict({maker})", "no-default", 0.5)
+        edit = replace(edit, blamed=(*edit.blamed, *crashed))
         yield borrowing.together(edit, needs * ("import defaultdict" not in site.source.text))
 
 

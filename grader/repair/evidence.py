@@ -26,7 +26,7 @@ _ERROR = re.compile("err|delta|diff", re.IGNORECASE)
 _KEPT = 2
 """So many of the edits that fit are tried for each statement."""
 _MAX_SITES, _MAX_WATCHES, _STEPS = 10, 140, 200
-_WRITTEN = 1.7
+_WRITTEN = 1.2
 """What it costs to write a piece anew. The likeliest small edits are tried before that."""
 
 
@@ -113,7 +113,7 @@ def gather(
 def _costed(site: Site, edits: Sequence[Edit], evidence: Evidence) -> list[tuple[Site, Edit]]:
     """A statement may be wrong only because one before it is."""
     extra = 0.4 * any(one.writes & site.reads for one, _ in evidence.edits)
-    costs = (e.cost - 2.3 if e.is_written else 0.15 * e.cost + 1.1 * e.orphans for e in edits)
+    costs = (e.cost - 2.3 if e.is_written else 0.15 * e.cost + 0.6 * e.orphans for e in edits)
     return [
         (site, replace(edit, cost=cost + extra, has_evidence=True))
         for edit, cost in zip(edits, costs, strict=True)

@@ -114,7 +114,10 @@ class _Speller(NamedTuple):
         readers |= {"best": self.table.best, "mean": self.table.mean}
         if called(call) not in readers or not 1 <= len(call.args) <= 2:
             return None
-        text = readers[called(call)](self.site, *map(self.spell, call.args))
+        try:
+            text = readers[called(call)](self.site, *map(self.spell, call.args))
+        except _Missing:  # The state and action may be kept only as one key.
+            return self.table.own_entry(self.site) if dotted(call.args[0]) == "s" else None
         if text and self.masks and dotted(call.args[0]) == "s2":
             return f"0 if {self.spell(ast.Name(roles.TERMINATED))} else {text}"
         return text
@@ -125,7 +128,7 @@ class _Speller(NamedTuple):
         if name := site.named(_ROLES.get(symbol, symbol)):
             return name
         places = indices(self.table.entry) if self.table.site.function is site.function else []
-        if symbol in ("s", "a") and places:
+        if symbol in ("s", "a") and len(places) > self.table.has_actions:
             return dotted(places[0 if symbol == "s" else -1])
         if symbol == "a2":
             taken = site.scope.holding(roles.ACTION)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+OF_THE_EPISODES = {"wrong-episode-count", "episode-abandoned", "steps-past-the-end"}
 _MENDED_BY = {
     "brackets misplaced-factor": "misplaced-bracket discount-in-wrong-place old-value-dropped",
     "old-value": "old-value-not-subtracted",

@@ -28,7 +28,7 @@ MAX_PROOFS = 5
 _FIRST_LINES, _MORE_LINES = 10, 3
 """What the first program at a hurdle may execute, as a multiple of the usual; and each later one,
 as a multiple of what the first needed."""
-_CASE_LINES, _SURVEY_EFFORT = 2_000_000, 25_000
+_CASE_LINES, _SURVEY_EFFORT, _DEAR = 2_000_000, 25_000, 120_000
 
 
 class Standing(NamedTuple):
@@ -64,6 +64,7 @@ class Judge:
         self._unmet, self._raised = (self.cases[0], 0), list[tuple[Case, int]]()
         """The case that was last failed, with the number of its probes; and those made hurdles."""
         self._allowed: dict[int, int] = {}
+        self._costs: dict[int, int] = {}
 
     @property
     def candidates(self) -> int:
@@ -87,6 +88,9 @@ class Judge:
 
     def standing(self, program: Program, like: Standing | None = None) -> Standing:
         """Most edits do not help, so each is first tried where the program `like` it fell."""
+        is_dear = like and like.hurdle > self._first and self._costs[like.hurdle] > _DEAR
+        if is_dear and (score := self._result(program, self._first).score) != CLEARED:
+            return Standing(0, score, self._first)  # It has broken what a quick run shows.
         if like and (score := self._result(program, like.hurdle).score) != CLEARED:
             is_simplified = self._hurdles[like.hurdle].is_simplified
             if is_simplified or like.level or score.aspect is not Aspect.UPDATE:
@@ -97,7 +101,8 @@ class Judge:
         return Standing(len(self._hurdles), CLEARED, self._first)
 
     def is_right(self, program: Program, like: Standing) -> bool:
-        clears = self._result(program, like.hurdle).score == CLEARED
+        hurdles = (self._first, like.hurdle) if like.hurdle > self._first else (like.hurdle,)
+        clears = all(self._result(program, one).score == CLEARED for one in hurdles)
         return clears and self.standing(program).is_right
 
     def proposals(self, program: Program, standing: Standing) -> Iterable[Edit]:
@@ -178,6 +183,8 @@ class Judge:
             return NO_ANSWER
         checks = {one.check for one in record.findings}
         aspect = Aspect.CHOICE if checks & {"exploration", "policy"} else Aspect.UPDATE
+        if any(one.code in hints.OF_THE_EPISODES for one in record.findings):
+            aspect = Aspect.EPISODES
         return CLEARED if self.passes(case, record) else Score(aspect)
 
     def _trial(self, program: Program) -> Trial:
@@ -191,6 +198,7 @@ class Judge:
             lines = max(hurdle.lines, self._allowed.get(number, at_first))
             known[number] = result = runs.attempt(hurdle, self._trial(program), files, lines)
             self.effort += result.effort
+            self._costs[number] = max(result.effort, self._costs.get(number, 0))
             has_diverged = not result.steps and result.score < Score(Aspect.UPDATE, 0.02)
             if result.score.aspect is not Aspect.CRASH:
                 self._allowed.setdefault(number, 0 if has_diverged else _MORE_LINES * result.lines)

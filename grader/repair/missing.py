@@ -252,4 +252,6 @@ def _without_actions(site: Site, loop: ast.For | ast.While) -> Iterator[Edit]:
         and site.source.stands_alone(starts[-1].node)
     ):
         line = f"if not {site.source.of(loop.iter)}:\n{one_indent(site.source, loop)}return 0.0"
-        yield added(starts[-1], line, "may-be-empty", 1.6, first=True, old=site.quote(loop.iter))
+        edit = added(starts[-1], line, "may-be-empty", 1.6, first=True, old=site.quote(loop.iter))
+        infinity = site.source.text.index("inf", starts[-1].start)  # An edit may have put it there.
+        yield replace(edit, blamed=(infinity,))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from grader.repair import borrowing, roles
 from grader.repair.edits import Edit
-from grader.repair.sites import Site
+from grader.repair.sites import LOOPS, Site
 from grader.repair.source import dotted, variables, word
 from grader.repair.suspicion import learns, steers
 from grader.sandbox.hurdles import Aspect
@@ -106,7 +106,12 @@ def unused_entries(site: Site, node: ast.AST) -> Iterator[str]:
 def _other_variables(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
     values, same = site.scope.values, [one for one in site.variables if dotted(one) == name]
     is_stored, seen = isinstance(getattr(node, "ctx", None), ast.Store), [values.get(name)]
-    for other in sorted(usable(site, node), key=lambda one: (one not in site.reads, len(one))):
+    inside = site.survey.inside(site.function)
+    ended = (one for one in inside if isinstance(one.node, LOOPS) and one.node not in site.loops)
+    left_over = {name for one in ended for name in site.survey.written_in(one.node)}
+    for other in sorted(
+        usable(site, node), key=lambda one: (one not in site.reads, one in left_over, len(one))
+    ):
         cost = None if other == name else _likeness(site, name, other)
         is_alias = len(values.get(other, ())) > 3 and values[other] in seen
         is_alias &= site.family(other) in ("rate", "size", "state", "action")
@@ -266,9 +271,10 @@ def _other_keys(site: Site, node: ast.expr) -> Iterator[Edit]:
         owner = getattr(getattr(node, "func", node), "value", node)
         for other in site.kind(owner).partition(": ")[2].split() if type(key.value) is str else ():
             text = site.source.of(key).replace(str(key.value), other)
-            is_unused = text not in site.source.text
+            is_rate = roles.suggested_by(other) in ("alpha", "gamma", "epsilon", "lam")
+            is_unused = is_rate and text not in site.source.text
             if other != key.value and other.isidentifier():
-                yield site.change(key, text, "wrong-key", 0.4 if is_unused else 2.8)
+                yield site.change(key, text, "wrong-key", 0.4 if is_unused else 3.0)
 
 
 def _for_unknown(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
@@ -281,6 +287,7 @@ def _for_unknown(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
             ratio = difflib.SequenceMatcher(None, word(name).lower(), word(other).lower()).ratio()
             cost = 2.6 - 2.4 * ratio - 0.6 * bool(site.family(other))
             cost = 0.0 if roles.suggested_by(name) in site.scope.roles.get(other, ()) else cost
+            yield from _misspelt_where_set(site, name, other, cost) if ratio > 0.7 else ()
             if site.kind_of(other) not in _OPAQUE or ratio > 0.7:
                 yield site.change(node, other, "unknown-name", cost, **wanted(site, other))
         for role, other, needs in borrowing.rates(site):
@@ -288,6 +295,15 @@ def _for_unknown(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
                 yield borrowing.together(site.change(node, other, "unknown-name", 0.6), needs)
         if root != name and f"self.{root}" in site.scope.kinds:
             yield site.change(node, f"self.{name}", "unknown-name", 0.2)
+
+
+def _misspelt_where_set(site: Site, name: str, other: str, cost: float) -> Iterator[Edit]:
+    """If nothing reads the name that exists, and the missing one is usual, the former is wrong."""
+    is_usual = roles.suggested_by(name) in site.scope.roles.get(other, ()) and site.is_idle(other)
+    setters = [one for one in site.survey.sites if site.key(other) in map(one.key, one.writes)]
+    if is_usual and roles.suggested_by(other) != roles.suggested_by(name) and len(setters) == 1:
+        for node in (one for one in setters[0].variables if dotted(one) == other):
+            yield setters[0].change(node, name, "wrong-target", cost - 0.1)
 
 
 def _other_targets(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:

@@ -51,6 +51,8 @@ _CHEAPEST, _HINTED = -0.5, 0.55
 """The cost of an edit of a kind that fits a named mistake is multiplied by `_HINTED`."""
 _ADOPTS, _ORPHANS = -0.9, 1.2
 """Added to an edit that puts an unused name to work, and to one that leaves a name unused."""
+_TAKE_OUT = ("changes-rate", "changes-reward", "stops-early", "step-limit", "not-as-given")
+"""These remove what the algorithm never needed, so it is no wonder if a name is left unused."""
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 _SUSPECTS, _EASIEST, _BLAMED = 20, 4, 4
 _UNSCREENED, _DEAREST = 12, 3.2
@@ -154,8 +156,9 @@ class Proposals:
         counts, uses = _name_counts(site, edit), self.survey.flow.uses
         adopts = any(count > 0 and site.is_idle(name) for name, count in counts)
         read = (one for one in counts if one[0] in site.reads or one[0] not in site.writes)
+        read = (one for one in read if not self.survey.may_be_unused(site, one[0]))
         orphans = any(0 < uses[site.key(name)] <= -count for name, count in read)
-        orphans &= edit.kind != "changes-rate"  # The rate is used where it was given.
+        orphans &= edit.kind not in _TAKE_OUT
         cost = edit.cost + _ADOPTS * adopts + _ORPHANS * orphans
         return replace(edit, cost=cost, orphans=orphans) if adopts or orphans else edit
 

@@ -27,7 +27,7 @@ def _backup(site: Site) -> Iterator[Edit]:
     if not chooses(site) or "gamma" in site.roles_read:
         return
     for item in _items(site):
-        usable = {*names.usable(site, item), *_BUILT_IN}
+        usable = {*names.usable(site, item), *site.survey.functions, *_BUILT_IN, "np"}
         for other in (one for one in site.survey.sites if "gamma" in one.roles_read):
             for backup in _items(other):
                 loops = (one for one in ast.walk(backup) if isinstance(one, ast.comprehension))

@@ -21,7 +21,7 @@ _LIKELY, _PAIRED, _MOST_PAIRED = 0.9, 1.65, 9
 _PAIRED_A_LINE = 2
 _PEERS = 0.15
 """Edits that cost at most so much more than one that helped are tried before it is built on."""
-_MOVES, _DELETIONS = ("too-early", "inside-loop"), ("unneeded", "changes-rate")
+_MOVES, _DELETIONS = ("too-early", "inside-loop"), ("unneeded", "changes-rate", "changes-reward")
 _SMALLER_TRIES = 15
 _LOOKED_THROUGH = 150
 
@@ -134,7 +134,7 @@ class Search:
 
     def _finished(self, program: Program) -> Program | None:
         """The least of the program's edits that is proved."""
-        fewest = self._deleted_not_moved(self._merged(self._fewest(program)))
+        fewest = self._deleted_instead(self._merged(self._fewest(program)))
         attempts = {one.key: one for one in (program, fewest, self._smallest(fewest))}
         return next(filter(self._judge.proves, reversed(attempts.values())), None)
 
@@ -158,11 +158,11 @@ class Search:
                 return self._merged(merged)
         return program
 
-    def _deleted_not_moved(self, program: Program) -> Program:
-        """A statement may only have been moved to where it does no harm."""
+    def _deleted_instead(self, program: Program) -> Program:
+        """An edit may only have made a statement harmless, as by moving it out of a loop."""
         for number in reversed(range(len(program.edits))):
             edit, rest = program.edits[number], program.without(number)
-            if rest and edit.kind in _MOVES:
+            if rest and (edit.kind in _MOVES or _is_guess(edit)) and edit.kind not in _DELETIONS:
                 lines = set(program.history[number].blamed_lines())
                 near = itertools.islice(self._proposals(rest), _LOOKED_THROUGH)
                 deleted = (rest.then(one) for one in near if one.kind in _DELETIONS)
@@ -199,6 +199,10 @@ class Search:
 
     def _proposals(self, program: Program) -> Iterator[Edit]:
         return iter(self._judge.proposals(program, self._judge.standing(program)))
+
+
+def _is_guess(edit: Edit) -> bool:
+    return not edit.has_evidence and edit.cost > _LIKELY
 
 
 def _stage(standing: Standing) -> tuple[int, Aspect]:

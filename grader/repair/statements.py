@@ -13,9 +13,11 @@ from grader.repair.layout import after, before, lifted, one_indent
 from grader.repair.sites import EXITS, LOOPS, Site
 from grader.repair.source import Source, base_of, called, dotted
 from grader.repair.suspicion import chooses, learns, stores
+from grader.sandbox.hurdles import Aspect
 
 _REACH = 8
 """A statement moves past at most so many others."""
+_DELETING = {"repeated": 0.2, "changes-reward": 0.3, "stops-early": 0.5, "changes-rate": 0.6}
 _EMPTY = {"zeros", "zeros_like", "defaultdict", "set", "dict", "list", "deque", "Counter", "float"}
 
 
@@ -56,15 +58,36 @@ def _deleted(site: Site) -> Iterator[Edit]:
     is_repeat = any(ast.dump(one) == ast.dump(node) for one in block[: block.index(node)])
     sets_rate = any(one.family(name) == "rate" for one, name in writes)
     kind = "repeated" if is_repeat else "changes-rate" if sets_rate else "unneeded"
-    cost = {"repeated": 0.2, "changes-rate": 0.6}.get(kind) or _cost_of_losing(site)
+    kind = "stops-early" if _ends_training(site) else "changes-reward" if _shapes(site) else kind
+    cost = _DELETING.get(kind) or _cost_of_losing(site)
     facts = names.meaning(*writes[0]) if sets_rate else {}
     text = "" if len(block) > 1 else f"{source.indent(node)}pass{source.newline}"
     edit = site.edit([Splice(*source.lines_span(node), text)], kind, cost + bool(text), **facts)
     yield replace(
         edit,
-        blamed=tuple(one.start for one in inside[:2][:: -1 if sets_rate else 1]),
-        has_evidence=is_repeat,
+        blamed=tuple(one.start for one in inside[:2][:: 1 if kind == "unneeded" else -1]),
+        has_evidence=is_repeat or kind == "changes-reward",
     )
+
+
+def _ends_training(site: Site) -> bool:
+    """Whether it leaves the loop over episodes, before all that were asked for have been run."""
+    is_exit = isinstance(site.node, ast.If) and isinstance(site.node.body[-1], ast.Break)
+    header = site.survey.at.get(site.loop or site.node)
+    is_early = site.survey.aspect is Aspect.EPISODES and "episodes" not in site.roles_read
+    return bool(is_exit and is_early and header and "episodes" in header.roles_read)
+
+
+def _shapes(site: Site) -> bool:
+    """Whether all that it does is to change the reward that a step gave."""
+    inside = [one for one in site.survey.within(site.node) if one.writes]
+    changes = (
+        one.family(name) == "reward" and name in one.scope.bound and not one.steps
+        for one in inside
+        for name in one.writes
+    )
+    is_own = any(one.steps and one.writes & inside[0].writes for one in site.survey.sites if inside)
+    return is_own and all(changes) and site.survey.aspect is Aspect.UPDATE
 
 
 def _cost_of_losing(site: Site) -> float:

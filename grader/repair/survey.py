@@ -95,6 +95,10 @@ class Survey:
             names = map(dotted, getattr(site.target, "elts", ()))
             results = zip(names, ("state", "reward", "flag"), strict=False)
             found |= {site.key(name): one for name, one in results if name and name != "_"}
+        for site in (one for one in self.sites if isinstance(one.node, ast.Return)):
+            name = dotted(site.value or site.node) or ""
+            if roles.NEXT_ACTION in site.scope.roles.get(name, ()):
+                found.setdefault(site.key(name), "action")
         for site in self.sites:  # A copy that has gone stale has lost its role, but not its family.
             copy, original = (dotted(one or site.node) for one in (site.target, site.value))
             if copy and original and found.get(site.key(original)) in ("state", "action"):
@@ -112,8 +116,14 @@ class Survey:
             )
         is_own = key[0] is not None or name.startswith("self.")
         is_usual = name in _OFTEN_UNUSED or family in ("size", "episode") or key in self._counters
-        is_usual |= site.kind_of(name) == "int" and key in self._tallies
-        return is_own and not (is_usual or self.flow.uses[key])
+        return is_own and not (is_usual or self.may_be_unused(site, name) or self.flow.uses[key])
+
+    def may_be_unused(self, site: Site, name: str) -> bool:
+        """Right code has counts that it only prints, and a right planner may ignore `done`."""
+        kind = site.kind_of(name)
+        return (kind == "int" and site.key(name) in self._tallies) or (
+            kind == "bool" and self.is_planner
+        )
 
     def is_wanted(self, rate: str) -> bool:
         """Whether a rate has a part in what is going wrong."""
@@ -129,13 +139,13 @@ class Survey:
     def _counters(self) -> set[Key]:
         """Those of the loops that only repeat something, such as an episode or a sweep."""
         loops = (one for one in self.sites if isinstance(one.node, ast.For))
-        counting = (one for one in loops if "count" in map(one.family, one.reads) or not one.reads)
+        ranges = (one for one in loops if one.calls & {"range", "trange", "count"})
+        counting = (one for one in ranges if not _goes_through_items(one))
         return {site.key(name) for site in counting for name in site.writes}
 
     @cached_property
     def _tallies(self) -> set[Key]:
-        """Those that are counted up, often only to be printed."""
-        adding = (one for one in self.sites if type(one.node) is ast.AugAssign)
+        adding = (one for one in self.sites if one.target and one.reads == one.writes)
         return {site.key(name) for site in adding for name in site.writes}
 
     @cached_property
@@ -167,3 +177,8 @@ class Survey:
             scope = next(filter(None, (self._scopes.get((source.name, n)) for n in lines)), None)
             if scope and not isinstance(node, _DEFINITIONS):
                 yield Site(node, source, scope, self)
+
+
+def _goes_through_items(loop: Site) -> bool:
+    """Whether it counts states, actions, or the items of a list."""
+    return "len" in loop.calls or "size" in map(loop.family, loop.reads)

@@ -97,6 +97,11 @@ def _skips_an_update(site: Site) -> bool:
     return is_skipped and "episode" not in map(site.family, site.reads) and any(is_stored)
 
 
+def _changes_the_reward(site: Site) -> bool:
+    is_reward = "reward" in map(site.family, site.survey.written_in(site.node))
+    return is_reward and not any(one.steps for one in site.survey.within(site.node))
+
+
 def _tracks(site: Site) -> bool:
     """Whether it hands on the state or the action."""
     return not site.calls - {"int"} and bool({"state", "action"} & {*map(site.family, site.writes)})
@@ -128,6 +133,7 @@ _SIGNS: dict[Aspect, dict[Callable[[Site], bool], float]] = {
     Aspect.UPDATE: {
         updates: 0,
         _skips_an_update: -0.5,
+        _changes_the_reward: 0.2,
         _tracks: 0.3,
         steers: 0.3,
         _returns_table: 0.3,

@@ -61,7 +61,7 @@ class Table:
         states = [one for one in named if self.site.family(dotted(one)) == "state"] or places[:1]
         actions = [one for one in named if self.site.family(dotted(one)) == "action"]
         if self.has_actions and len(places) == 1 and not actions:  # A pair is kept in a variable.
-            return action and f"{name}[{state}, {action}]"
+            return f"{name}[{state}, {action}]" if action else f"{name}[{state}]"
         splices = [Splice(*source.span(one), state) for one in states]
         if is_row:
             texts = (_within(self.site, place, splices) for place in of_state)
@@ -71,6 +71,11 @@ class Table:
             splices += [] if one in states else [Splice(*source.span(one), str(action))]
         splices.append(Splice(*source.span(base_of(self.entry)), name))
         return _within(self.site, self.entry, splices)
+
+    def own_entry(self, site: Site) -> str | None:
+        """The entry that is updated, as the student spells it."""
+        is_usable = names_in(self.entry) <= site.scope.kinds.keys()
+        return self.site.source.of(self.entry) if is_usable else None
 
     def values(self, site: Site, state: str) -> str | None:
         """A state's action values as a list or an array."""
@@ -100,12 +105,8 @@ class Table:
 
     def greedy(self, site: Site, state: str) -> str | None:
         row = self.values(site, state) if self.has_actions else None
-        if row and row == _listed(site, state):  # Its actions need not be numbers.
-            listed = ast.parse(row, mode="eval").body
-            assert isinstance(listed, ast.ListComp)
-            over = listed.generators[0]
-            actions, action, value = map(ast.unparse, (over.iter, over.target, listed.elt))
-            return f"max({actions}, key=lambda {action}: {value})"
+        if row == _listed(site, state):
+            return best_listed(site, state)
         return row and f"{numpy_name(site)}.argmax({row})"
 
     @property
@@ -115,8 +116,18 @@ class Table:
     @property
     def _has_rows(self) -> bool:
         is_nested = isinstance(getattr(self.entry, "value", None), ast.Subscript)
-        has_axes = self._kind.startswith("array") and len(indices(self.entry)) > 1
+        has_axes = self._kind.startswith("array") and self._kind.count(" ") > 1
         return has_axes or (is_nested and " of dict" not in self._kind)
+
+
+def best_listed(site: Site, state: str) -> str | None:
+    """The greedy action by the student's own list of values. It need not be a number."""
+    row = _listed(site, state)
+    if not (row and isinstance(listed := ast.parse(row, mode="eval").body, ast.ListComp)):
+        return None
+    over = listed.generators[0]
+    actions, action, value = map(ast.unparse, (over.iter, over.target, listed.elt))
+    return f"max({actions}, key=lambda {action}: {value})"
 
 
 def _listed(site: Site, state: str) -> str | None:
@@ -131,7 +142,7 @@ def _listed(site: Site, state: str) -> str | None:
                 continue
             own = dotted(given[0])
             needed = names_in(node) - {own, counter, "self", "range", "len"}
-            if other.family(own) == "state" and needed <= set(site.scope.bound):
+            if other.family(own) in ("state", None) and own and needed <= set(site.scope.bound):
                 states = (one for one in variables(node) if dotted(one) == own)
                 splices = [Splice(*other.source.span(one), state) for one in states]
                 return f"[{_within(other, node, splices)[1:-1]}]"

@@ -13,7 +13,7 @@ from grader.repair.containers import CONTAINERS, own_copy
 from grader.repair.edits import Edit
 from grader.repair.evidence import towards_target
 from grader.repair.flow import names_in
-from grader.repair.layout import added
+from grader.repair.layout import added, after, lifted
 from grader.repair.sites import Site
 from grader.repair.source import PRODUCT, SUM, base_of, binding, called, dotted, indices, word
 from grader.repair.suspicion import learns, stores
@@ -28,7 +28,7 @@ def edits(site: Site) -> Iterator[Edit]:
     if site.survey.has_crashed:  # The others change only values, so the crash comes first.
         return
     found = [*_compared_with_itself(site), *_kept_in_a_local(site), *_rate_astray(site)]
-    found += _without_alpha(site)
+    found += (*_without_alpha(site), *_moved_on_too_early(site))
     for node in site.nodes:
         if isinstance(node, ast.BinOp):
             found += (*_shared_rows(site, node), *_rates_added(site, node))
@@ -108,6 +108,20 @@ def _without_alpha(site: Site) -> Iterator[Edit]:
     is_bare = roles.REWARD in site.scope.roles.get(dotted(site.value or site.node) or "", ())
     if is_bare and type(site.node) is ast.Assign and site.scope.follows_termination:
         yield from (replace(edit, cost=_COST) for edit in towards_target(site))
+
+
+def _moved_on_too_early(site: Site) -> Iterator[Edit]:
+    """The state's name is given the next state, and then the step is stored under that name."""
+    own = {one for one in site.writes if roles.STATE in site.scope.roles.get(one, ())}
+    block = site.source.block(site.node)
+    later = (site.survey.at.get(one) for one in block[block.index(site.node) + 1 :])
+    storing = [
+        one for one in later if one and stores(one) and one.target and own & names_in(one.target)
+    ]
+    if storing and not site.steps and all(map(site.source.stands_alone, block)):
+        removal, text = lifted(site.source, site.node)
+        edit = site.edit([removal, after(site.source, storing[-1].node, text)], "too-early", _COST)
+        yield replace(edit, blamed=(site.start, storing[0].start), has_evidence=True)
 
 
 def _position_as_value(site: Site, node: ast.BinOp) -> Iterator[Edit]:

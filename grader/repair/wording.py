@@ -133,6 +133,8 @@ SENTENCES = {
     "keys-for-values": "{Line} looks at the keys of `{old}`. It should look at its values.",
     "may-be-empty": "At {line}, there may be no actions to choose from. Such a state is worth 0.",
     "element-type": "In {line}, `{old}` makes an array of the wrong type of number.",
+    "default": "In {line}, an entry that has not been seen yet counts as `{old}`. It should count "
+    "as 0, and be updated like any other.",
     "no-default": "In {line}, `{old}` has no value for a key that has not been seen yet.",
     "unpacking": "{Line} does not unpack as many values as there are.",
     "missing-argument": "{Line} calls `{old}` without passing `{parameter}`.",
@@ -150,6 +152,8 @@ SENTENCES = {
     "repeated": "{Line} repeats what an earlier line has already done.",
     "step-limit": "{Line} gives an episode a limit of its own, `{old}`. Only the environment "
     "should end an episode.",
+    "stops-early": "{Line} ends training before all of the episodes have been run.",
+    "changes-reward": "{Line} changes the reward. Use it as the environment gives it.",
     "reseeded": "{Line} seeds the random numbers each time that it runs, so they repeat.",
     "last-decides": "{Line} sets `{old}` anew in each round of the loop, so only the last round "
     "counts.",
