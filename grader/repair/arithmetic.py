@@ -220,7 +220,11 @@ def _quantity(site: Site, node: ast.expr) -> Iterator[Edit]:
         is_factor = binding(parent) >= PRODUCT and isinstance(parent, ast.BinOp)
         yield from _factors(site, node, 0.8 * is_factor)
         yield from _discounts(site, node)
-    if is_whole or (binding(parent) == PRODUCT and site.family(dotted(node)) != "rate"):
+    if (
+        is_whole
+        or called(parent) in ("argmax", "max")
+        or (binding(parent) == PRODUCT and site.family(dotted(node)) != "rate")
+    ):
         yield from _missing_terms(site, node)
 
 
@@ -344,10 +348,15 @@ def _missing_terms(site: Site, node: ast.expr) -> Iterator[Edit]:
         is_lost = site.is_idle(name) or (
             site.family(name) == "reward" and "gamma" in site.roles_read
         )
-        if site.kind_of(name) == "float" and site.family(name) != "rate" and is_lost:
+        is_number = site.kind_of(name) == "float" or (
+            site.survey.is_planner and "array" in site.kind_of(name)
+        )
+        if is_number and site.family(name) != "rate" and is_lost:
             facts, cost = names.wanted(site, name), 2.1 + 2 * (name in site.reads)
             yield site.change(node, f"{name} + {text}", "term", cost, **facts)
             yield site.change(node, f"{text} - {name}", "old-value", cost + 0.3, entry=name)
+    for reward in names.unused_entries(site, node) if "gamma" in site.roles_read else ():
+        yield site.change(node, f"{reward} + {text}", "term", 1.4, new=reward)
     epsilon = site.named("epsilon")
     if epsilon in site.reads and binding(node) == SUM and (size := names.n_actions(site)):
         cost = 1.0 if names_in(node) == {epsilon} else 1.8

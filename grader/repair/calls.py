@@ -8,7 +8,7 @@ from itertools import combinations, islice, pairwise, product
 from grader.repair import borrowing, names, roles
 from grader.repair.borrowing import has_numpy, numpy_name
 from grader.repair.edits import Edit, Splice
-from grader.repair.flow import parameters
+from grader.repair.flow import parameters, returns_a_value
 from grader.repair.indexing import REDUCES
 from grader.repair.sites import Site, is_random
 from grader.repair.source import ATOM, called, dotted, word
@@ -153,7 +153,7 @@ def _own_functions(site: Site, call: ast.Call) -> Iterator[Edit]:
         if not is_peer or other in (function, site.function) or other.name.startswith("__"):
             continue
         is_unused = not site.source.call_counts[other.name] and not site.survey.inside(other)
-        is_alike = _returns(other) == _returns(function)
+        is_alike = returns_a_value(other) == returns_a_value(function)
         cost = 0.9 if is_unused else 1.9 if is_alike else 3.4
         owner = site.source.of(call.func).removesuffix(function.name)
         for extra, text in enumerate(ways_to_call(site, other, call)):
@@ -166,10 +166,6 @@ def _given_functions(site: Site, call: ast.Call) -> Iterator[Edit]:
     for name in parameters(site.function) if site.function and state else ():
         if site.kind_of(name) == "function" and site.is_idle(name):
             yield site.change(call, f"{name}({state})", "unused-function", 1.0, new=name)
-
-
-def _returns(function: ast.FunctionDef) -> bool:
-    return any(isinstance(one, ast.Return) and one.value for one in ast.walk(function))
 
 
 def ways_to_call(site: Site, function: ast.FunctionDef, given: ast.expr) -> Iterator[str]:

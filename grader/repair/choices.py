@@ -13,7 +13,8 @@ from grader.repair.formulas import is_action
 from grader.repair.sites import Site, is_random
 from grader.repair.source import OR, called, dotted, variables
 from grader.repair.survey import Survey
-from grader.repair.tables import Table, best_listed
+from grader.repair.suspicion import learns
+from grader.repair.tables import Table, actions_of
 
 
 class Choice(NamedTuple):
@@ -26,14 +27,13 @@ class Choice(NamedTuple):
 
 def find(survey: Survey) -> list[Choice]:
     found = [choice for site in survey.sites for choice in _assigned(site)]
+    found += _returned(survey)
     for choice in found:  # The list grows by what the functions that are called return.
         function = survey.functions.get(called(choice.value))
         for site in survey.inside(function) if function else ():
             value = site.node.value if isinstance(site.node, ast.Return) else None
             if value and all(value is not one.value for one in found):
                 found.append(Choice(site, value, None))
-    returned = _returned(survey, {called(one.value) for one in found} & survey.functions.keys())
-    found += (one for one in returned if all(one.value is not two.value for two in found))
     return [one for one in found if not dotted(one.value)]
 
 
@@ -53,14 +53,18 @@ def _assigned(site: Site) -> Iterator[Choice]:
             yield Choice(site, one, name)
 
 
-def _returned(survey: Survey, choosers: set[str]) -> Iterator[Choice]:
+def _returned(survey: Survey) -> Iterator[Choice]:
     """The course's own loop may call the function that chooses."""
+    explorers = {
+        one.function.name
+        for one in survey.sites
+        if one.function and isinstance(one.node, ast.If) and "epsilon" in one.roles_read
+        if not any(other.steps or learns(other) for other in survey.inside(one.function))
+    }
     for site in survey.sites:
         value = site.node.value if isinstance(site.node, ast.Return) else None
-        guard = survey.at.get(site.around[0])
-        explores = guard is not None and "epsilon" in guard.roles_read
-        explores |= value is not None and called(value) in choosers
-        if value and (is_random(value) or site.calls & {"argmax", "argmin"} or explores):
+        is_chooser = site.function and {site.function.name, called(value or site.node)} & explorers
+        if value and (is_random(value) or site.calls & {"argmax", "argmin"} or is_chooser):
             yield Choice(site, value, None)
 
 
@@ -73,17 +77,20 @@ def rewrites(choice: Choice, others: list[Choice], table: Table | None) -> Itera
         if text and text != site.source.of(value) and _explores(other):
             yield site.change(value, text, "not-epsilon-greedy", 1.5)
     yield from _by_own_function(choice)
-    greedy = state and (table.greedy(site, state) if table else best_listed(site, state))
-    greedy = greedy or _greedy_in_row(site)
+    greedy = (table and state and table.greedy(site, state)) or _greedy_in_row(site)
     if greedy and not (is_random(value) or _explores(choice)):
-        edit = replace(site.change(value, greedy, "not-greedy", 1.6), is_written=True)
+        cost = 2.2 if called(value) in site.survey.functions else 1.6
+        edit = replace(site.change(value, greedy, "not-greedy", cost), is_written=True)
         yield borrowing.together(edit, borrowing.module(site, "numpy")[1] * ("argmax" in greedy))
     borrowed, n_actions = borrowing.borrow(site, "epsilon"), names.n_actions(site)
-    if not borrowed or not n_actions:
+    listed = actions_of(site, state) if state else None
+    if not borrowed or not (n_actions or listed):
         return
     numpy, (epsilon, needs) = numpy_name(site), borrowed
     needs = [*needs, *borrowing.module(site, "numpy")[1]]
     explore, test = f"{numpy}.random.randint({n_actions})", f"{numpy}.random.random() < {epsilon}"
+    if listed and not listed.startswith("range("):  # They need not be numbers.
+        explore = f"list({listed})[{numpy}.random.randint(len({listed}))]"
     own, run = site.source.of(value, OR), _run_of(choice, others)
     is_plain = len(run) == 1 and run[0] is site.node and not _explores(choice)
     offers = []
@@ -185,6 +192,20 @@ def _greedy_in_row(site: Site) -> str | None:
     given = (one.arg for one in site.function.args.args) if site.function else ()
     row = next((name for name in given if site.scope.kinds.get(name) in rows), None)
     return row and f"{numpy_name(site)}.argmax({row})"
+
+
+def first_of_an_episode(choices: list[Choice]) -> Iterator[Edit]:
+    """The first action is chosen only once, and later episodes begin with the one left over."""
+    for choice in (one for one in choices if one.name and not one.site.loop):
+        site, survey = choice.site, choice.site.survey
+        for reset in (one for one in survey.inside(site.function) if "reset" in one.calls):
+            inside = [one for one in choices if reset.loop and reset.loop in one.site.loops]
+            state = dotted(getattr(reset.target, "elts", [reset.target or reset.node])[0])
+            if inside and state and all(map(site.source.stands_alone, (site.node, reset.node))):
+                line = f"{choice.name} = {_for_state(inside[0], state)}\n"
+                removal = layout.lifted(site.source, site.node)[0]
+                added = layout.after(site.source, reset.node, line)
+                yield site.edit([removal, added], "outside-loop", 0.9)
 
 
 def carried(choices: list[Choice]) -> Iterator[Edit]:

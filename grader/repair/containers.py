@@ -68,6 +68,11 @@ def _copies(site: Site) -> Iterator[Edit]:
     of, values = site.source.of, [one.body for one in site.nodes if isinstance(one, ast.Lambda)]
     if isinstance(site.node, ast.Assign):
         values += getattr(site.node.value, "elts", [site.node.value])
+    for node in site.nodes:
+        item = node.args[0] if isinstance(node, ast.Call) and called(node) == "append" else None
+        item = node.value if isinstance(node, ast.DictComp) else getattr(node, "elt", item)
+        values += [item] if item and dotted(item) in site.scope.bound else []
+        yield from _shallow(site, node)
     for value in (one for one in values if site.kind(one).startswith(CONTAINERS)):
         is_kept = not site.loop and "." in of(site.target or value) and "." not in of(value)
         yield site.change(value, f"{of(value)}.copy()", "no-copy", 2.0 if is_kept else 0.7)
@@ -84,6 +89,24 @@ def _copies(site: Site) -> Iterator[Edit]:
             f"{of(one)} = {of(site.value)}" for one in targets
         )
         yield site.change(site.node, line, "no-copy", 0.3, old=site.quote(targets[1]))
+
+
+def _shallow(site: Site, node: ast.AST) -> Iterator[Edit]:
+    """The copy of a table shares its rows, and a slice of an array shares everything."""
+    of = site.source.of
+    if isinstance(node, ast.Subscript) and of(node.slice) == ":":
+        original = node.value
+    elif isinstance(node, ast.Call) and called(node) in ("copy", "list", "dict"):
+        original = node.args[0] if node.args else getattr(node.func, "value", node)
+    else:
+        return
+    kind = site.kind(original)
+    if kind.startswith("array") and isinstance(node, ast.Subscript):
+        yield site.change(node, f"{of(original)}.copy()", "no-copy", 0.4)
+    elif any(f"of {one}" in kind for one in CONTAINERS) and node is site.value:
+        module, needs = borrowing.module(site, "copy")
+        edit = site.change(node, f"{module}.deepcopy({of(original)})", "shallow-copy", 0.5)
+        yield borrowing.together(edit, needs)
 
 
 def _direction(site: Site) -> Iterator[Edit]:

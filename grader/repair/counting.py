@@ -44,7 +44,8 @@ def _other_divisors(site: Site, node: ast.BinOp) -> Iterator[Edit]:
         if not (is_count and other.target and other.writes.isdisjoint(site.reads)):
             continue
         count = of(other.target)
-        yield site.change(node.right, count, "name", 1.6, new=count)
+        is_unused = not any(site.survey.flow.uses[other.key(name)] for name in other.writes)
+        yield site.change(node.right, count, "name", 0.6 if is_unused else 1.6, new=count)
         if isinstance(total, ast.BinOp) and type(total.op) is ast.Add and not dotted(node.right):
             terms = [of(one, PRODUCT) for one in (total.left, total.right)]
             for old, new in (terms, terms[::-1]):

@@ -224,7 +224,7 @@ def _replacements(site: Site, value: ast.expr, pieces: Sequence[Piece]) -> Itera
                 )
                 yield replace(edit, is_written=True)
     old = next((one.text for one in pieces if one.key == "old"), None)
-    for piece in pieces if old and writes_entry(site) else ():
+    for piece in pieces if old and old[-1] == "]" and writes_entry(site) else ():
         if piece.key == "change":
             edit = site.change(site.node, f"{old} += {piece.text}", "update", cost + 0.8)
             yield replace(edit, is_written=True)

@@ -134,6 +134,10 @@ def parameters(function: Function) -> list[str]:
     return [one.arg for one in function.args.args if one.arg != "self"]
 
 
+def returns_a_value(function: Function) -> bool:
+    return any(isinstance(one, ast.Return) and one.value for one in ast.walk(function))
+
+
 def names_in(node: ast.AST) -> set[str]:
     return set(filter(None, map(dotted, variables(node))))
 

@@ -13,6 +13,7 @@ _MENDED_BY = {
     "negated": "done-inverted no-bootstrap",
     "complement swapped": "alpha-complemented alpha-gamma-swapped",
     "comparison": "epsilon-inverted wrong-number-of-sweeps",
+    "no-copy shallow-copy": "shared-rows tables-share-rows",
     "start-values": "nonzero-start",
     "element-type": "integer-table integer-weights",
     "too-high-a-start": "max-clipped-at-zero",

@@ -112,8 +112,9 @@ def _is_related(site: Site, other: str, own: set[str]) -> bool:
 
 
 def _is_left_out(site: Site, name: str) -> bool:
-    """Whether it counts the rounds of the loop around a statement that does not use it."""
-    return dotted(getattr(site.loop, "target", site.node)) == name and name not in site.reads
+    """Whether it counts the rounds of a loop around a statement that does not use it."""
+    counters = (dotted(getattr(one, "target", one)) for one in site.loops[:2])
+    return name in counters and name not in site.reads
 
 
 def _slices(site: Site, node: ast.Subscript) -> Iterator[Edit]:

@@ -75,6 +75,10 @@ class Judge:
         is_long = self.candidates >= MAX_CANDIDATES or self.effort >= MAX_EFFORT
         return is_long or len(self._proved) >= MAX_PROOFS
 
+    @property
+    def is_half_spent(self) -> bool:
+        return 2 * self.candidates >= MAX_CANDIDATES or 2 * self.effort >= MAX_EFFORT
+
     def begin(self, start: Program) -> Standing:
         return self.raised(start) if self.standing(start).is_right else self.standing(start)
 
@@ -93,6 +97,8 @@ class Judge:
             return Standing(0, score, self._first)  # It has broken what a quick run shows.
         if like and (score := self._result(program, like.hurdle).score) != CLEARED:
             is_simplified = self._hurdles[like.hurdle].is_simplified
+            if is_simplified and score.aspect is Aspect.EPISODES:  # Its values settle too soon.
+                return self.standing(program)
             if is_simplified or like.level or score.aspect is not Aspect.UPDATE:
                 return like._replace(score=score)
         for number, hurdle in enumerate(self._hurdles):

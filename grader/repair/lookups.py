@@ -4,12 +4,13 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
-from grader.repair import names, roles
+from grader.repair import roles
 from grader.repair.edits import Edit, Splice, spliced
 from grader.repair.flow import names_in
 from grader.repair.indexing import REDUCES
 from grader.repair.sites import Site, is_random
 from grader.repair.source import base_of, called, dotted, indices, variables
+from grader.repair.tables import actions_of
 from grader.sandbox.hurdles import Aspect
 
 
@@ -18,6 +19,7 @@ def edits(site: Site) -> Iterator[Edit]:
         yield from _of_the_old_state(site)
         yield from _key_without_action(site)
         yield from _one_action_of_all(site)
+        yield from _found_by_state_alone(site)
     if site.survey.aspect is not Aspect.CHOICE and not site.survey.is_planner:
         yield from _step_for_its_state(site)
 
@@ -46,20 +48,10 @@ def _one_action_of_all(site: Site) -> Iterator[Edit]:
     calls = (one for one in site.nodes if isinstance(one, ast.Call) and len(one.args) == 2)
     for call in calls if "max Q" in survey.formula and "max" not in site.calls else ():
         is_ahead = dotted(call.args[0]) in site.scope.holding(roles.NEXT_STATE)
-        if is_ahead and called(call) in survey.functions:
-            for actions in dict.fromkeys(_all_actions(site)):
-                text = f"max({of(call.func)}({of(call.args[0])}, choice) for choice in {actions})"
-                yield replace(site.change(call, text, "single-entry", 1.2), is_written=True)
-
-
-def _all_actions(site: Site) -> Iterator[str]:
-    """What the student draws a random action from."""
-    if size := site.named(roles.N_ACTIONS):
-        yield f"range({size})"
-    draws = (node for one in site.survey.sites for node in one.nodes if called(node) == "choice")
-    for given in (one for node in draws for one in getattr(node, "args", ())[:1]):
-        if site.kind(given).startswith(("list", "tuple", "range")):
-            yield from names_in(given).intersection(site.scope.bound)
+        is_getter = is_ahead and called(call) in survey.functions
+        if is_getter and (actions := actions_of(site, of(call.args[0]))):
+            text = f"max({of(call.func)}({of(call.args[0])}, choice) for choice in {actions})"
+            yield replace(site.change(call, text, "single-entry", 1.2), is_written=True)
 
 
 def _step_for_its_state(site: Site) -> Iterator[Edit]:
@@ -86,7 +78,7 @@ def _step_for_its_state(site: Site) -> Iterator[Edit]:
 def _key_without_action(site: Site) -> Iterator[Edit]:
     """Something is counted for each state, and not for each state and action."""
     target, inside = site.target, site.survey.inside(site.function)
-    actions = names.distinct(site, "action")
+    actions = site.names_of("action")
     if target is None or site.value is None:
         return
     keys = [(one, *found) for one in inside for found in _keys(one)]
@@ -100,7 +92,19 @@ def _key_without_action(site: Site) -> Iterator[Edit]:
     if indices(target) and own and all(one.family(dotted(key)) == "state" for one, key in own):
         for action in actions:
             splices = (one.replacing(key, f"({dotted(key)}, {action})") for one, key in own)
-            yield site.edit(splices, "key-without-action", 1.1, old=site.quote(own[0][1]))
+            yield site.edit(splices, "key-without-action", 0.7, old=site.quote(own[0][1]))
+
+
+def _found_by_state_alone(site: Site) -> Iterator[Edit]:
+    """A stored step is looked for by its state, though its action matters too."""
+    counters = getattr(getattr(site.loop, "target", None), "elts", [])
+    for node in site.nodes if len(counters) == 2 and site.survey.has_returns else ():
+        step = getattr(node, "left", None)
+        if isinstance(node, ast.Compare) and isinstance(step, ast.Subscript):
+            state, action = map(site.source.of, counters)
+            if site.source.of(node.comparators[0]) == state and action not in site.reads:
+                text = f"{site.source.of(node)} and {site.source.of(step.value)}[1] == {action}"
+                yield site.change(node, text, "key-without-action", 0.7, old=state)
 
 
 def _keys(site: Site) -> Iterator[tuple[str | None, ast.expr]]:

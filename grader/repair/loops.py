@@ -22,6 +22,7 @@ def edits(site: Site) -> Iterator[Edit]:
         yield from _no_reset(site)
         yield from _not_flushed(site)
         yield from _shadowed(site)
+        yield from _counter_shadows(site, site.node) if isinstance(site.node, ast.For) else ()
         yield from _endless(site, site.node) if isinstance(site.node, LOOPS) else ()
 
 
@@ -149,6 +150,21 @@ def _shadowed(site: Site) -> Iterator[Edit]:
         uses = (one for one in ast.walk(loop) if isinstance(one, ast.Name) and one.id in shared)
         splices = [site.replacing(one, f"planned_{one.id}") for one in uses]
         yield site.edit(splices, "shadows", 0.6, old=min(shared))
+
+
+def _counter_shadows(site: Site, loop: ast.For) -> Iterator[Edit]:
+    """A loop's own variable has the name of something that is needed again after the loop."""
+    inside, around = site.survey.within(loop), site.survey.inside(site.function)
+    later = [one for one in around if one.start > inside[-1].start]
+    later += (one for one in around if one.steps and site.loop and one.loop is site.loop)
+    shared = {
+        name for name in site.writes & {*site.scope.bound} if any(name in s.reads for s in later)
+    }
+    if shared and not any(one.steps for one in inside):
+        uses = (one for one in ast.walk(loop) if isinstance(one, ast.Name) and one.id in shared)
+        own = (one for one in uses if one not in ast.walk(loop.iter))
+        splices = [site.replacing(one, f"each_{one.id}") for one in own]
+        yield site.edit(splices, "shadows", 0.3, old=min(shared))
 
 
 def not_advanced(survey: Survey) -> Iterator[Edit]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.repair.edits import Edit
-from grader.repair.flow import names_in, parameters
+from grader.repair.flow import names_in, parameters, returns_a_value
 from grader.repair.layout import added, one_indent
 from grader.repair.sites import EXITS, LOOPS, Site
 from grader.repair.source import base_of, called, dotted
@@ -21,6 +21,7 @@ def edits(site: Site) -> Iterator[Edit]:
             yield from find(site)
         yield from _best_not_kept(site)
         yield from _not_decayed(site)
+        yield from _ties_not_dropped(site)
         yield from _last_update(site)
         if isinstance(site.node, LOOPS):
             yield from _without_actions(site, site.node)
@@ -51,7 +52,7 @@ def _no_return(site: Site) -> Iterator[Edit]:
 
 def _result_lost(site: Site) -> Iterator[Edit]:
     function = site.survey.functions.get(called(site.value or site.node))
-    returns = function and any(isinstance(one, ast.Return) for one in ast.walk(function))
+    returns = function and returns_a_value(function)
     if isinstance(site.node, ast.Expr) and (returns or site.calls & {"copy", "clip"}):
         passed = [
             name for name in sorted(site.reads) if site.kind_of(name).startswith(("array", "dict"))
@@ -202,6 +203,18 @@ def _best_not_kept(site: Site) -> Iterator[Edit]:
         if last and is_fixed and site.source.stands_alone(last.node):
             edit = added(last, f"{of(best)} = {of(value)}", "best-not-kept", 0.4, old=of(best))
             yield _pointing_also(edit, site)
+
+
+def _ties_not_dropped(site: Site) -> Iterator[Edit]:
+    """A better action is added to the list of the best ones, in place of beginning it anew."""
+    guard, call = site.survey.at.get(site.around[0]), site.value
+    test = getattr(guard.node, "test", None) if guard else None
+    is_better = isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Gt | ast.GtE | ast.Lt)
+    is_better &= site.node in getattr(site.around[0], "body", ()) and site.loop is not None
+    if is_better and isinstance(call, ast.Call) and called(call) == "append":
+        text = f"{min(site.writes)} = [{site.source.of(call.args[0])}]"
+        cost = 0.5 if site.survey.aspect is Aspect.CHOICE else 2.0
+        yield site.change(site.node, text, "keeps-worse", cost, old=min(site.writes))
 
 
 def _not_decayed(site: Site) -> Iterator[Edit]:

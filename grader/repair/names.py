@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from grader.repair import borrowing, roles
 from grader.repair.edits import Edit
 from grader.repair.sites import LOOPS, Site
-from grader.repair.source import dotted, variables, word
+from grader.repair.source import called, dotted, variables, word
 from grader.repair.suspicion import learns, steers
 from grader.sandbox.hurdles import Aspect
 
@@ -162,13 +162,18 @@ def _likeness(site: Site, name: str, other: str) -> float | None:
         return _within_family(site, name, other) if family == other_family else None
     if family is None and other_family == "episode" and site.survey.schedules:
         return 0.7 if kind == "int" and site.survey.aspect is Aspect.CHOICE else 3.3
-    if dotted(site.value or site.node) == name and site.is_idle(other):
+    if (
+        dotted(site.value or site.node) == name
+        and site.is_idle(other)
+        and kind[:4] == other_kind[:4]
+    ):
         return 1.6
     if _OPAQUE & {kind, other_kind} or "size" in (family, other_family):
         return 2.6 if kind == other_kind == "int" and family == "size" else None
     if "rate" in (family, other_family):
         return 2.8 if kind == other_kind else None
     is_idle, is_alike = site.is_idle(other), site.survey.flow.are_alike(site.function, name, other)
+    is_alike |= dotted(getattr(site.loop, "target", site.node)) == other and kind == "int"
     if kind == other_kind:
         is_whole = kind in ("int", "str", "tuple")
         if not is_whole and kind != "float":
@@ -241,6 +246,8 @@ def _for_expression(site: Site, node: ast.expr) -> Iterator[Edit]:
     """A value is worked out wrongly, though a variable holds the right one."""
     parent = site.source.parents[node]
     is_operand = isinstance(parent, ast.BinOp) or getattr(parent, "slice", None) is node
+    is_operand |= called(parent) in site.survey.functions
+    is_operand |= isinstance(parent, ast.Tuple) and site.is_index(node)
     if not (is_operand or node is site.value) or site.steps:
         return
     adders = (one for one in site.survey.inside(site.function) if type(one.node) is ast.AugAssign)
@@ -253,6 +260,7 @@ def _for_expression(site: Site, node: ast.expr) -> Iterator[Edit]:
         is_missing = site.family(other) == "reward" and roles.REWARD not in site.roles_read
         is_number = site.kind_of(other) in _NUMBERS and site.family(other) != "rate"
         is_number &= site.kind_of(other) == "int" or not site.is_index(node)
+        is_number |= site.family(other) == "action"
         if (is_number and site.is_idle(other)) or (is_missing and isinstance(parent, ast.BinOp)):
             yield _using(site, node, other, 2.2)
 

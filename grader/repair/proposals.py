@@ -26,8 +26,10 @@ from grader.repair import (
     missing,
     names,
     operators,
+    pitfalls,
     returns,
     reusing,
+    rewriting,
     schedules,
     screening,
     statements,
@@ -46,12 +48,19 @@ from grader.repair.tables import Table
 from grader.sandbox.hurdles import Aspect
 
 _SMALL = [names, operators, arithmetic, conditions, indexing, calls, containers, lookups]
-_SMALL += [counting, additions, crashes, returns]
+_SMALL += [counting, additions, crashes, returns, pitfalls]
 _CHEAPEST, _HINTED = -0.5, 0.55
 """The cost of an edit of a kind that fits a named mistake is multiplied by `_HINTED`."""
 _ADOPTS, _ORPHANS = -0.9, 1.2
 """Added to an edit that puts an unused name to work, and to one that leaves a name unused."""
-_TAKE_OUT = ("changes-rate", "changes-reward", "stops-early", "step-limit", "not-as-given")
+_TAKE_OUT = (
+    "changes-rate",
+    "changes-reward",
+    "stops-early",
+    "step-limit",
+    "not-as-given",
+    "second-update",
+)
 """These remove what the algorithm never needed, so it is no wonder if a name is left unused."""
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 _SUSPECTS, _EASIEST, _BLAMED = 20, 4, 4
@@ -102,6 +111,13 @@ class Proposals:
         near = {site: cost for site, cost in self._distances.items() if cost < 1}
         edits = {s: [e for e in self._small(s) if e.cost + near[s] < _DEAREST] for s in near}
         return screening.penalties(edits, self.failing, self.passing)
+
+    def last_resorts(self) -> list[Edit]:
+        """Whole steps of the algorithm, written anew, for when no small edit has helped."""
+        if self.survey.aspect is Aspect.UPDATE and not self.survey.is_planner:
+            return list(self._made_by(rewriting.edits(self.survey, self.formula)))
+        chosen = (edit for one in self._choices for edit in self._made_by(self._rewrites(one.site)))
+        return [edit for edit in chosen if edit.is_written and self.survey.aspect is Aspect.CHOICE]
 
     def likeliest(self) -> list[Site]:
         """Where to point when no fix is found: near the fault, and easy to get wrong."""
@@ -180,7 +196,8 @@ class Proposals:
                 is_lost = other.writes & (lost if one is site else one.reads)
                 is_local = other.function is site.function and not other.steps
                 is_open = other not in found and other not in self._evidence.right
-                if is_lost and is_local and is_open and not any(map(other.family, other.writes)):
+                is_number = {*map(other.family, other.writes)} <= {None, "reward"}
+                if is_lost and is_local and is_open and is_number:
                     found += [] if statements.starts_afresh(other) else [other]
         return replace(edit, blamed=(*edit.blamed, *(one.start for one in found[1:_BLAMED])))
 
@@ -194,6 +211,7 @@ class Proposals:
             else [
                 loops.not_advanced(survey),
                 choices.carried(self._choices * self.formula.needs_next_action),
+                choices.first_of_an_episode(self._choices),
                 schedules.edits(survey),
             ]
         )

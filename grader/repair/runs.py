@@ -15,6 +15,8 @@ from grader.sandbox.trial import Run, Stage, Trial
 
 _EFFORT_A_RUN, _EFFORT_A_STEP, _EFFORT_A_TIMEOUT = 20_000, 15, 5_000_000
 """In executed lines: for starting a run, for replaying a step, and for a hang in a library."""
+_EFFORT_A_STATE = 300
+"""For handing a model to a planner, which may then work on it in few lines of numpy."""
 _SAMPLES = 8
 
 
@@ -74,6 +76,7 @@ def attempt(hurdle: Hurdle, trial: Trial, files: Sequence[str], lines: int) -> R
     runs = [run for _, run in watched.runs]
     traces = list(map(_trace, runs))
     effort = sum(_EFFORT_A_RUN + _EFFORT_A_STEP * run.record.steps for run in runs)
+    effort += sum(_EFFORT_A_STATE * len(stage.setup.get("P", ())) for stage, _ in watched.runs)
     effort += sum(min(one.executed, lines) for one in traces)
     needed = max((min(one.executed, lines) for one in traces if not one.ran_out), default=0)
     result = Result(score, effort, needed, runs[0].record.steps if runs else 0)

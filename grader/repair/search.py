@@ -6,6 +6,7 @@ It is bounded by counts and never by time, so its result is the same on any mach
 import functools
 import heapq
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -19,9 +20,14 @@ _PATIENCE = 40
 """So many failed edits of one program add 1 to the cost of its next."""
 _LIKELY, _PAIRED, _MOST_PAIRED = 0.9, 1.65, 9
 _PAIRED_A_LINE = 2
+_TELLTALE = 0.35
+"""An edit with evidence that costs no more is built on before any other is tried."""
 _PEERS = 0.15
 """Edits that cost at most so much more than one that helped are tried before it is built on."""
-_MOVES, _DELETIONS = ("too-early", "inside-loop"), ("unneeded", "changes-rate", "changes-reward")
+_MOVES, _DELETIONS = (
+    ("too-early", "inside-loop"),
+    ("unneeded", "changes-rate", "changes-reward", "second-update"),
+)
 _SMALLER_TRIES = 15
 _LOOKED_THROUGH = 150
 
@@ -48,6 +54,8 @@ class Search:
         self._order = itertools.count()
         self._heap: list[tuple[float, int, _Branch, tuple[Edit, ...]]] = []
         self._expansions = 0
+        self._expanded: list[_Branch] = []
+        """Those whose last resorts have not been offered yet."""
 
     def fix(self) -> Program | None:
         if not self.first.standing.is_right:
@@ -58,16 +66,27 @@ class Search:
                 return fixed
             if len(edits) < 2:
                 self._offer_next(branch)
+            if self._judge.is_half_spent or not self._heap:
+                self._offer_last_resorts()
         return None
+
+    def _offer_last_resorts(self) -> None:
+        while self._expanded:
+            branch = self._expanded.pop()
+            if branch.standing.score.aspect >= Aspect.UPDATE:
+                for edit in self._judge.survey(branch.program, branch.standing).last_resorts():
+                    self._push(-math.inf, branch, edit)
 
     def _push(self, priority: float, branch: _Branch, *edits: Edit) -> None:
         heapq.heappush(self._heap, (priority, next(self._order), branch, edits))
 
     def _offer_next(self, branch: _Branch) -> None:
         if branch.edits is None:
-            if self._expansions == _MAX_EXPANSIONS:
+            is_furthest = branch is self.furthest
+            if self._expansions >= _MAX_EXPANSIONS and not is_furthest:
                 return
             self._expansions += 1
+            self._expanded.append(branch)
             branch.edits = iter(self._judge.proposals(branch.program, branch.standing))
         if edit := next(branch.edits, None):
             self._push(branch.offset + edit.cost + branch.tried / _PATIENCE, branch, edit)
@@ -120,7 +139,7 @@ class Search:
         elif _stage(after) < _stage(before):
             return None
         elif edit.has_evidence:
-            return 0.5 * edit.cost
+            return edit.cost - 0.55 if edit.cost <= _TELLTALE else 0.5 * edit.cost
         elif after.score.aspect is Aspect.CRASH and gain > 0:
             step = 0.8 * edit.cost - 0.3
         elif gain > 0.08:

@@ -17,7 +17,13 @@ from grader.sandbox.hurdles import Aspect
 
 _REACH = 8
 """A statement moves past at most so many others."""
-_DELETING = {"repeated": 0.2, "changes-reward": 0.3, "stops-early": 0.5, "changes-rate": 0.6}
+_DELETING = {
+    "repeated": 0.2,
+    "changes-reward": 0.3,
+    "stops-early": 0.5,
+    "changes-rate": 0.6,
+    "second-update": 1.0,
+}
 _EMPTY = {"zeros", "zeros_like", "defaultdict", "set", "dict", "list", "deque", "Counter", "float"}
 
 
@@ -59,6 +65,7 @@ def _deleted(site: Site) -> Iterator[Edit]:
     sets_rate = any(one.family(name) == "rate" for one, name in writes)
     kind = "repeated" if is_repeat else "changes-rate" if sets_rate else "unneeded"
     kind = "stops-early" if _ends_training(site) else "changes-reward" if _shapes(site) else kind
+    kind = "second-update" if kind == "unneeded" and _is_second_update(site) else kind
     cost = _DELETING.get(kind) or _cost_of_losing(site)
     facts = names.meaning(*writes[0]) if sets_rate else {}
     text = "" if len(block) > 1 else f"{source.indent(node)}pass{source.newline}"
@@ -90,13 +97,14 @@ def _shapes(site: Site) -> bool:
     return is_own and all(changes) and site.survey.aspect is Aspect.UPDATE
 
 
+def _is_second_update(site: Site) -> bool:
+    peers = (site.survey.at.get(one) for one in site.source.block(site.node))
+    others = (one for one in peers if one and one is not site)
+    return _changes_the_table(site) and any(map(_changes_the_table, others))
+
+
 def _cost_of_losing(site: Site) -> float:
-    """Less for a second update, and for a line that overwrites what it was handed."""
-    peers = (one for one in site.survey.inside(site.function) if one is not site)
-    if _changes_the_table(site) and any(
-        _changes_the_table(one) and one.node in site.source.block(site.node) for one in peers
-    ):
-        return 1.2
+    """Less for a line that overwrites what it was handed."""
     is_handed = not site.loop and any(
         name in site.scope.bound and "." not in name for name in site.writes
     )
@@ -163,7 +171,7 @@ def _reordered(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
         there = survey.at.get(other)
         if not there or (needs & survey.written_in(other)) - set(there.scope.bound):
             break
-        yield _Move(before, other, "too-late", base + 0.4 + 0.15 * count)
+        yield _Move(before, other, "too-late", base + 0.8 + 0.15 * count)
 
 
 def _inwards(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:

@@ -91,6 +91,12 @@ class Survey:
                     count[family] += weight * (_DECISIVE if is_varied else 1)
                 count[None] += 0 if held else weight // 3
         found = {key: one for key, count in votes.items() if (one := count.most_common(1)[0][0])}
+        for site in (
+            one for one in self.sites if "range" in one.calls and type(one.node) is ast.For
+        ):
+            for key in map(site.key, site.writes):  # It begins at 0, and so may an episode.
+                if found.get(key) == "state":
+                    del found[key]
         for site in (one for one in self.sites if one.steps):  # A few visits can mislead.
             names = map(dotted, getattr(site.target, "elts", ()))
             results = zip(names, ("state", "reward", "flag"), strict=False)
@@ -109,21 +115,21 @@ class Survey:
         """Whether nothing uses the name, or no calculation uses the rate that it holds."""
         key, family = site.key(name), site.family(name)
         held = set(site.scope.roles.get(name, ())) & self.parameters.keys()
+        is_own = key[0] is not None or name.startswith("self.")
         if family == "rate" and held:
-            is_lost = key[0] is not None and not self.flow.uses[key]
+            is_lost = is_own and not self.flow.uses[key]
             return all(map(self.is_wanted, held)) and (
                 is_lost or not (self.has_crashed or held & self._calculated_with)
             )
-        is_own = key[0] is not None or name.startswith("self.")
-        is_usual = name in _OFTEN_UNUSED or family in ("size", "episode") or key in self._counters
-        return is_own and not (is_usual or self.may_be_unused(site, name) or self.flow.uses[key])
+        is_usual = name in _OFTEN_UNUSED or family == "size" or self.may_be_unused(site, name)
+        return is_own and not (is_usual or self.flow.uses[key])
 
     def may_be_unused(self, site: Site, name: str) -> bool:
         """Right code has counts that it only prints, and a right planner may ignore `done`."""
-        kind = site.kind_of(name)
-        return (kind == "int" and site.key(name) in self._tallies) or (
-            kind == "bool" and self.is_planner
-        )
+        key, kind = site.key(name), site.kind_of(name)
+        is_tally = key in self._tallies and kind.startswith(("int", "array", "dict", "list"))
+        is_counter = key in self._counters or site.family(name) == "episode"
+        return is_tally or is_counter or (kind == "bool" and self.is_planner)
 
     def is_wanted(self, rate: str) -> bool:
         """Whether a rate has a part in what is going wrong."""
@@ -145,7 +151,10 @@ class Survey:
 
     @cached_property
     def _tallies(self) -> set[Key]:
-        adding = (one for one in self.sites if one.target and one.reads == one.writes)
+        ones = (
+            s for s in self.sites if getattr(getattr(s.value, "right", s.value), "value", 0) == 1
+        )
+        adding = (one for one in ones if one.target and one.writes <= one.reads)
         return {site.key(name) for site in adding for name in site.writes}
 
     @cached_property

@@ -9,7 +9,7 @@ from functools import cached_property
 from grader.repair import roles
 from grader.repair.flow import DISPLAY, Key, parameters
 from grader.repair.sites import EXITS, LOOPS, Site
-from grader.repair.source import word
+from grader.repair.source import dotted, word
 from grader.repair.survey import Survey
 from grader.sandbox.hurdles import Aspect
 
@@ -180,6 +180,7 @@ class Suspicion:
             for sign, cost in _SIGNS[survey.aspect].items():
                 if sign(site):
                     yield site, cost
+        yield from ((one, 0.3) for one in survey.sites if _is_lost(one))
         if survey.has_crashed and not (survey.aspect is Aspect.CRASH and survey.crash):
             yield from ((one, 0.2) for one in survey.sites if chooses(one) or answers(one))
         is_telling = survey.aspect is not Aspect.ENDLESS
@@ -226,6 +227,13 @@ class Suspicion:
             for name in sorted(site.writes):
                 writers.setdefault(site.key(name), []).append(site)
         return writers
+
+
+def _is_lost(site: Site) -> bool:
+    """Whether it keeps working out a number that nothing reads, perhaps under a wrong name."""
+    name = dotted(site.target) if site.target else None
+    is_repeated = site.scope.traced.count > 1 and site.kind_of(name or "") == "float"
+    return bool(name and is_repeated and site.is_idle(name) and not _is_tally(site))
 
 
 def _covers(site: Site, file: str, line: int) -> bool:

@@ -1,8 +1,9 @@
 """How the student spells an entry of their table, so that we can spell any other the same way."""
 
 import ast
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from grader.repair import roles
@@ -10,18 +11,18 @@ from grader.repair.borrowing import has_numpy, numpy_name
 from grader.repair.edits import Splice, spliced
 from grader.repair.flow import names_in, parameters
 from grader.repair.sites import Site
-from grader.repair.source import base_of, dotted, indices, variables
+from grader.repair.source import base_of, called, dotted, indices, variables, word
 from grader.repair.survey import Survey
 from grader.repair.suspicion import updates
 
-_VALUE_GETTER = r"(?!.*action).*(value|max).*"
+_EACH = "choice"
+"""Our name for each action in turn."""
+_BUILT_IN = {"self", "range", "len", "list"}
 
 
 def writes_entry(site: Site) -> bool:
-    target = site.target
-    is_entry = isinstance(target, ast.Subscript) and bool(dotted(base_of(target)))
     is_of_a_policy = "epsilon" in site.roles_read and "alpha" not in site.roles_read
-    return is_entry and not is_of_a_policy and updates(site)
+    return isinstance(site.target, ast.Subscript) and not is_of_a_policy and updates(site)
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,22 @@ class Table:
         own = dotted(base_of(self.entry)) or ""
         identity = self.site.scope.values.get(own, [None])[-1]
         aliases = [name for name, seen in site.scope.values.items() if seen[-1] == identity]
-        return own if own in aliases else min(aliases, key=len, default=None)
+        return own if own in aliases else min(aliases if own else (), key=len, default=None)
+
+    def own_entry(self, site: Site) -> str | None:
+        """The entry that is updated, as the student spells it."""
+        is_usable = names_in(self.entry) <= site.scope.kinds.keys()
+        return self.site.source.of(self.entry) if is_usable else None
 
     def at(self, site: Site, state: str, action: str | None = None) -> str | None:
         """An entry, or without `action` a row. None if it cannot be spelt at this site."""
+        is_in_reach = self._getter and (self._getter.count(".") == 0 or "self" in site.scope.kinds)
+        if action and is_in_reach and (site.function and site.function.name) != word(self._getter):
+            return f"{self._getter}({state}, {action})"
+        return self.stored_at(site, state, action)
+
+    def stored_at(self, site: Site, state: str, action: str | None = None) -> str | None:
+        """The same, but never through a function, so that it can be assigned to."""
         places, source = indices(self.entry), self.site.source
         is_row = self.has_actions and action is None
         if not (name := self.name_at(site)) or (is_row and not self._has_rows):
@@ -60,7 +73,9 @@ class Table:
         named = [one for place in of_state for one in variables(place)]
         states = [one for one in named if self.site.family(dotted(one)) == "state"] or places[:1]
         actions = [one for one in named if self.site.family(dotted(one)) == "action"]
-        if self.has_actions and len(places) == 1 and not actions:  # A pair is kept in a variable.
+        if self.has_actions and len(places) == 1 and not (actions and states != places):
+            if actions:  # It is one row of the table, under a name of its own.
+                return None
             return f"{name}[{state}, {action}]" if action else f"{name}[{state}]"
         splices = [Splice(*source.span(one), state) for one in states]
         if is_row:
@@ -72,30 +87,21 @@ class Table:
         splices.append(Splice(*source.span(base_of(self.entry)), name))
         return _within(self.site, self.entry, splices)
 
-    def own_entry(self, site: Site) -> str | None:
-        """The entry that is updated, as the student spells it."""
-        is_usable = names_in(self.entry) <= site.scope.kinds.keys()
-        return self.site.source.of(self.entry) if is_usable else None
-
     def values(self, site: Site, state: str) -> str | None:
         """A state's action values as a list or an array."""
         if row := self.at(site, state):
             return row
-        entry, n_actions = self.at(site, state, "choice"), site.named(roles.N_ACTIONS)
-        is_listed = entry and n_actions
-        return f"[{entry} for choice in range({n_actions})]" if is_listed else _listed(site, state)
+        entry, actions = self.at(site, state, _EACH), actions_of(site, state)
+        return entry and actions and f"[{entry} for {_EACH} in {actions}]"
 
     def best(self, site: Site, state: str) -> str | None:
-        """Where the table has no rows, the student's own function for a state's value will do."""
-        own = (one for one in site.survey.functions.values() if len(parameters(one)) == 1)
-        getters = [one.name for one in own if re.fullmatch(_VALUE_GETTER, one.name.lower())]
-        getters = getters if "self" in site.scope.kinds else []
-        row = self.values(site, state)
-        if row and not (getters and row == _listed(site, state)):
-            return (
-                f"{numpy_name(site)}." * (has_numpy(site) and "array" in self._kind) + f"max({row})"
-            )
-        return f"self.{getters[0]}({state})" if getters else None
+        """A state that has no actions is worth 0."""
+        if not (row := self.values(site, state)):
+            return None
+        if has_numpy(site) and "array" in self._kind and not row.startswith("["):
+            return f"{numpy_name(site)}.max({row})"
+        may_be_empty = row.startswith("[") and "range(" not in row
+        return f"max({row}, default=0.0)" if may_be_empty else f"max({row})"
 
     def mean(self, site: Site, state: str) -> str | None:
         row = self.values(site, state)
@@ -104,14 +110,29 @@ class Table:
         return row and f"sum({row}) / len({row})"
 
     def greedy(self, site: Site, state: str) -> str | None:
-        row = self.values(site, state) if self.has_actions else None
-        if row == _listed(site, state):
-            return best_listed(site, state)
-        return row and f"{numpy_name(site)}.argmax({row})"
+        if row := self.has_actions and self.at(site, state):
+            return f"{numpy_name(site)}.argmax({row})"
+        entry, actions = self.at(site, state, _EACH), actions_of(site, state)
+        return entry and actions and f"max({actions}, key=lambda {_EACH}: {entry})"
+
+    @cached_property
+    def _getter(self) -> str:
+        """The student's function for an entry of a dict, which may lack the key."""
+        survey, table = self.site.survey, word(dotted(next(variables(self.entry))) or "")
+        for function in () if "array" in self._kind else survey.functions.values():
+            inside = survey.inside(function)
+            is_reader = any(table in map(word, one.reads) for one in inside)
+            is_plain = not any(one.roles_read & {"alpha", "gamma", "epsilon"} for one in inside)
+            returns = [one for one in inside if isinstance(one.node, ast.Return)]
+            if len(parameters(function)) == 2 and is_reader and is_plain and returns:
+                first = inside[0].kind_of(parameters(function)[0])
+                if not first.startswith(("dict", "list")):
+                    return "self." * (len(function.args.args) == 3) + function.name
+        return ""
 
     @property
     def _kind(self) -> str:
-        return self.site.kind(base_of(self.entry))
+        return self.site.kind(next(variables(self.entry)))
 
     @property
     def _has_rows(self) -> bool:
@@ -120,33 +141,39 @@ class Table:
         return has_axes or (is_nested and " of dict" not in self._kind)
 
 
-def best_listed(site: Site, state: str) -> str | None:
-    """The greedy action by the student's own list of values. It need not be a number."""
-    row = _listed(site, state)
-    if not (row and isinstance(listed := ast.parse(row, mode="eval").body, ast.ListComp)):
-        return None
-    over = listed.generators[0]
-    actions, action, value = map(ast.unparse, (over.iter, over.target, listed.elt))
-    return f"max({actions}, key=lambda {action}: {value})"
-
-
-def _listed(site: Site, state: str) -> str | None:
-    """The student's own list of a state's action values, from wherever in the class it is."""
-    for other in (one for one in site.survey.sites if one.source is site.source):
-        for node in (
-            one for one in other.nodes if isinstance(one, ast.ListComp | ast.GeneratorExp)
+def actions_of(site: Site, state: str) -> str | None:
+    """All of a state's actions: what the student draws one from, or else their numbers."""
+    for other, listed in _lists_of_actions(site.survey):
+        own = [one for one in variables(listed) if _is_a_state(other, one)]
+        needed = names_in(listed) - set(map(dotted, own)) - _BUILT_IN - site.survey.functions.keys()
+        if needed <= site.scope.kinds.keys() and (
+            "self" in site.scope.kinds or "self" not in other.source.of(listed)
         ):
-            given = getattr(node.elt, "args", None) or indices(node.elt)
-            counter = dotted(node.generators[0].target)
-            if len(given) != 2 or not counter or dotted(given[1]) != counter:
-                continue
-            own = dotted(given[0])
-            needed = names_in(node) - {own, counter, "self", "range", "len"}
-            if other.family(own) in ("state", None) and own and needed <= set(site.scope.bound):
-                states = (one for one in variables(node) if dotted(one) == own)
-                splices = [Splice(*other.source.span(one), state) for one in states]
-                return f"[{_within(other, node, splices)[1:-1]}]"
-    return None
+            return _within(other, listed, [Splice(*other.source.span(one), state) for one in own])
+    return (size := site.named(roles.N_ACTIONS)) and f"range({size})"
+
+
+def _is_a_state(site: Site, node: ast.expr) -> bool:
+    name = dotted(node) or ""
+    return site.family(name) == "state" or bool(
+        site.function and name in parameters(site.function)[:1]
+    )
+
+
+def _lists_of_actions(survey: Survey) -> Iterator[tuple[Site, ast.expr]]:
+    """What a random action is drawn from where the agent explores, as it was worked out."""
+    for site in survey.sites:
+        guard = survey.at.get(site.around[0], site)
+        draws = (one for one in site.nodes if isinstance(one, ast.Call) and called(one) == "choice")
+        for call in draws if "epsilon" in guard.roles_read | site.roles_read else ():
+            given = call.args[0] if len(call.args) == 1 and not call.keywords else call
+            given = (
+                given.args[0] if isinstance(given, ast.Call) and called(given) == "list" else given
+            )
+            makers = (one for one in survey.inside(site.function) if one.writes == {dotted(given)})
+            maker = next((one for one in makers if one.value), None)
+            if given is not call and site.kind(given) != "int":
+                yield (maker, maker.value) if maker and maker.value else (site, given)
 
 
 def _within(site: Site, node: ast.AST, splices: list[Splice]) -> str:

@@ -191,8 +191,13 @@ def _successor_ignored(site: Site, node: ast.BinOp) -> Iterator[Edit]:
     loops = (one for one in (*site.nodes, site.loop) if type(one) in (ast.For, ast.comprehension))
     unpacked = [getattr(getattr(one, "target", None), "elts", []) for one in loops]
     outcome = [dotted(one) or "_" for one in next(filter(None, unpacked), [])]
+    if not outcome and type(site.node) is ast.AugAssign and isinstance(site.loop, ast.For):
+        outcome = sorted(names_in(site.loop.target))
     for rate, entry in ((node.left, node.right), (node.right, node.left)):
-        is_discount = "gamma" in site.scope.roles.get(dotted(rate) or "", ())
+        is_values = site.kind(base_of(entry)).count(" ") < 2 or "of float" in site.kind(
+            base_of(entry)
+        )
+        is_discount = "gamma" in _held(site, rate) and is_values
         for index in indices(entry)[:1] if is_discount else ():
             if dotted(index) and dotted(index) not in outcome:
                 for name in outcome:

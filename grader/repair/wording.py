@@ -148,10 +148,28 @@ SENTENCES = {
     "direction": "{Line} goes through `{old}` in the wrong direction.",
     "reset-result": "{Line} does not unpack what `{old}` returns in the way that the task says.",
     "step-result": "{Line} does not unpack as many values as the environment's `step` returns.",
+    # Python and numpy
+    "tilde": "In {line}, `{old}` is -1 or -2, because `~` is not `not` for True and False.",
+    "gives-none": "In {line}, `{old}` changes the list in place and gives None.",
+    "positions": "In {line}, `{old}` does not give a flat array of positions.",
+    "one-item-list": "In {line}, `{old}` gives a list of one item, and not the item.",
+    "two-numbers": "In {line}, `{old}` takes its second argument for an axis, and not a number.",
+    "best-key": "In {line}, `{old}` does not give the dict's key that has the largest value.",
+    "choice-of-tuples": "In {line}, `{old}` cannot choose among tuples.",
+    "lists-joined": "In {line}, `{old}` joins two lists. It does not add their entries.",
+    "entries-not-compared": "In {line}, `{old}` does not compare the arrays entry by entry.",
+    "shared-default": "In {line}, the default value of `{old}` is made only once, so it keeps what "
+    "earlier calls put into it.",
+    "not-declared": "{Line} makes `{old}` a new variable of its function, so the one outside does "
+    "not change.",
+    "shallow-copy": "In {line}, `{old}` copies only the outer container, so the rows are shared.",
     # Statements
+    "once-only": "{Line} runs its body once. It should repeat it for as long as `{old}` holds.",
+    "keeps-worse": "{Line} finds a better action, but keeps the worse ones in `{old}`.",
     "repeated": "{Line} repeats what an earlier line has already done.",
     "step-limit": "{Line} gives an episode a limit of its own, `{old}`. Only the environment "
     "should end an episode.",
+    "second-update": "{Line} makes one update too many. Each step should make only one.",
     "stops-early": "{Line} ends training before all of the episodes have been run.",
     "changes-reward": "{Line} changes the reward. Use it as the environment gives it.",
     "reseeded": "{Line} seeds the random numbers each time that it runs, so they repeat.",
@@ -179,7 +197,7 @@ SENTENCES = {
     "missing-else": "{Line} runs even when the `if` above it has run, and overwrites its result.",
     "not-flushed": "{Line} updates only while `{old}` is full, so the last steps of an episode "
     "are never updated.",
-    "shadows": "{Line} overwrites `{old}`, which your code still needs for the real step.",
+    "shadows": "{Line} overwrites `{old}`, which your code still needs after this loop.",
     "unused-function": "{Line} uses `{old}`. It should ask `{new}`, which your code never calls.",
     "one-entry": "{Line} changes only `{old}`. With traces, it should change every entry.",
     "best-not-kept": "After {line}, `{old}` is not raised to the largest value so far.",
@@ -214,6 +232,8 @@ SENTENCES = {
     "piece": "In {line}, `{old}` does not come to {piece}. Check it, and the values that it uses.",
     "update": "{Line} does not update the entry of the step's state and action as the algorithm "
     "does.",
+    "rewritten": "{Line} does not make the update that this algorithm makes after each step. Check "
+    "it, and the values that it uses.",
     "towards-target": "{Line} should move `{old}` towards the target, by alpha times the gap "
     "between them.",
     # Syntax

@@ -45,7 +45,8 @@ def hurdles(examine: Callable[[Trial], Examination], trial: Trial) -> Iterator[H
         if whole and (one_step or whole is not quick):
             yield hurdle(whole.but(**one_step), is_simplified=True, is_like_the_next=True)
         yield hurdle(quick, is_measured=False)
-    yield from map(hurdle, dict.fromkeys((*plan.updates, *plan.choices)))
+    settings = dict.fromkeys((*plan.updates, *plan.choices))
+    yield from map(hurdle, sorted(settings, key=lambda one: bool(one.given.get("planning_steps"))))
 
 
 def _with_distinct_rates(setting: Setting, passed: Collection[str]) -> Setting:

@@ -291,6 +291,33 @@ def test_a_lowest_epsilon_does_not_pass_for_acting_on_one_table(part):
     assert_right(part("double-q"), source)
 
 
+JOINED_OVER_ONE = """
+import random
+from collections import defaultdict
+
+def train(env, episodes, gamma, alpha, epsilon, unused):
+    first, second = (defaultdict(lambda: [0.0] * 4) for _ in range(2))
+    for _ in range(episodes):
+        s, done = env.reset()[0], False
+        while not done:
+            if random.random() < epsilon:
+                a = random.randrange(4)
+            else:
+                a = max(range(4), key=lambda a: first[s][a] + second[s][a])
+            s2, r, terminated, truncated, _ = env.step(a)
+            own, other = random.choice([(first, second), (second, first)])
+            future = other[s2][own[s2].index(max(own[s2]))]
+            own[s][a] += alpha * (r + gamma * future - own[s][a])
+            s, done = s2, terminated or truncated
+    return {s: [x + y for x, y in zip(first[s], second[s])] for s in list(KEYS)}, None
+"""
+
+
+@pytest.mark.parametrize("keys", ["first", "second"])
+def test_double_q_may_join_its_dicts_over_the_keys_of_one(part, keys):
+    assert_right(part("double-q"), JOINED_OVER_ONE.replace("KEYS", keys))
+
+
 def test_double_q_on_one_table_under_two_names_is_named(part):
     source = edits.edited(RIGHT["double-q"], ("q.copy()", "q"))
     assert_named(part("double-q"), source, "tables-share-rows")

@@ -186,7 +186,7 @@ def test_a_hurdle_scores_higher_towards_the_right_program(tmp_path):
             write(tmp_path / "s", {"hw.py": edited(TABLE, *changes)}), Expected(("hw.py",))
         )
         trial = replace(task.trial_for(task.Task(assignment, case, files, 0, False)), fresh=3)
-        return assignment.parts[0].interface.hurdles(case, trial)[0].attempt(trial)
+        return assignment.parts[0].interface.hurdles(case, trial)[1].attempt(trial)
 
     bugs = [("V[after]", "V[later]"), ("total +=", "total ="), ("np.argmax", "np.argmin")]
     aspects = [score(*bugs[first:]).aspect.name for first in range(4)]

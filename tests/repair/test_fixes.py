@@ -207,6 +207,50 @@ def test_a_telltale_slip_is_fixed_though_another_bug_hides_it(grade, monkeypatch
     ]
 
 
+@pytest.mark.parametrize(
+    ("change", "sentence", "added"),
+    [
+        (
+            (
+                "while not done:",
+                "for step in range(5):\n            if done:\n                break",
+            ),
+            "Line 24 gives an episode a limit of its own, `range(5)`.",
+            ["while True:"],
+        ),
+        (
+            ("            agent.update", "            r = max(r, -1)\n            agent.update"),
+            "Line 27 changes the reward.",
+            [],
+        ),
+        (
+            ("        if np.random", "        np.random.seed(1)\n        if np.random"),
+            "Line 10 seeds the random numbers each time that it runs",
+            ["np.random.seed()"],
+        ),
+    ],
+)
+def test_what_was_added_to_the_algorithm_is_taken_out(grade, change, sentence, added):
+    graded = grade(edited(LEARNER, change))
+    assert any(one.about_lines.startswith(sentence) for one in graded.result.cases[0].findings)
+    assert [line[1:].strip() for line in graded.changed if line[0] == "+"] == added
+
+
+def test_an_update_that_no_small_edit_mends_is_written_anew(grade, monkeypatch):
+    monkeypatch.setattr(judge, "MAX_CANDIDATES", 10)
+    source = edited(
+        LEARNER,
+        (
+            "q[s, a] += self.alpha * (aim - self.q[s, a])",
+            "q += self.alpha * (aim - self.q[s, a]) / 9",
+        ),
+    )
+    result = grade(source, FOLLOW_THROUGH).result
+    assert [16] in pointed(result).values()
+    assert "self.q[s, a] += self.alpha * (r + self.gamma * np.max(self.q[s2])" in result.fix
+    assert result.follow_through == ()
+
+
 def test_a_rate_that_is_kept_in_a_dict_is_used_in_the_fix(grade):
     source = edited(
         LEARNER,
