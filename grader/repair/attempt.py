@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterator, Sequence
 from grader.core.records import Finding
 from grader.intake.files import Files
 from grader.repair import patches
-from grader.repair.edits import Program
 from grader.repair.judge import Judge
 from grader.repair.outcome import Change, Hunk, Outcome
 from grader.repair.pointing import MAX_LINES
+from grader.repair.program.edits import Program
+from grader.repair.program.source import MAX_BYTES
 from grader.repair.search import Search
-from grader.repair.source import MAX_BYTES
 from grader.sandbox.hurdles import Aspect
 
 _SMALL_WORDS = 6

@@ -11,16 +11,15 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from grader.repair import borrowing, roles
-from grader.repair.edits import Edit, spliced
-from grader.repair.flow import names_in
-from grader.repair.formulas import Formula, Piece
-from grader.repair.layout import added
-from grader.repair.roles import Trace
+from grader.repair.kinds.rewriting import towards_target
+from grader.repair.program import roles
+from grader.repair.program.edits import Edit, spliced
+from grader.repair.program.formulas import Formula, Piece
+from grader.repair.program.roles import Trace
+from grader.repair.program.sites import Site
+from grader.repair.program.source import called, dotted
+from grader.repair.program.tables import Table, writes_entry
 from grader.repair.screening import Column, Evaluate, Watch, columns, is_pure, visits
-from grader.repair.sites import Site
-from grader.repair.source import SUM, called, dotted
-from grader.repair.tables import Table, writes_entry
 
 _ERROR = re.compile("err|delta|diff", re.IGNORECASE)
 _KEPT = 2
@@ -229,44 +228,3 @@ def _replacements(site: Site, value: ast.expr, pieces: Sequence[Piece]) -> Itera
             edit = site.change(site.node, f"{old} += {piece.text}", "update", cost + 0.8)
             yield replace(edit, is_written=True)
     yield from (replace(edit, cost=cost - 0.5) for edit in towards_target(site))
-
-
-def last_update(site: Site, formula: Formula, table: Table) -> Iterator[Edit]:
-    """The step that ends an episode is not learnt from."""
-    is_idle = isinstance(site.node, ast.Pass | ast.Break | ast.Return)
-    is_learnt = any(map(writes_entry, site.survey.within(site.around[0])))
-    if is_idle and not is_learnt and site.scope.follows_termination:
-        pieces = {one.key: one.text for one in reversed(formula.spelt(site, table))}
-        if {"old", "change"} <= pieces.keys() and site.source.stands_alone(site.node):
-            line, kind = f"{pieces['old']} += {pieces['change']}", "no-last-update"
-            is_empty = isinstance(site.node, ast.Pass)
-            edit = (
-                site.change(site.node, line, kind, 0.5)
-                if is_empty
-                else added(site, line, kind, 1.9)
-            )
-            yield replace(edit, is_written=True)
-
-
-def towards_target(site: Site) -> Iterator[Edit]:
-    """Whatever the algorithm's target is, an entry moves towards it by alpha times the gap."""
-    node, entry = site.node, site.target
-    borrowed = borrowing.borrow(site, "alpha") if writes_entry(site) else None
-    if not (borrowed and entry and isinstance(node, ast.Assign | ast.AugAssign)):
-        return
-    of, (alpha, needs) = site.source.of, borrowed
-    for target in _targets(site, node.value, {alpha, of(entry)}):
-        text = f"{of(entry)} += {alpha} * ({of(target, SUM)} - {of(entry)})"
-        cost = 1.4 if site.is_idle(alpha) or not names_in(node.value) - {of(target)} else 2.6
-        edit = site.change(node, text, "towards-target", cost, old=site.quote(entry))
-        yield borrowing.together(replace(edit, is_written=True), needs)
-
-
-def _targets(site: Site, node: ast.expr, others: set[str]) -> Iterator[ast.expr]:
-    """The largest parts of an expression that use none of the `others`."""
-    parts = (one for one in ast.walk(node) if isinstance(one, ast.expr))
-    if others.isdisjoint(map(site.source.of, parts)):
-        yield from () if isinstance(node, ast.Constant) else (node,)
-    elif isinstance(node, ast.BinOp):
-        yield from _targets(site, node.left, others)
-        yield from _targets(site, node.right, others)

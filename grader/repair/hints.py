@@ -25,6 +25,7 @@ _MENDED_BY = {
     "later-visits": "last-visit-only",
     "whole-list": "whole-episode-return",
     "one-table": "same-table-in-target",
+    "acts-on-one": "acts-on-one-table",
     "leaves-out": "biased-exploration",
     "keeps-last absolute": "stopped-after-few-sweeps",
     "last-decides": "stopped-after-one-improvement stopped-before-policy-stable",

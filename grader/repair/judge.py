@@ -9,15 +9,16 @@ from grader.cases.case import Case
 from grader.core.records import Record
 from grader.intake.files import Files
 from grader.interfaces.base import Interface
-from grader.repair import hints, runs, syntax
-from grader.repair.edits import Edit, Program
-from grader.repair.formulas import Formula
+from grader.repair import hints, runs
+from grader.repair.kinds import syntax
 from grader.repair.patches import with_texts
+from grader.repair.program.edits import Edit, Program
+from grader.repair.program.formulas import Formula
+from grader.repair.program.roles import Trace
+from grader.repair.program.survey import Survey
 from grader.repair.proposals import Proposals
-from grader.repair.roles import Trace
 from grader.repair.runs import Result
 from grader.repair.screening import Evaluate, Watch
-from grader.repair.survey import Survey
 from grader.sandbox.hurdles import CLEARED, NO_ANSWER, Aspect, Hurdle, Score
 from grader.sandbox.trial import Trial
 

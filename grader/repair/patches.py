@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from grader.inside.cells import as_written
 from grader.intake.files import Files
-from grader.repair.edits import Program
 from grader.repair.outcome import Hunk
-from grader.repair.source import encoding_of
+from grader.repair.program.edits import Program
+from grader.repair.program.source import encoding_of
 
 _NO_NEWLINE = "\n\\ No newline at end of file\n"
 

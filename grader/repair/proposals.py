@@ -10,20 +10,23 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 
-from grader.repair import (
+from grader.repair import evidence, screening
+from grader.repair.evidence import Evidence
+from grader.repair.kinds import (
     additions,
     arithmetic,
+    brackets,
     calls,
     choices,
     conditions,
     containers,
     counting,
     crashes,
-    evidence,
     indexing,
     lookups,
     loops,
     missing,
+    moves,
     names,
     operators,
     pitfalls,
@@ -31,24 +34,23 @@ from grader.repair import (
     reusing,
     rewriting,
     schedules,
-    screening,
     statements,
     sweeps,
     telltales,
     twins,
+    two_tables,
 )
-from grader.repair.edits import Edit, Splice, spliced
-from grader.repair.evidence import Evidence
-from grader.repair.formulas import Formula
+from grader.repair.program.edits import Edit, Splice, spliced
+from grader.repair.program.formulas import Formula
+from grader.repair.program.sites import Site
+from grader.repair.program.survey import Survey
+from grader.repair.program.suspicion import Suspicion, starts_afresh, steers
+from grader.repair.program.tables import Table
 from grader.repair.screening import Evaluate
-from grader.repair.sites import Site
-from grader.repair.survey import Survey
-from grader.repair.suspicion import Suspicion, steers
-from grader.repair.tables import Table
 from grader.sandbox.hurdles import Aspect
 
-_SMALL = [names, operators, arithmetic, conditions, indexing, calls, containers, lookups]
-_SMALL += [counting, additions, crashes, returns, pitfalls]
+_SMALL = [names, operators, arithmetic, brackets, conditions, indexing, calls, containers, lookups]
+_SMALL += [counting, additions, crashes, returns, pitfalls, two_tables]
 _CHEAPEST, _HINTED = -0.5, 0.55
 """The cost of an edit of a kind that fits a named mistake is multiplied by `_HINTED`."""
 _ADOPTS, _ORPHANS = -0.9, 1.2
@@ -115,7 +117,7 @@ class Proposals:
     def last_resorts(self) -> list[Edit]:
         """Whole steps of the algorithm, written anew, for when no small edit has helped."""
         if self.survey.aspect is Aspect.UPDATE and not self.survey.is_planner:
-            return list(self._made_by(rewriting.edits(self.survey, self.formula)))
+            return list(self._made_by(rewriting.all_updates(self.survey, self.formula)))
         chosen = (edit for one in self._choices for edit in self._made_by(self._rewrites(one.site)))
         return [edit for edit in chosen if edit.is_written and self.survey.aspect is Aspect.CHOICE]
 
@@ -139,7 +141,8 @@ class Proposals:
         distance = self._distances[site]
         found = [self._with_its_lines(site, edit) for edit in self._small(site)]
         found += twins.edits(site, self._twins[site], self._small) if site in self._twins else ()
-        found += (self._weighed(site, edit) for edit in self._made_by(statements.edits(site)))
+        whole = itertools.chain(statements.edits(site), moves.edits(site))
+        found += (self._weighed(site, edit) for edit in self._made_by(whole))
         found += (self._with_its_lines(site, edit) for edit in self._made_by(self._rewrites(site)))
         yield from (edit.costing(distance) for edit in found)
         for edits in (
@@ -181,7 +184,7 @@ class Proposals:
     def _rewrites(self, site: Site) -> Iterator[Edit]:
         aspect = self.survey.aspect
         if aspect is Aspect.UPDATE:
-            yield from evidence.towards_target(site)
+            yield from rewriting.towards_target(site)
         for choice in self._choices if aspect in (Aspect.CHOICE, Aspect.CRASH) else ():
             if choice.site is site:
                 yield from choices.rewrites(choice, self._choices, self._table)
@@ -198,7 +201,7 @@ class Proposals:
                 is_open = other not in found and other not in self._evidence.right
                 is_number = {*map(other.family, other.writes)} <= {None, "reward"}
                 if is_lost and is_local and is_open and is_number:
-                    found += [] if statements.starts_afresh(other) else [other]
+                    found += [] if starts_afresh(other) else [other]
         return replace(edit, blamed=(*edit.blamed, *(one.start for one in found[1:_BLAMED])))
 
     @cached_property
@@ -217,7 +220,7 @@ class Proposals:
         )
         kinds += map(telltales.edits, survey.sites)
         if table and survey.aspect is Aspect.UPDATE:
-            kinds += (evidence.last_update(site, self.formula, table) for site in survey.sites)
+            kinds += (rewriting.last_update(site, self.formula, table) for site in survey.sites)
         found = [self._with_its_lines(*one) for one in self._evidence.edits]
         return found + [edit for edits in kinds for edit in self._made_by(edits)]
 

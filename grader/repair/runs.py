@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from grader.core.records import Failure
-from grader.repair import roles
-from grader.repair.roles import Trace
+from grader.repair.program import roles
+from grader.repair.program.roles import Trace
 from grader.sandbox.hurdles import CLEARED, Aspect, Hurdle, Score
 from grader.sandbox.trial import Run, Stage, Trial
 

@@ -8,9 +8,9 @@ import ast
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from grader.repair.edits import Edit, Splice, spliced
-from grader.repair.roles import Trace, Visit
-from grader.repair.sites import Site
+from grader.repair.program.edits import Edit, Splice, spliced
+from grader.repair.program.roles import Trace, Visit
+from grader.repair.program.sites import Site
 
 Watch = tuple[str, int, list[str]]
 Evaluate = Callable[[list[Watch], Sequence[int]], Trace]

@@ -10,8 +10,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from grader.repair.edits import Edit, Program
 from grader.repair.judge import Judge, Standing
+from grader.repair.program.edits import Edit, Program
 from grader.sandbox.hurdles import Aspect
 
 MAX_EDITS = 6

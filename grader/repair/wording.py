@@ -101,6 +101,7 @@ SENTENCES = {
     "later-visits": "{Line} looks in `{old}`, which holds the later visits, because the loop runs "
     "backwards. It should look at the earlier ones.",
     "one-table": "In {line}, `{old}` uses one table both to find the best action and to value it.",
+    "acts-on-one": "{Line} chooses by `{old}` alone. It should choose by both tables together.",
     "not-looking-ahead": "{Line} ranks the actions by `{old}`. It should rank them by their "
     "values, as your sweeps do.",
     "counts-from-zero": "{Line} counts from 0, where your code needs it to count from 1.",

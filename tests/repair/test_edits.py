@@ -1,6 +1,6 @@
 """Edits to a program's text, and the lines that they are traced back to."""
 
-from grader.repair.edits import Edit, Program, Splice
+from grader.repair.program.edits import Edit, Program, Splice
 
 TEXT = "a = 1\nb = 2\nc = 3\n"
 

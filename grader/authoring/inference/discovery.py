@@ -21,7 +21,7 @@ from grader.authoring.inference.syntax import (
     walk,
 )
 from grader.inside.effects import callee
-from grader.repair.source import called
+from grader.repair.program.source import called
 
 _ACTS = re.compile(r"act|choose|select|pick|polic|sample|decide|greedy|^pi$|move|__call__")
 _ONLY_EXPLOITS = re.compile(r"best|optimal|(?<!eps_)(?<!epsilon_)(?<!e_)greedy|get_policy|compute")

@@ -11,7 +11,7 @@ from grader.authoring.inference.solution import Module
 from grader.authoring.inference.subjects import Subject
 from grader.authoring.inference.syntax import parameters, walk
 from grader.inside.effects import callee
-from grader.repair.source import called
+from grader.repair.program.source import called
 
 _VALUES = {name: name for name in ("state", "action", "reward", "next_state", "truncated")}
 _VALUES |= {"terminated": "terminated", "done": "terminated"}

@@ -14,7 +14,7 @@ from grader.authoring.inference.solution import Module
 from grader.authoring.inference.subjects import Subject
 from grader.authoring.inference.syntax import assigned, has_a_loop, returned, walk
 from grader.inside import cells
-from grader.repair.source import base_of, word
+from grader.repair.program.source import base_of, word
 
 _BODY = "raise NotImplementedError  # Write your code here."
 _SHOWS = re.compile(r"plot|render|draw|show|display|print|^log|visuali")

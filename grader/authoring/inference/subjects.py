@@ -17,7 +17,7 @@ from grader.authoring.inference.syntax import (
 )
 from grader.inside.effects import callee
 from grader.interfaces.algorithms import LEARNERS, PLANNERS
-from grader.repair.source import base_of, indices, word
+from grader.repair.program.source import base_of, indices, word
 
 Family = Literal["loop", "update", "callback", "planner"]
 """It owns the training loop; it has calls to act and to update; one call does both; it plans."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from grader.inside.effects import callee
-from grader.repair.source import called
+from grader.repair.program.source import called
 
 
 class Parameter(NamedTuple):

@@ -1,0 +1,235 @@
+"""Edits that add what the loop lacks: a reset, an end, or the move to the next step."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from grader.repair.program import roles
+from grader.repair.program.borrowing import together
+from grader.repair.program.edits import Edit
+from grader.repair.program.flow import names_in
+from grader.repair.program.layout import added, lifted, one_indent
+from grader.repair.program.sites import EXITS, LOOPS, Site
+from grader.repair.program.source import called, dotted
+from grader.repair.program.survey import Survey
+from grader.sandbox.hurdles import Aspect
+
+
+def edits(site: Site) -> Iterator[Edit]:
+    if site.source.stands_alone(site.node):
+        yield from _no_reset(site)
+        yield from _not_flushed(site)
+        yield from _shadowed(site)
+        yield from _counter_shadows(site, site.node) if isinstance(site.node, ast.For) else ()
+        yield from _endless(site, site.node) if isinstance(site.node, LOOPS) else ()
+
+
+def _no_reset(site: Site) -> Iterator[Edit]:
+    """An episode's first state is made up, or is left over from the episode before."""
+    survey, node = site.survey, site.node
+    step = next((one for one in survey.inside(site.function) if one.steps), None)
+    calls = (one for one in ast.walk(site.function or node) if called(one) == "step")
+    env = next((dotted(getattr(one.func, "value", one)) for one in calls), None)  # type: ignore[attr-defined]
+    if not env or not site.loop or survey.aspect is Aspect.CHOICE:
+        return
+    if any(called(one) == "reset" for one in ast.walk(site.loops[-1])):
+        if isinstance(node, ast.Expr) and "reset" in site.calls:
+            for line, state in _resets(site, step, env):
+                yield site.change(node, line, "no-reset", 0.4, old=state)
+        return
+    if survey.aspect is Aspect.UPDATE and any(
+        "reset" in one.calls for one in survey.inside(site.function)
+    ):
+        return
+    if survey.has_crashed and "reset" not in survey.error:
+        return
+    name = dotted(site.target or node)
+    if name and site.kind_of(name) in ("int", "tuple") and not site.steps:
+        is_first = len(site.loops) == 1 and site.family(name) is None
+        cost = 0.9 if site.family(name) == "state" or is_first else 2.6
+        for line, _ in _resets(site, step, env, name):
+            yield site.change(node, line, "no-reset", cost, old=name)
+    for line, state in _resets(site, step, env) if step else ():
+        assert step
+        if node in step.loops:
+            first = survey.at.get(site.source.block(node)[0], site)
+            yield added(first, line, "no-reset", 0.8, first=True, old=state)
+        elif node is site.loop.body[-1] and len(step.loops) == 1 and (ended := _ended(step)):
+            line = f"if {ended}:\n{one_indent(site.source, node)}{line}"
+            yield added(site, line, "no-reset", 0.8, old=state)
+
+
+def _resets(site: Site, step: Site | None, env: str, name: str = "") -> Iterator[tuple[str, str]]:
+    """The line that resets, in the form that goes with the student's `step`, and its name."""
+    is_old = step is not None and len(getattr(step.target, "elts", ())) == 4
+    for state in [name] if name else _states_before(site):
+        yield f"{state}{'' if is_old else ', _'} = {env}.reset()", state
+
+
+def _states_before(site: Site) -> list[str]:
+    """The names for a state that do not come straight from a step."""
+    stepped = {name for one in site.survey.sites if one.steps for name in one.writes}
+    own = sorted(site.names_of("state"), key=lambda name: name in stepped)
+    return own[:1]
+
+
+def _ended(step: Site) -> str:
+    results = getattr(step.target, "elts", [])[2:-1]
+    return " or ".join(step.source.of(one) for one in results if dotted(one) != "_")
+
+
+def _endless(site: Site, loop: ast.For | ast.While) -> Iterator[Edit]:
+    """The loop does not stop when its episode ends, or its counter never moves."""
+    survey, last = site.survey, site.survey.at.get(loop.body[-1])
+    inside, written = survey.within(loop), survey.written_in(loop)
+    if not last or not site.source.stands_alone(last.node):
+        return
+    tests = (one for one in inside if isinstance(one.node, ast.If | ast.While))
+    for name in sorted({name for one in tests for name in one.reads} - written):
+        if site.kind_of(name) == "int" and not site.family(name) and isinstance(loop, ast.While):
+            yield added(last, f"{name} += 1", "not-counted", 0.6, old=name)
+    step = next((one for one in inside if one.steps and one.loop is loop), None)
+    if not step or survey.aspect > Aspect.EPISODES or not (ended := _ended(step)):
+        return
+    results = getattr(step.target, "elts", [])
+    if len(results) == 5 and dotted(results[3]) == "_":
+        line = f"if truncated:\n{one_indent(site.source, last.node)}break"
+        edit = together(
+            added(last, line, "truncation-ignored", 0.9), [step.replacing(results[3], "truncated")]
+        )
+        yield replace(edit, blamed=(step.start, site.start))
+    if not any(isinstance(one, ast.Break | ast.Return) for one in ast.walk(loop)):
+        line = f"if {ended}:\n{one_indent(site.source, last.node)}break"
+        edit = added(last, line, "never-stops", 1.5 if site.reads & written else 0.7)
+        yield replace(edit, blamed=(site.start, *edit.blamed))
+    for name in sorted(site.reads - written):
+        if site.kind_of(name) == "bool":
+            edit = added(step, f"{name} = {ended}", "flag-not-set", 0.3, old=name)
+            yield replace(edit, blamed=(site.start, *edit.blamed))
+
+
+def _not_flushed(site: Site) -> Iterator[Edit]:
+    """Steps wait in a queue until there are n of them, so an episode's last ones wait for ever."""
+    node, source, n = site.node, site.source, site.named("n")
+    queues = (
+        [name for name in sorted(site.reads) if f"len({name})" in source.of(site.parts[0])]
+        if n in site.reads
+        else []
+    )
+    if not (isinstance(node, ast.If) and queues and n) or node.orelse:
+        return
+    body = "".join(lifted(source, one)[1] for one in node.body)
+    body = re.sub(rf"(?<![\w.]){re.escape(n)}\b", f"len({queues[0]})", body)
+    lines = f"while {queues[0]}:\n" + textwrap.indent(body, one_indent(source, node))
+    ends = (
+        one for one in site.survey.sites if one.scope.follows_termination and one.source is source
+    )
+    for place in (site.survey.at.get(site.loop or node), *ends):
+        if place and place is not site and source.stands_alone(place.node):
+            edit = added(place, lines.rstrip(), "not-flushed", 0.7, old=queues[0])
+            yield replace(edit, blamed=(site.start, *edit.blamed), is_written=True)
+
+
+def _shadowed(site: Site) -> Iterator[Edit]:
+    """An inner loop reuses the names of the real step, which the code after it still needs."""
+    survey, loop = site.survey, site.loop
+    inside, outer = survey.within(loop), site.loops[1:2]
+    if not (loop and outer and site.target) or any(one.steps for one in inside):
+        return
+    around = [one for one in survey.within(outer[0]) if one not in inside]
+    if not any(one.steps for one in around):
+        return
+    needed = {name for one in around if one.start > site.start for name in one.reads}
+    needed |= {name for one in around[:3] for name in one.reads}
+    assigned = (one for each in inside for one in each.variables if type(one.ctx) is ast.Store)
+    shared = {name for one in assigned if (name := dotted(one) or "") in needed and "." not in name}
+    shared = set(filter(site.family, shared))
+    if shared & site.writes and site is next(one for one in inside if shared & one.writes):
+        uses = (one for one in ast.walk(loop) if isinstance(one, ast.Name) and one.id in shared)
+        splices = [site.replacing(one, f"planned_{one.id}") for one in uses]
+        yield site.edit(splices, "shadows", 0.6, old=min(shared))
+
+
+def _counter_shadows(site: Site, loop: ast.For) -> Iterator[Edit]:
+    """A loop's own variable has the name of something that is needed again after the loop."""
+    inside, around = site.survey.within(loop), site.survey.inside(site.function)
+    later = [one for one in around if one.start > inside[-1].start]
+    later += (one for one in around if one.steps and site.loop and one.loop is site.loop)
+    shared = {
+        name for name in site.writes & {*site.scope.bound} if any(name in s.reads for s in later)
+    }
+    if shared and not any(one.steps for one in inside):
+        uses = (one for one in ast.walk(loop) if isinstance(one, ast.Name) and one.id in shared)
+        own = (one for one in uses if one not in ast.walk(loop.iter))
+        splices = [site.replacing(one, f"each_{one.id}") for one in own]
+        yield site.edit(splices, "shadows", 0.3, old=min(shared))
+
+
+def not_advanced(survey: Survey) -> Iterator[Edit]:
+    """At the end of a step or a sweep, a name is not given the value that follows it."""
+    for site in survey.sites:
+        body: Sequence[ast.stmt] = getattr(site.loop or site.function, "body", [])
+        last = next((one for one in body[::-1] if not isinstance(one, EXITS)), None)
+        if site.node is last and site.source.stands_alone(last):
+            yield from _advances(site, [one for each in body for one in survey.within(each)])
+
+
+def _advances(site: Site, inside: list[Site]) -> Iterator[Edit]:
+    written = {name for one in inside for name in one.writes if "reset" not in one.calls}
+    readers = {name: one for one in inside for name in sorted(one.reads - written)}
+    ends = not site.loop and isinstance(inside[-1].node, ast.Return)
+    is_helper = any(site.function and site.function.name in one.calls for one in site.survey.sites)
+    keeps = any("." in name and site.family(name) in ("state", "action") for name in written)
+    ends = (ends and not is_helper) or (keeps and not site.loop)
+    for name in site.scope.bound if ends else ():
+        if (
+            name.startswith("self.")
+            and name not in written
+            and site.family(name) in ("state", "action")
+        ):
+            readers.setdefault(name, site)
+    for name, reader in readers.items():
+        is_counter = isinstance(site.loop, ast.For) and name in names_in(site.loop.target)
+        is_kept = (site.loop is not None and not is_counter) or name.startswith("self.")
+        for new, cost in _successors(site, inside, name) if is_kept else ():
+            held = reader.scope.roles.get(name, ())
+            is_stale = roles.FIRST in held and roles.STATE not in held
+            kind = f"{site.family(new) or 'value'}-not-advanced"
+            edit = added(
+                _beside_its_like(site, inside, new),
+                f"{name} = {new}",
+                kind,
+                cost - 0.6 * is_stale,
+                old=name,
+            )
+            yield replace(edit, blamed=(*edit.blamed, reader.start), has_evidence=is_stale)
+
+
+def _beside_its_like(last: Site, inside: list[Site], new: str) -> Site:
+    """The state and the action move on together, even where that is under a condition."""
+    for site in inside[::-1]:
+        is_copy = dotted(site.value or site.node) and site.family(dotted(site.target or site.node))
+        is_usable = new in site.scope.bound and site.source.stands_alone(site.node)
+        if is_copy in ("state", "action") and is_usable and site.around[0] is not last.around[0]:
+            return site
+    return last
+
+
+def _successors(site: Site, inside: list[Site], name: str) -> Iterator[tuple[str, float]]:
+    flow, family, kind = site.survey.flow, site.family(name), site.kind_of(name)
+    if family not in (None, "state", "action") or kind in ("function", "module", "object", "bool"):
+        return
+    fresh = [one for each in inside for one in sorted(each.writes) if "." not in one]
+    fresh += [one.arg for one in site.function.args.args] if site.function and not site.loop else []
+    for other in dict.fromkeys(one for one in fresh if one != name and site.kind_of(one) == kind):
+        held = {role for one in inside[-2:] for role in one.scope.roles.get(other, ())}
+        is_next = bool(held & {roles.CURRENT, roles.NEXT_ACTION})
+        is_alike = flow.are_alike(site.function, name, other)
+        if is_next and (site.family(other) == family or (is_alike and not family)):
+            yield other, 0.7
+        elif is_alike and family and site.family(other) in (None, family):
+            yield other, 1.2
+        elif kind.startswith(("array", "list", "dict")) and site.loop:
+            yield other, 0.8 if name.lower() in other.lower() or is_alike else 2.4

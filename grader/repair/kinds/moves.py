@@ -1,0 +1,146 @@
+"""Edits that move a statement: past others, or into or out of a loop or a condition."""
+
+import ast
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from grader.repair.program.edits import Edit, Splice
+from grader.repair.program.flow import names_in
+from grader.repair.program.layout import after, before, lifted
+from grader.repair.program.sites import EXITS, LOOPS, Site
+from grader.repair.program.source import Source
+from grader.repair.program.suspicion import chooses, learns, starts_afresh, stores
+
+_REACH = 8
+"""A statement moves past at most so many others."""
+
+
+class _Move(NamedTuple):
+    place: Callable[[Source, ast.stmt, str], Splice]
+    anchor: ast.stmt
+    kind: str
+    cost: float
+
+
+def edits(site: Site) -> Iterator[Edit]:
+    node, source = site.node, site.source
+    block = source.block(node)
+    if site.function is None or site.steps or not source.stands_alone(node):
+        return
+    removal, text = lifted(source, node)
+    if len(block) == 1:
+        return
+    for move in (*_reordered(site, block), *_inwards(site, block), *_outwards(site, block)):
+        if source.stands_alone(move.anchor):
+            added = move.place(source, move.anchor, text)
+            edit = site.edit([removal, added], move.kind, move.cost)
+            line = move.anchor.lineno if move.place is before else move.anchor.end_lineno
+            yield replace(edit, blamed=(site.start, source.line_start(line or 1)))
+
+
+def _reordered(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
+    survey, at = site.survey, block.index(site.node)
+    is_copy = isinstance(site.node, ast.Assign) and not (
+        site.calls - {"int", "copy"} or learns(site)
+    )
+    is_exit = isinstance(site.node, ast.If) and isinstance(site.node.body[-1], EXITS)
+    base = 1.2 if is_copy or is_exit or survey.has_crashed else 1.7
+    if isinstance(site.node, EXITS):
+        return
+    new = survey.written_in(site.node) - set(site.scope.bound)
+    crossed = (one for one in block[at + 1 :][:_REACH] if _interact(site, one))
+    for count, other in enumerate(crossed):
+        if isinstance(other, EXITS) or any(new & one.reads for one in survey.within(other)):
+            break
+        yield _Move(after, other, "too-early", base + 0.15 * count)
+    needs = {name for one in survey.within(site.node) for name in one.reads}
+    crossed = (one for one in block[:at][::-1][:_REACH] if _interact(site, one))
+    for count, other in enumerate(crossed):
+        there = survey.at.get(other)
+        if not there or (needs & survey.written_in(other)) - set(there.scope.bound):
+            break
+        yield _Move(before, other, "too-late", base + 0.8 + 0.15 * count)
+
+
+def _inwards(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
+    survey, at = site.survey, block.index(site.node)
+    later = (one for statement in block[at + 1 :] for one in survey.within(statement))
+    for loop in later:
+        if not isinstance(loop.node, LOOPS):
+            continue
+        changers = [one for one in survey.within(loop.node) if one.writes & site.writes]
+        depth = len(loop.loops) - len(site.loops)
+        if changers and site.writes and not isinstance(site.node, LOOPS):
+            is_table = any(stores(one) and _outlasts_episodes(one, loop) for one in changers)
+            is_deep = any(one.loop is not loop.node for one in changers)
+            is_start = starts_afresh(site) or "reset" in site.calls
+            cost = (0.9 if is_start and is_deep else 1.7) + 0.5 * depth + 1.2 * is_table
+            users = [one for one in survey.within(loop.node) if site.writes & one.reads]
+            is_wasted = bool(users) and users[-1] in changers and users[-1].loop is loop.node
+            cost += 2.0 * (is_wasted and site.writes.isdisjoint(_read_after(loop)))
+            yield _Move(before, loop.node.body[0], "outside-loop", cost)
+        elif depth == 0 and (site.reads & survey.written_in(loop.node) or site.draws):
+            yield _Move(before, loop.node.body[0], "outside-loop", 1.2)
+    for other in block[:at][::-1][:3] if not isinstance(site.node, ast.Return) else ():
+        own = (
+            survey.written_in(other) - set(survey.at[other].scope.bound)
+            if other in survey.at
+            else set()
+        )
+        if isinstance(other, LOOPS):
+            cost = 0.9 if site.reads & own or "rate" in map(site.family, site.writes) else 2.1
+            yield _Move(after, other.body[-1], "outside-loop", cost)
+        elif isinstance(other, ast.If):
+            for body in filter(None, (other.body, other.orelse)):
+                place = before if isinstance(body[-1], EXITS) else after
+                yield _Move(place, body[-1], "misplaced", 2.1)
+
+
+def _read_after(loop: Site) -> set[str]:
+    inside = loop.survey.within(loop.node)
+    later = (one for one in loop.survey.inside(loop.function) if one.start > inside[-1].start)
+    return {name for one in later for name in one.reads}
+
+
+def _outlasts_episodes(site: Site, loop: Site) -> bool:
+    """Whether it stores what is learnt, or counted, over the whole of this loop."""
+    is_learnt = "alpha" in site.roles_read or "lam" not in site.survey.parameters
+    return is_learnt and not site.survey.is_planner and not loop.loops
+
+
+def _outwards(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
+    is_rate = "rate" in map(site.family, site.survey.written_in(site.node))
+    for depth, parent in enumerate(site.around):
+        if not isinstance(parent, ast.For | ast.While | ast.If):
+            return
+        is_loop, is_last = isinstance(parent, LOOPS), site.node is block[-1]
+        kind = "inside-loop" if is_loop else "inside-condition"
+        is_cut_short = is_loop and not depth and isinstance(site.node, ast.Return | ast.Break)
+        is_bound = is_loop and bool(site.reads & names_in(getattr(parent, "target", site.node)))
+        cost = 0.2 if is_cut_short else 0.7 if is_rate else 1.5 if is_last else 2.2
+        yield _Move(
+            after, parent, kind, cost + 0.4 * depth + is_bound * isinstance(parent, ast.For)
+        )
+        is_free = (site.reads - site.writes).isdisjoint(site.survey.written_in(parent))
+        if site.writes and (is_free or chooses(site) or not is_loop):
+            cost = 1.2 if starts_afresh(site) or "reset" in site.calls else 2.0
+            yield _Move(before, parent, kind, cost + 0.4 * depth)
+        if is_loop and depth:
+            return
+
+
+def _interact(site: Site, other: ast.stmt) -> bool:
+    """Whether the order of the two statements could matter."""
+    ours, theirs = site.survey.within(site.node), site.survey.within(other)
+    own = site.survey.functions.keys()
+    return not theirs or any(
+        one.writes & (two.reads | two.writes)
+        or one.reads & two.writes
+        or isinstance(one.node, EXITS)
+        or isinstance(two.node, EXITS)
+        or (one.calls & own and (two.calls & own or any("." in name for name in two.writes)))
+        or (two.calls & own and any("." in name for name in one.writes))
+        for one in ours
+        for two in theirs
+    )

@@ -1,0 +1,97 @@
+"""Writes the task's schedule for epsilon or alpha in the student's names."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from grader.repair.program import borrowing, roles, vocabulary
+from grader.repair.program.edits import Edit, Splice
+from grader.repair.program.layout import added
+from grader.repair.program.sites import Site
+from grader.repair.program.source import dotted
+from grader.repair.program.survey import Survey
+
+_BUILT_IN = ("max", "min", "abs", "if", "else")
+_OF_MATH = ("exp", "sqrt", "log", "floor")
+
+
+def edits(survey: Survey) -> Iterator[Edit]:
+    for rate, formula in survey.schedules.items():
+        for site in survey.sites:
+            yield from _other_rate(site, rate)
+        for site in survey.sites if survey.is_wanted(rate) and formula != "free" else ():
+            yield from (replace(edit, is_written=True) for edit in _at(site, rate, formula))
+
+
+def _other_rate(site: Site, rate: str) -> Iterator[Edit]:
+    """The schedule is applied to a rate that should stay as it is."""
+    name, holder = dotted(site.target or site.node), site.named(rate)
+    is_other = name in site.reads and site.family(name) == "rate"
+    if (
+        is_other
+        and holder
+        and site.survey.schedules.keys().isdisjoint(site.scope.roles[name or ""])
+    ):
+        splices = [site.replacing(one, holder) for one in site.variables if dotted(one) == name]
+        facts = (
+            vocabulary.meaning(site, name or "")
+            | vocabulary.wanted(site, holder)
+            | {"old": str(name)}
+        )
+        yield replace(site.edit(splices, "name", 0.3, **facts), has_evidence=True)
+
+
+def _at(site: Site, rate: str, formula: str) -> Iterator[Edit]:
+    name = dotted(site.target or site.node) or ""
+    holders = [one for one in site.scope.bound if re.search(roles.USUAL_NAMES[rate], one.lower())]
+    holders = holders or site.scope.holding(rate)
+    is_named = re.search(roles.USUAL_NAMES[rate], name.lower()) or name in holders
+    is_set = bool(is_named) and site.scope.traced.count > 1
+    is_never_set = not any(set(holders) & one.writes for one in site.survey.sites if one.loop)
+    if is_set and (spelt := _spelt(site, formula, name)):
+        edit = site.change(site.node, f"{name} = {spelt[0]}", "schedule", 2.2, old=name)
+        yield borrowing.together(edit, spelt[1])
+    if is_set and (spelt := _spelt(site, _stepwise(formula), "", {rate: name})):
+        edit = site.change(site.node, f"{name} = {spelt[0]}", "schedule", 1.6, old=name)
+        yield from [borrowing.together(edit, spelt[1])] * (_stepwise(formula) != formula)
+    if "reset" in site.calls and site.loop and is_never_set and site.source.stands_alone(site.node):
+        for holder in holders[:1]:
+            yield from _added(site, rate, formula, holder)
+
+
+def _added(site: Site, rate: str, formula: str, holder: str) -> Iterator[Edit]:
+    """A schedule that starts from the rate itself needs its first value, or a step-by-step form."""
+    assert site.loop
+    last = site.survey.at.get(site.loop.body[-1])
+    stepwise = _stepwise(formula)
+    if stepwise != formula and last and (spelt := _spelt(last, stepwise, "")):
+        edit = added(last, f"{holder} = {spelt[0]}", "no-schedule", 0.8, old=holder)
+        yield borrowing.together(edit, spelt[1])
+    if spelt := _spelt(site, formula, holder):
+        edit = added(site, f"{holder} = {spelt[0]}", "no-schedule", 0.9, old=holder)
+        yield borrowing.together(edit, spelt[1])
+
+
+def _stepwise(formula: str) -> str:
+    return re.sub(r"\s*\*\*\s*(episode|step)\b", "", formula)
+
+
+def _spelt(
+    site: Site, formula: str, changing: str, known: Mapping[str, str] | None = None
+) -> tuple[str, list[Splice]] | None:
+    """None if the student has no name for one of its symbols, other than the one `changing`."""
+    needs: list[Splice] = []
+    spellings: dict[str, str | None] = {}
+    for symbol in re.findall(r"\b[a-zA-Z_]\w*", formula):
+        if symbol in _OF_MATH:
+            module, needs = borrowing.module(site, "numpy" if borrowing.has_numpy(site) else "math")
+            spellings[symbol] = f"{module}.{symbol}"
+        elif symbol == "episode" and (counted := site.named(roles.EPISODE_FROM_ONE)):
+            spellings[symbol] = f"({counted} - 1)"
+        else:
+            others = (one for one in site.scope.holding(symbol) if one != changing)
+            spellings[symbol] = symbol if symbol in _BUILT_IN else next(others, None)
+    spellings |= known or {}
+    if not all(spellings.values()):
+        return None
+    return re.sub(r"\b[a-zA-Z_]\w*", lambda found: spellings[found[0]] or "", formula), needs

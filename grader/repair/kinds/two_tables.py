@@ -1,0 +1,48 @@
+"""Small edits for Double Q-learning, where one table is used and both are needed."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+
+from grader.repair.program import borrowing
+from grader.repair.program.edits import Edit, spliced
+from grader.repair.program.sites import Site
+from grader.repair.program.source import base_of, called, dotted, variables
+from grader.sandbox.hurdles import Aspect
+
+
+def edits(site: Site) -> Iterator[Edit]:
+    for row in site.nodes if "Q2" in site.survey.formula else ():
+        if isinstance(row, ast.Subscript) and isinstance(row.ctx, ast.Load):
+            parent = site.source.parents[row]
+            call = site.source.parents[parent] if isinstance(parent, ast.Attribute) else parent
+            if site.survey.aspect is Aspect.CHOICE:
+                yield from _acts_on_one(site, row)
+            elif called(call) in ("max", "amax"):
+                yield from _values_by_one(site, row, call)
+
+
+def _in_the_other_table(site: Site, row: ast.Subscript) -> Iterator[str]:
+    """The two may have a name each, or be told apart by an index."""
+    for part in (one for one in variables(row) if not site.family(dotted(one))):
+        peers = (one for one in site.scope.bound if site.kind_of(one) == site.kind(part))
+        for name in (one for one in peers if one != dotted(part) and not site.family(one)):
+            yield spliced(
+                site.source.of(row), [site.replacing(part, name)], site.source.span(row)[0]
+            )
+
+
+def _values_by_one(site: Site, row: ast.Subscript, call: ast.AST) -> Iterator[Edit]:
+    """One table should find the best action, and the other give its value."""
+    own, (numpy, needs) = site.source.of(row), borrowing.module(site, "numpy")
+    for other in _in_the_other_table(site, row):
+        for valuing, choosing in ((other, own), (own, other)):
+            edit = site.change(call, f"{valuing}[{numpy}.argmax({choosing})]", "one-table", 1.4)
+            yield borrowing.together(replace(edit, is_written=True), needs)
+
+
+def _acts_on_one(site: Site, row: ast.Subscript) -> Iterator[Edit]:
+    own, is_list = site.source.of(row), "of list" in site.kind(base_of(row))
+    for other in _in_the_other_table(site, row) if not site.target or dotted(site.target) else ():
+        both = f"[x + y for x, y in zip({own}, {other})]" if is_list else f"{own} + {other}"
+        yield site.change(row, both, "acts-on-one", 1.4)
