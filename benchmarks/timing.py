@@ -32,7 +32,7 @@ class Row:
 
 def shown(seconds):
     for unit, size in (("s", 1), ("ms", 1e-3)):
-        if seconds >= size:
+        if abs(seconds) >= size:
             return f"{seconds / size:.3g} {unit}"
     return f"{seconds * 1e6:.3g} µs"
 

@@ -70,12 +70,12 @@ class Queries:
 
         The class is changed because its methods are called sooner than an instance's functions.
         """
-        answer = _Remembering.get_next_states_and_probs
+        answer = model.get_next_states_and_probs
 
         def get_next_states_and_probs(env: _Remembering, state: Any, action: Any) -> Any:
             self._count += 1
             if self._count == _MOST_NOTED:
-                del model.get_next_states_and_probs
+                model.get_next_states_and_probs = answer  # type: ignore[method-assign]
             elif isinstance(state, _IMMUTABLE) and isinstance(action, _IMMUTABLE):
                 self._digest = hash((self._digest, state, action))
             return answer(env, state, action)
@@ -113,13 +113,22 @@ class MDPProblem(_Remembering, kuimaze2.MDPProblem):
         super().__init__(layout, slip, Rewards(goal, danger, step))
         self._paid: dict[Any, float] = dict(zip(self._states, setup["paid"], strict=True))
         self._answers = self._all_answers()
+        for state, outcomes in self._answers.items():
+            object.__setattr__(state, "_outcomes", outcomes)
+            object.__setattr__(state, "_reward", self._paid[state])
         queries.note_those_to(MDPProblem)
 
-    def get_reward(self, state: kuimaze2.State | None) -> float:
+    def get_reward(self, state: Any) -> Any:
         try:
-            return self._paid[state]
-        except KeyError:
-            return float(self._rewards.normal)
+            return state._reward
+        except AttributeError:  # The planner has made this state itself.
+            return self._paid.get(state, self._rewards.normal)
+
+    def get_next_states_and_probs(self, state: Any, action: Any) -> Any:
+        try:
+            return state._outcomes[action].copy()
+        except (AttributeError, LookupError, TypeError):
+            return _Remembering.get_next_states_and_probs(self, state, action)
 
     def _all_answers(self) -> dict[Any, Any]:
         """What `get_next_states_and_probs` gives, in a third of the time that asking it takes."""

@@ -44,7 +44,8 @@ class State(MazeVec):
 
     # Learners look states up millions of times. Each instance keeps, in a slot named `__hash__`,
     # a built-in method that returns its hash, so that hashing runs no Python code.
-    __slots__ = ("__hash__",)
+    # In the other slots, the grader's model keeps its answers, so that it need not hash at all.
+    __slots__ = ("__hash__", "_outcomes", "_reward")
 
     def __init__(self, r: int = 0, c: int = 0) -> None:
         object.__setattr__(self, "r", r)
