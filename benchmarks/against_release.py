@@ -1,4 +1,4 @@
-"""Times six jobs with this checkout and with a release, side by side. It takes about four minutes.
+"""Times seven jobs with this checkout and with a release, side by side, in about five minutes.
 
     python benchmarks/against_release.py RELEASE [ROW ...]
 
@@ -36,6 +36,10 @@ CLASS_SIZE = 70
 SLIP = "slip = { forward = 0.8, left = 0.1, right = 0.1 }"
 PATIENCE_SECONDS = 12
 """How long a search for a maze is waited for."""
+PART = '[[part]]\nname = "control"\nfile = "agent.py"\nalgorithm = "q-learning"\n'
+ADAPTER = """def control(student, env, episodes, alpha, gamma, epsilon):
+    return student.learn(env, episodes, alpha, gamma, epsilon)
+"""
 HANGS = "def learn(env, episodes, alpha, gamma, epsilon):\n    while True:\n        pass\n"
 
 
@@ -114,27 +118,24 @@ def train_alone(source, worlds):
             names["learn"](env, given.episodes, given.alpha, given.gamma, given.epsilon)
 
 
+def alone(sources, prepare=None):
+    cases = Cases(load("q-learning"), SECRET.encode()).all()
+    worlds = [[(case.world.model, case.parameters) for case in cases]] * len(sources)
+    with ProcessPoolExecutor(JOBS, initializer=prepare) as pool:
+        list(pool.map(train_alone, sources, worlds))
+
+
+def graded(grader, folder, assignment="q-learning"):
+    _, submissions = grader.grade(assignment, folder)
+    assert all(one["score"] == one["max_score"] for one in submissions)
+
+
 def right_learners(now, released):
     styles = q_learners(correct=True)
     sources = styles * (CLASS_SIZE // len(styles))
     folder = write_class(now.scratch / "right", sources)
-    cases = Cases(load("q-learning"), SECRET.encode()).all()
-    worlds = [[(case.world.model, case.parameters) for case in cases]] * len(sources)
-
-    def graded(grader):
-        _, submissions = grader.grade("q-learning", folder)
-        assert all(one["score"] == one["max_score"] for one in submissions)
-
-    def alone(prepare=None):
-        with ProcessPoolExecutor(JOBS, initializer=prepare) as pool:
-            list(pool.map(train_alone, sources, worlds))
-
-    works = (
-        alone,
-        partial(graded, now),
-        partial(graded, released),
-        partial(alone, shortcuts.install),
-    )
+    works = [partial(alone, sources), partial(graded, now, folder)]
+    works += [partial(graded, released, folder), partial(alone, sources, shortcuts.install)]
     for clock, (own, ours, theirs, helped) in zip(
         ("wall", "processor"), zip(*map(both_times, works), strict=True), strict=True
     ):
@@ -144,6 +145,27 @@ def right_learners(now, released):
         row(what, f"{ours / own:.2f}", f"{theirs / own:.2f}", "1.6", ours <= 1.6 * own)
         what = f"The same over the {shown(helped)} that they take there with our numpy shortcuts"
         print(f"| {what} | {ours / helped:.2f} | | | |", flush=True)
+
+
+def other_learners(now, released):
+    """The same worlds through an adapter, and a learner so quick that our share must dominate."""
+    shipped, adapted = load("q-learning").folder, now.scratch / "adapted"
+    adapted.mkdir()
+    (adapted / "adapter.py").write_text(ADAPTER)
+    settings = (shipped / "assignment.toml").read_text().replace('interface = "q-learning"', "")
+    (adapted / "assignment.toml").write_text(settings + PART)
+    styles = q_learners(correct=True)
+    quickest = (STYLES / "q-learning/w22/agent.py").read_text()
+    classes = {
+        "through an adapter": (styles * (CLASS_SIZE // len(styles)), adapted),
+        "in the quickest style": ([quickest] * CLASS_SIZE, shipped),
+    }
+    for kind, (sources, assignment) in classes.items():
+        folder = write_class(now.scratch / kind, sources)
+        works = partial(alone, sources), partial(graded, now, folder, assignment)
+        (_, own), (_, ours) = map(both_times, works)
+        what = f"{len(sources)} right Q-learners {kind}: processor time over their {shown(own)}"
+        row(what, f"{ours / own:.2f}", "", "1.6", ours <= 1.6 * own)
 
 
 def demo(*graders):
@@ -207,6 +229,7 @@ def plan(*graders):
 
 ROWS = {
     "right": right_learners,
+    "others": other_learners,
     "demo": demo,
     "buggy": buggy_learners,
     "hang": hang,
