@@ -9,11 +9,13 @@ from grader.repair import patches
 from grader.repair.judge import Judge
 from grader.repair.outcome import Change, Hunk, Outcome
 from grader.repair.pointing import MAX_LINES
-from grader.repair.program.edits import Program
+from grader.repair.program.edits import Edit, Program
 from grader.repair.program.source import MAX_BYTES
+from grader.repair.proposals import Proposals
 from grader.repair.search import Search
 from grader.sandbox.hurdles import Aspect
 
+_COARSE, _BEHIND = ("piece", "update", "rewritten", "not-greedy", "not-epsilon-greedy"), 4
 _SMALL_WORDS = 6
 """A small edit adds at most so many names, numbers and operators."""
 
@@ -56,15 +58,37 @@ def _changes(judge: Judge, fixed: Program) -> Iterator[Change]:
         and (program.new_words() or not program.corrects_an_edit())
     ]
     for number, program in told:
-        edit = fixed.edits[number]
+        edit, before = fixed.edits[number], program.before
+        assert before
+        lines, kind = program.blamed_lines(), edit.kind
+        if edit.kind in _COARSE or (edit.cost > 1 and not edit.has_evidence):
+            proposals = judge.survey(before, judge.standing(before))
+            kind = kind if proposals.is_sure(edit) else "somewhere"
+            lines += _behind(proposals, edit) if edit.kind in _COARSE else ()
         yield Change(
             file=edit.file,
-            lines=tuple(program.blamed_lines()),
-            kind=edit.kind,
+            lines=tuple(dict.fromkeys(lines)),
+            kind=kind,
             facts=dict(edit.facts),
             is_small=not edit.is_written and program.new_words() <= _SMALL_WORDS,
             findings=_alone(judge, fixed, number) if len(told) > 1 else None,
         )
+
+
+def _behind(proposals: Proposals, edit: Edit) -> list[int]:
+    """What is written anew may stand in for a faulty function, or leave a faulty line unreached."""
+    survey = proposals.survey
+    text = survey.program.texts[edit.file]
+    old = "".join(text[one.start : one.end] for one in edit.splices)
+    called = [function for name, function in survey.functions.items() if f"{name}(" in old]
+    own = [one.function for one in survey.sites if one.start in edit.blamed]
+    functions = called + own * (edit.kind == "not-epsilon-greedy")
+    sites = [
+        one
+        for one in proposals.likeliest()
+        if one.function in functions and one.source.name == edit.file
+    ]
+    return [survey.program.original_line(edit.file, one.start) for one in sites[:_BEHIND]]
 
 
 def _is_undone(program: Program, changed: Sequence[Hunk]) -> bool:

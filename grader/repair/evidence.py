@@ -112,7 +112,7 @@ def gather(
 def _costed(site: Site, edits: Sequence[Edit], evidence: Evidence) -> list[tuple[Site, Edit]]:
     """A statement may be wrong only because one before it is."""
     extra = 0.4 * any(one.writes & site.reads for one, _ in evidence.edits)
-    costs = (e.cost - 2.3 if e.is_written else 0.15 * e.cost + 0.6 * e.orphans for e in edits)
+    costs = (e.cost - 2.3 if e.is_written else 0.2 * e.cost + 0.3 * e.orphans for e in edits)
     return [
         (site, replace(edit, cost=cost + extra, has_evidence=True))
         for edit, cost in zip(edits, costs, strict=True)

@@ -136,9 +136,10 @@ class Judge:
             return lambda watches, steps: self._traced(program, hurdle, watches, steps)[0]
 
         has_like = aspect is Aspect.UPDATE and self._hurdles[number - 1].is_like_the_next
+        failing = evaluate(number if self._hurdles[number].is_simplified else traced)
         passing = evaluate(number - 1) if has_like else None
         formula, likely = Formula(interface.formula), hints.kinds_for(self.codes)
-        return Proposals(survey, formula, likely, evaluate(traced), passing, self.problems)
+        return Proposals(survey, formula, likely, evaluate(traced), failing, passing, self.problems)
 
     def proves(self, program: Program) -> bool:
         """Whether it passes every public case, with probes that the search has not met."""

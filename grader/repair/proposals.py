@@ -64,6 +64,25 @@ _TAKE_OUT = (
     "second-update",
 )
 """These remove what the algorithm never needed, so it is no wonder if a name is left unused."""
+_MAY_MAKE_UP = {
+    "factor",
+    "divisor",
+    "rest",
+    "term",
+    "old-value",
+    "complement",
+    "number",
+    "operator",
+}
+_MAY_MAKE_UP |= {
+    "name",
+    "swapped",
+    "outside-loop",
+    "inside-loop",
+    "inside-condition",
+    "not-cleared",
+}
+_DOUBTFUL = 1.7
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 _SUSPECTS, _EASIEST, _BLAMED = 20, 4, 4
 _UNSCREENED, _DEAREST = 12, 3.2
@@ -74,6 +93,8 @@ class Proposals:
     survey: Survey
     formula: Formula
     likely_kinds: Collection[str]
+    telling: Evaluate
+    """On the hurdle that was surveyed."""
     failing: Evaluate
     """On the hurdle at which the program falls."""
     passing: Evaluate | None
@@ -120,6 +141,11 @@ class Proposals:
             return list(self._made_by(rewriting.all_updates(self.survey, self.formula)))
         chosen = (edit for one in self._choices for edit in self._made_by(self._rewrites(one.site)))
         return [edit for edit in chosen if edit.is_written and self.survey.aspect is Aspect.CHOICE]
+
+    def is_sure(self, edit: Edit) -> bool:
+        """Whether it corrects what the student got wrong, and does not just make up for it."""
+        is_backed = edit.has_evidence or edit.kind in self.likely_kinds or edit.cost < _DOUBTFUL
+        return is_backed or edit.kind not in _MAY_MAKE_UP
 
     def likeliest(self) -> list[Site]:
         """Where to point when no fix is found: near the fault, and easy to get wrong."""
@@ -249,7 +275,7 @@ class Proposals:
         if self.survey.aspect is not Aspect.UPDATE or not self._table:
             return Evidence()
         near = [site for site, cost in self._suspicion.distances().items() if cost < 1]
-        return evidence.gather(near, self.formula, self._table, self._small, self.failing)
+        return evidence.gather(near, self.formula, self._table, self._small, self.telling)
 
 
 def _name_counts(site: Site, edit: Edit) -> list[tuple[str, int]]:

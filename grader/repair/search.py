@@ -16,17 +16,18 @@ from grader.sandbox.hurdles import Aspect
 
 MAX_EDITS = 6
 _MAX_EXPANSIONS = 12
-_PATIENCE = 40
-"""So many failed edits of one program add 1 to the cost of its next."""
+_PATIENCE, _WITH_A_GUESS = 70, 18
+"""So many failed edits of one program add 1 to the cost of its next. A program that got further
+by a guess may have done so by luck, and must not keep the others waiting."""
 _LIKELY, _PAIRED, _MOST_PAIRED = 0.9, 1.65, 9
-_PAIRED_A_LINE = 2
+_PAIRED_A_LINE, _GUESS = 2, 1.1
 _TELLTALE = 0.35
 """An edit with evidence that costs no more is built on before any other is tried."""
 _PEERS = 0.15
 """Edits that cost at most so much more than one that helped are tried before it is built on."""
 _MOVES, _DELETIONS = (
     ("too-early", "inside-loop"),
-    ("unneeded", "changes-rate", "changes-reward", "second-update"),
+    ("unneeded", "changes-rate", "changes-reward", "second-update", "extra-condition"),
 )
 _SMALLER_TRIES = 15
 _LOOKED_THROUGH = 150
@@ -42,6 +43,12 @@ class _Branch:
     tried: int = 0
     likely: list[Edit] = field(default_factory=list)
     """Those that did not help alone. Another bug may hide what they did."""
+    unproven: int = 0
+    """So many of its last edits are kept only on the chance that they are right."""
+
+    def priority(self, edit: Edit) -> float:
+        is_guessed = self.unproven or any(map(_is_guess, self.program.edits))
+        return self.offset + edit.cost + self.tried / (_WITH_A_GUESS if is_guessed else _PATIENCE)
 
 
 class Search:
@@ -89,7 +96,7 @@ class Search:
             self._expanded.append(branch)
             branch.edits = iter(self._judge.proposals(branch.program, branch.standing))
         if edit := next(branch.edits, None):
-            self._push(branch.offset + edit.cost + branch.tried / _PATIENCE, branch, edit)
+            self._push(branch.priority(edit), branch, edit)
 
     def _try(self, branch: _Branch, edits: tuple[Edit, ...]) -> Program | None:
         program = functools.reduce(Program.then, edits, branch.program)
@@ -104,14 +111,27 @@ class Search:
             return None
         step = self._step(branch.standing, standing, edits[-1])
         if step is not None:
-            child = _Branch(program, standing, branch.offset + step)
-            own = branch.offset + edits[-1].cost + branch.tried / _PATIENCE
-            self._push(max(child.offset + 1.0, own + _PEERS), child)
+            unproven = (branch.unproven + len(edits)) * (not edits[-1].has_evidence)
+            if _stage(standing) > _stage(branch.standing):
+                program, standing = self._pruned(program, standing, unproven - 1)
+                unproven = 0
+            child = _Branch(program, standing, branch.offset + step, unproven=unproven)
+            self._push(max(child.offset + 1.0, branch.priority(edits[-1]) + _PEERS), child)
             if _stage(standing) > _stage(self.furthest.standing):
                 self.furthest = child
         if len(edits) == 1 and _stage(standing) == _stage(branch.standing):
             self._offer_pairs(branch, edits[0])
         return None
+
+    def _pruned(self, program: Program, standing: Standing, count: int) -> tuple[Program, Standing]:
+        """The last edit has helped. Those just before it that it can do without may do harm."""
+        for number in reversed(range(len(program.edits) - 1)[-count:] if count > 0 else ()):
+            shorter = program.without(number)
+            if shorter and _stage(its := self._judge.standing(shorter)) >= _stage(standing):
+                if its.is_right:  # It is proved when the search comes to it.
+                    break
+                program, standing = shorter, its
+        return program, standing
 
     def _offer_pairs(self, branch: _Branch, edit: Edit) -> None:
         is_telling = branch.standing.score.aspect is not Aspect.CRASH
@@ -221,7 +241,7 @@ class Search:
 
 
 def _is_guess(edit: Edit) -> bool:
-    return not edit.has_evidence and edit.cost > _LIKELY
+    return not edit.has_evidence and edit.cost > _GUESS
 
 
 def _stage(standing: Standing) -> tuple[int, Aspect]:

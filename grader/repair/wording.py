@@ -98,6 +98,8 @@ SENTENCES = {
     "other-step": "In {line}, `{old}` is the number of the wrong step.",
     "ended-later": "{Line} tests `{old}` for every step of the episode. It matters only for a "
     "return that reaches the episode's end.",
+    "filled-backwards": "{Line} fills `{old}` from the episode's end, and never turns it round.",
+    "first-reward": "{Line} starts the rewards as `{old}`, so their places are off by one.",
     "later-visits": "{Line} looks in `{old}`, which holds the later visits, because the loop runs "
     "backwards. It should look at the earlier ones.",
     "one-table": "In {line}, `{old}` uses one table both to find the best action and to value it.",
@@ -164,6 +166,9 @@ SENTENCES = {
     "not-declared": "{Line} makes `{old}` a new variable of its function, so the one outside does "
     "not change.",
     "shallow-copy": "In {line}, `{old}` copies only the outer container, so the rows are shared.",
+    "none-for-empty": "In {line}, `{old}` does not notice an empty list, which is not None.",
+    "changes-a-copy": "{Line} changes only the loop's variable `{old}`, and not the table.",
+    "changes-the-table": "{Line} changes `{old}` in place, and so also the table that holds it.",
     # Statements
     "once-only": "{Line} runs its body once. It should repeat it for as long as `{old}` holds.",
     "keeps-worse": "{Line} finds a better action, but keeps the worse ones in `{old}`.",
@@ -267,8 +272,11 @@ def sentence(kind: str, facts: Mapping[str, str], line: Line, names_file: bool) 
         needed=_RESULTS.get(meant, "another function"),
     )
     by_symbols = {("=", "+="): "overwrites", ("+=", "="): "accumulates"}
-    kind = words["use"] or by_symbols.get((words["symbol"], meant), kind)
-    return SENTENCES.get(kind, "The mistake is in {line}.").format_map(words)
+    if kind in SENTENCES:
+        kind = words["use"] or by_symbols.get((words["symbol"], meant), kind)
+    return SENTENCES.get(kind, "The mistake is in {line}. Look closely at `{old}`.").format_map(
+        words
+    )
 
 
 def likeliest(lines: Sequence[Line], names_file: bool) -> str:

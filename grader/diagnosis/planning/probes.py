@@ -61,10 +61,13 @@ def redrawn(model: Model, rng: random.Random, lowest: int, highest: int, unit: f
     return replace(model, reward=np.where(model.absorbing[:, None, None], 0.0, unit * rewards))
 
 
-def ending_at_once(model: Model, first: int) -> Model:
-    """From this state on, every outcome ends the episode, so a value is only an expected reward."""
+def ending_at_once(model: Model, states: Ints) -> Model:
+    """In these states every outcome ends the episode, so a value is only an expected reward."""
     ends, kind = np.flatnonzero(model.absorbing), _what_rewards_depend_on(model)
-    moved = ~model.absorbing[model.next_state] & (np.arange(model.n_states) >= first)[:, None, None]
+    moved = (
+        ~model.absorbing[model.next_state]
+        & np.isin(np.arange(model.n_states), states)[:, None, None]
+    )
     next_state = np.where(moved, ends[model.next_state % len(ends)], model.next_state)
     model = replace(model, next_state=next_state, terminated=model.terminated | moved)
     live = (model.probability > 0) & ~model.absorbing[:, None, None]

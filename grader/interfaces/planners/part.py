@@ -88,7 +88,7 @@ class Planner(Adapted):
         lines = _LINES_AN_OUTCOME[self.improves] * int(np.count_nonzero(model.probability))
         found = [Hurdle(partial(self._nearness, case, one), lines) for one in others or [own]]
         if others and self.task.names_any(questions.MODELS) and model.absorbing.any():
-            at_once = others[0].with_model(probes.ending_at_once(model, 0))
+            at_once = others[0].with_model(probes.ending_at_once(model, np.arange(model.n_states)))
             found.insert(0, Hurdle(partial(self._nearness, case, at_once), lines, True))
         return found
 

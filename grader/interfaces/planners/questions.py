@@ -167,8 +167,10 @@ def _probes(task: Task, problem: Problem, rng: random.Random) -> list[Problem]:
     elif takes_gamma or probes.can_end_anywhere(model):
         unit = max(1, round(100 * problem.tolerance))
         models = [probes.redrawn(model, rng, *bounds, unit) for bounds in _PROBE_REWARDS]
-        if probes.can_end_anywhere(model):  # Code that heeds only its last state now stops early.
-            models[1] = probes.ending_at_once(models[1], int(np.flatnonzero(~model.absorbing)[-1]))
+        live = np.flatnonzero(~model.absorbing)
+        if probes.can_end_anywhere(model) and len(live) > 2:
+            # A stopping test that heeds only the first state, or the last, now stops far too soon.
+            models[1] = probes.ending_at_once(models[1], live[[0, -1]])
     else:  # With other rewards, a loop might gain for ever, or never settle.
         models = [replace(model, reward=model.reward * rng.randint(11, 19) / 10)]
     found = []

@@ -48,7 +48,7 @@ def _step_limit(site: Site) -> Iterator[Edit]:
 
 def _reworked_answer(site: Site) -> Iterator[Edit]:
     """What is returned is not the table that was learnt, but something made from it."""
-    value, survey = site.value, site.survey
+    value, survey = (getattr(site.value, "elts", None) or [site.value])[0], site.survey
     if not (isinstance(site.node, ast.Return) and value and answers(site)) or survey.is_planner:
         return
     tables = {word(name) for one in survey.sites if writes_entry(one) for name in one.writes}

@@ -252,7 +252,12 @@ def _missing_terms(site: Site, node: ast.expr) -> Iterator[Edit]:
         if is_fed and isinstance(entry := other.target, ast.Subscript):
             old = site.source.of(entry)
             edit = site.change(node, f"{text} - {old}", "old-value", 1.9, entry=site.quote(entry))
-            yield from [edit] * (old not in text)
+            is_discounted = (
+                "gamma" in site.roles_read and binding(site.source.parents[node]) == PRODUCT
+            )
+            yield from [edit.costing(1.5 * (is_discounted and bool(dotted(node))))] * (
+                old not in text
+            )
     for name in vocabulary.usable(site, node):
         is_lost = site.is_idle(name) or (
             site.family(name) == "reward" and "gamma" in site.roles_read

@@ -74,7 +74,8 @@ def _wider(site: Site, node: ast.BinOp) -> Iterator[Edit]:
             yield site.change(node, _sum([*before, (sign, text), *after[count:]]), "brackets", 1.6)
         for factor, rest in _factorings(site, term) if symbol == "*" else ():
             bare = [*before, (sign, rest), *after]
-            yield site.change(node, f"{factor} * ({_sum(bare)})", "brackets", 2.0 + at / 10)
+            weight = 0.9 if site.survey.is_planner and not site.family(factor) else 2.0
+            yield site.change(node, f"{factor} * ({_sum(bare)})", "brackets", weight + at / 10)
             for other, (its_sign, text) in enumerate(bare):
                 moved = [*bare[:other], (its_sign, f"{factor} * {text}"), *bare[other + 1 :]]
                 if other != at:

@@ -82,6 +82,9 @@ def _whole_number(site: Site, node: ast.expr) -> Iterator[Edit]:
     extra += 0.6 * (binding(node) == SUM and isinstance(getattr(node, "right", None), ast.Constant))
     for sign in "+-":
         cost = (1.4 if is_bound else 2.0) + extra
+        is_too_far = sign == "-" and (site.draws or site.is_index(node))
+        is_too_few = sign == "+" and node is site.value and not site.loop
+        cost -= 1.3 * (site.survey.error.startswith("IndexError") and (is_too_far or is_too_few))
         cost -= 1.6 * (sign == "-" and site.draws and site.survey.has_crashed)
         yield site.change(node, f"{of(node, SUM)} {sign} 1", "off-by-one", cost)
     own = names_in(node)

@@ -21,8 +21,7 @@ def edits(site: Site) -> Iterator[Edit]:
     if site.source.stands_alone(site.node):
         yield from _no_reset(site)
         yield from _not_flushed(site)
-        yield from _shadowed(site)
-        yield from _counter_shadows(site, site.node) if isinstance(site.node, ast.For) else ()
+        yield from _shadowed(site, site.node) if isinstance(site.node, LOOPS) else ()
         yield from _endless(site, site.node) if isinstance(site.node, LOOPS) else ()
 
 
@@ -132,39 +131,29 @@ def _not_flushed(site: Site) -> Iterator[Edit]:
             yield replace(edit, blamed=(site.start, *edit.blamed), is_written=True)
 
 
-def _shadowed(site: Site) -> Iterator[Edit]:
-    """An inner loop reuses the names of the real step, which the code after it still needs."""
-    survey, loop = site.survey, site.loop
-    inside, outer = survey.within(loop), site.loops[1:2]
-    if not (loop and outer and site.target) or any(one.steps for one in inside):
-        return
-    around = [one for one in survey.within(outer[0]) if one not in inside]
-    if not any(one.steps for one in around):
-        return
-    needed = {name for one in around if one.start > site.start for name in one.reads}
-    needed |= {name for one in around[:3] for name in one.reads}
-    assigned = (one for each in inside for one in each.variables if type(one.ctx) is ast.Store)
-    shared = {name for one in assigned if (name := dotted(one) or "") in needed and "." not in name}
-    shared = set(filter(site.family, shared))
-    if shared & site.writes and site is next(one for one in inside if shared & one.writes):
-        uses = (one for one in ast.walk(loop) if isinstance(one, ast.Name) and one.id in shared)
-        splices = [site.replacing(one, f"planned_{one.id}") for one in uses]
-        yield site.edit(splices, "shadows", 0.6, old=min(shared))
-
-
-def _counter_shadows(site: Site, loop: ast.For) -> Iterator[Edit]:
-    """A loop's own variable has the name of something that is needed again after the loop."""
+def _shadowed(site: Site, loop: ast.For | ast.While) -> Iterator[Edit]:
+    """An inner loop reuses names of the real step, which the code after it still needs."""
     inside, around = site.survey.within(loop), site.survey.inside(site.function)
+    if any(one.steps for one in inside) or site.survey.is_planner:
+        return
     later = [one for one in around if one.start > inside[-1].start]
-    later += (one for one in around if one.steps and site.loop and one.loop is site.loop)
-    shared = {
-        name for name in site.writes & {*site.scope.bound} if any(name in s.reads for s in later)
-    }
-    if shared and not any(one.steps for one in inside):
+    if any(one.steps and site.loop and one.loop is site.loop for one in around):
+        later += site.survey.within(site.loop)[1:4]  # They come next, in the following step.
+    needed = {name for one in later if one not in inside for name in one.reads}
+    fresh = (one for one in inside if type(one.node) is not ast.AugAssign)
+    stored = [
+        (one, dotted(v) or "") for one in fresh for v in one.variables if type(v.ctx) is ast.Store
+    ]
+    shared = {n for one, n in stored if n in needed and n in site.scope.bound and "." not in n}
+    shared = {name for name in shared if name in site.writes or site.family(name)}
+    if shared:
+        first = min(one.start for one, name in stored if name in shared)
         uses = (one for one in ast.walk(loop) if isinstance(one, ast.Name) and one.id in shared)
-        own = (one for one in uses if one not in ast.walk(loop.iter))
-        splices = [site.replacing(one, f"each_{one.id}") for one in own]
-        yield site.edit(splices, "shadows", 0.3, old=min(shared))
+        own = (one for one in uses if one not in ast.walk(site.parts[-1]))
+        splices = [site.replacing(one, f"inner_{one.id}") for one in own]
+        yield replace(
+            site.edit(splices, "shadows", 0.4, old=min(shared)), blamed=(first, site.start)
+        )
 
 
 def not_advanced(survey: Survey) -> Iterator[Edit]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from grader.repair.program import borrowing, roles
 from grader.repair.program.edits import Edit
 from grader.repair.program.sites import LOOPS, Site
-from grader.repair.program.source import called, dotted, variables, word
+from grader.repair.program.source import base_of, called, dotted, variables, word
 from grader.repair.program.suspicion import learns, steers
 from grader.repair.program.vocabulary import distinct, meaning, usable, wanted, wanted_rate
 from grader.sandbox.hurdles import Aspect
@@ -33,6 +33,7 @@ def edits(site: Site) -> Iterator[Edit]:
             yield from _other_variables(site, node, name)
         elif isinstance(node.ctx, ast.Load) and not hasattr(builtins, name):
             yield from _for_unknown(site, node, name)
+        yield from _kept_in_a_table(site, node, name)
     for node in site.nodes:
         if isinstance(node, ast.ListComp | ast.GeneratorExp):
             yield from _unused_counter(site, node)
@@ -203,6 +204,15 @@ def _for_expression(site: Site, node: ast.expr) -> Iterator[Edit]:
         is_number |= site.family(other) == "action"
         if (is_number and site.is_idle(other)) or (is_missing and isinstance(parent, ast.BinOp)):
             yield _using(site, node, other, 2.2)
+
+
+def _kept_in_a_table(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
+    """A table is filled and never read, though it holds what this entry's update needs."""
+    if site.family(name) in ("reward", "state") and site.target and not site.is_index(node):
+        place = site.source.of(site.target).removeprefix(site.source.of(base_of(site.target)))
+        for table in filter(site.is_idle, site.scope.bound) if place else ():
+            if site.kind_of(table).startswith(("array", "dict", "list")):
+                yield site.change(node, table + place, "name", 1.2, new=table)
 
 
 def _unused_counter(site: Site, node: ast.ListComp | ast.GeneratorExp) -> Iterator[Edit]:

@@ -8,7 +8,7 @@ from grader.repair.program import borrowing
 from grader.repair.program.edits import Edit, Splice
 from grader.repair.program.layout import before
 from grader.repair.program.sites import Site
-from grader.repair.program.source import ATOM, NOT, called, dotted
+from grader.repair.program.source import ATOM, NOT, PRODUCT, SYMBOLS, called, dotted
 
 _COST = 0.4
 _IN_PLACE = {"reverse": "{}[::-1]", "sort": "sorted({})"}
@@ -28,7 +28,9 @@ def edits(site: Site) -> Iterator[Edit]:
             yield from _lists_added(site, node)
         elif isinstance(node, ast.Compare) and len(node.ops) == 1:
             yield from _arrays_compared(site, node)
+            yield from _none_for_empty(site, node)
     yield from _shared_default(site)
+    yield from _changes_a_copy(site)
     yield from _not_declared(site)
     if isinstance(site.node, ast.If) and not site.node.orelse:
         yield from _once_only(site, site.node)
@@ -106,6 +108,36 @@ def _arrays_compared(site: Site, node: ast.Compare) -> Iterator[Edit]:
         is_same = isinstance(node.ops[0], ast.Eq | ast.Is)
         text = f"({one} == {other}).all()" if is_same else f"({one} != {other}).any()"
         yield replace(site.change(node, text, "entries-not-compared", 0.2), has_evidence=True)
+
+
+def _none_for_empty(site: Site, node: ast.Compare) -> Iterator[Edit]:
+    listed, other = node.left, node.comparators[0]
+    if site.source.of(other) == "None" and site.kind(listed).startswith(("list", "tuple")):
+        sign = "==" if isinstance(node.ops[0], ast.Is | ast.Eq) else ">"
+        text = f"len({site.source.of(listed)}) {sign} 0"
+        yield site.change(node, text, "none-for-empty", -0.1 if site.survey.has_crashed else 1.5)
+
+
+def _changes_a_copy(site: Site) -> Iterator[Edit]:
+    """`+=` on a loop's own number changes nothing in the table, but on a row it does."""
+    target, loop, of = site.target, site.loop, site.source.of
+    if not (type(site.node) is ast.AugAssign and isinstance(target, ast.Name)):
+        return
+    counters = list(map(dotted, getattr(getattr(loop, "target", None), "elts", ())))
+    if (
+        isinstance(loop, ast.For)
+        and isinstance(loop.iter, ast.Call)
+        and counters[1:] == [target.id]
+    ):
+        listed = loop.iter.args[0] if loop.iter.args else getattr(loop.iter.func, "value", target)
+        if called(loop.iter) in ("items", "enumerate") and site.kind(target) == "float":
+            yield site.change(target, f"{of(listed)}[{counters[0]}]", "changes-a-copy", 0.1)
+    views = (one for one in site.survey.inside(site.function) if one.writes == {target.id})
+    is_view = any(isinstance(one.value, ast.Subscript) and one is not site for one in views)
+    if is_view and site.kind(target).startswith("array") and site.value:
+        symbol = SYMBOLS.get(type(site.node.op), "+")
+        text = f"{target.id} = {target.id} {symbol} {of(site.value, PRODUCT)}"
+        yield site.change(site.node, text, "changes-the-table", 0.1, old=target.id)
 
 
 def _shared_default(site: Site) -> Iterator[Edit]:

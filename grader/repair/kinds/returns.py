@@ -20,6 +20,30 @@ def edits(site: Site) -> Iterator[Edit]:
             yield from _ended_later(site, node.test)
     if isinstance(site.node, ast.If) and site.survey.has_returns:
         yield from _ended_later(site, site.node.test)
+    if site.survey.has_returns:
+        yield from _out_of_step(site)
+
+
+def _out_of_step(site: Site) -> Iterator[Edit]:
+    """A list's items do not line up with the steps: it is filled backwards, or begins too soon."""
+    value, of = site.value, site.source.of
+    over = of(site.loop.iter) if isinstance(site.loop, ast.For) else ""
+    if (
+        isinstance(value, ast.Call)
+        and called(value) == "append"
+        and re.search("reversed|-1[])]", over)
+    ):
+        text = f"{of(value.func).removesuffix('append')}insert(0, {of(value.args[0])})"
+        edit = site.change(value, text, "filled-backwards", 0.7, old=min(site.writes))
+        users = (one for one in site.survey.inside(site.function) if one.start > site.start)
+        blamed = [one.start for one in users if site.writes & one.reads]
+        yield replace(edit, blamed=(site.start, *blamed[:1]))
+    if (
+        value
+        and of(value) in ("[]", "[0]", "[0.0]")
+        and site.kind(site.target or value) == "list of float"
+    ):
+        yield site.change(value, "[0.0]" if of(value) == "[]" else "[]", "first-reward", 0.8)
 
 
 def _ended_later(site: Site, test: ast.expr) -> Iterator[Edit]:

@@ -8,6 +8,7 @@ from grader.repair.program.edits import Edit
 from grader.repair.program.flow import names_in
 from grader.repair.program.layout import added
 from grader.repair.program.sites import Site
+from grader.repair.program.source import called
 from grader.repair.program.suspicion import chooses, learns, stores
 from grader.repair.program.tables import writes_entry
 from grader.sandbox.hurdles import Aspect
@@ -26,6 +27,14 @@ def _backup(site: Site) -> Iterator[Edit]:
     """A planner ranks the actions by something other than the values that its sweeps give them."""
     if not chooses(site) or "gamma" in site.roles_read:
         return
+    for call in (
+        one for one in site.nodes if isinstance(one, ast.Call) and called(one) == "argmax"
+    ):
+        for other in (one for one in site.survey.sites if "gamma" in one.roles_read):
+            lists = (one for one in other.nodes if isinstance(one, ast.ListComp | ast.GeneratorExp))
+            for listed in lists if len(call.args) == 1 else ():
+                text = f"[{other.source.of(listed)[1:-1]}]"
+                yield site.change(call.args[0], text, "not-looking-ahead", 1.2)
     for item in _items(site):
         usable = {*vocabulary.usable(site, item), *site.survey.functions, *_BUILT_IN, "np"}
         for other in (one for one in site.survey.sites if "gamma" in one.roles_read):

@@ -37,6 +37,7 @@ def edits(site: Site) -> Iterator[Edit]:
     if site.survey.has_crashed:  # The others change only values, so the crash comes first.
         return
     found = [*_compared_with_itself(site), *_kept_in_a_local(site), *_rate_astray(site)]
+    found += _actions_of_another_state(site)
     found += (*_without_alpha(site), *_moved_on_too_early(site))
     for node in site.nodes:
         if isinstance(node, ast.BinOp):
@@ -135,6 +136,23 @@ def _moved_on_too_early(site: Site) -> Iterator[Edit]:
         yield replace(edit, blamed=(site.start, storing[0].start), has_evidence=True)
 
 
+def _actions_of_another_state(site: Site) -> Iterator[Edit]:
+    """A loop goes through the actions of one state, and looks them up in another."""
+    loops = [(one, one.generators[0]) for one in site.nodes if hasattr(one, "generators")]
+    for whole, loop in loops + [(site.node, site.node)] * isinstance(site.node, ast.For):
+        given = getattr(loop.iter, "args", []) if called(loop.iter) != "range" else []
+        pairs = (getattr(one, "args", None) or indices(one) for one in ast.walk(whole))
+        for pair in (one for one in pairs if isinstance(one, list) and len(one) == 2):
+            is_looked_up = len(given) == 1 and dotted(pair[1]) == dotted(loop.target)
+            state = (
+                dotted(pair[0])
+                if is_looked_up and site.kind(pair[0]) == site.kind(given[0])
+                else None
+            )
+            if state and site.kind_of(state) and state != dotted(given[0]):
+                yield site.change(given[0], state, "name", _COST, new=state)
+
+
 def _position_as_value(site: Site, node: ast.BinOp) -> Iterator[Edit]:
     """Gamma multiplies a value, and never the position of one."""
     for rate, call in ((node.left, node.right), (node.right, node.left)):
@@ -146,7 +164,10 @@ def _position_as_value(site: Site, node: ast.BinOp) -> Iterator[Edit]:
 
 def _reseeded(site: Site, call: ast.Call) -> Iterator[Edit]:
     """A generator that is seeded again and again gives the same numbers each time."""
-    is_fixed = call.args and not any(map(site.family, names_in(call.args[0])))
+    given = [*call.args, *(one.value for one in call.keywords)]
+    is_fixed = given and not any(
+        site.family(one) in ("episode", "state") for one in names_in(given[0])
+    )
     if called(call) in _SEEDS and is_fixed and site.scope.traced.count > 2:
         yield site.change(call, f"{site.source.of(call.func)}()", "reseeded", _COST)
 
@@ -158,6 +179,8 @@ def _without_effect(site: Site) -> Iterator[Edit]:
         return
     if isinstance(value, ast.Compare):
         yield site.change(node, f"{of(value.left)} = {of(value.comparators[0])}", "compares", 0.1)
+    elif value and word(dotted(value) or "") in site.survey.functions:
+        yield site.change(value, f"{of(value)}()", "not-called", 0.1)
     elif isinstance(value, ast.BinOp):
         yield site.change(node, f"{of(value.left)} = {of(value)}", "result-lost", 0.1)
 

@@ -103,6 +103,11 @@ def _changes_the_reward(site: Site) -> bool:
     return is_reward and not any(one.steps for one in site.survey.within(site.node))
 
 
+def _changes_a_row(site: Site) -> bool:
+    """An array that is changed in place may be a part of the table."""
+    return type(site.node) is ast.AugAssign and site.kind(site.node.target).startswith("array")
+
+
 def _tracks(site: Site) -> bool:
     """Whether it hands on the state or the action."""
     return not site.calls - {"int"} and bool({"state", "action"} & {*map(site.family, site.writes)})
@@ -135,6 +140,7 @@ _SIGNS: dict[Aspect, dict[Callable[[Site], bool], float]] = {
         updates: 0,
         _skips_an_update: -0.5,
         _changes_the_reward: 0.2,
+        _changes_a_row: 0.3,
         _tracks: 0.3,
         steers: 0.3,
         _returns_table: 0.3,
@@ -216,6 +222,9 @@ class Suspicion:
     def _deciding(self, site: Site) -> Iterator[Site]:
         survey, parent = self._survey, site.around[0]
         yield from [survey.at[parent]] if parent in survey.at else ()
+        block = site.source.block(site.node)
+        earlier = (survey.at.get(one) for one in block[: block.index(site.node)])
+        yield from (one for one in earlier if one and type(one.node) is ast.If and _exits(one))
         if isinstance(site.node, LOOPS):
             yield from filter(_exits, survey.within(site.node))
         if site.function and parent is site.function and (stores(site) or learns(site)):
