@@ -109,6 +109,8 @@ class Tracer:
         """A line's first visit in each sampled step, and for watches some later ones."""
         earlier = self._noted[frame.f_code, frame.f_lineno]
         self._noted[frame.f_code, frame.f_lineno] += 1
+        if earlier == 1 and frame.f_code.co_name.endswith(("comp>", "genexpr>")):
+            return not self._watches  # Its own names have no values until its second round.
         if self._current is None:  # A planner takes no steps.
             return not earlier or count in _PLANNERS_VISITS
         is_due = not earlier or (earlier in _LATER_VISITS and bool(self._watches))

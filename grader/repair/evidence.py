@@ -18,6 +18,7 @@ from grader.repair.program.formulas import Formula, Piece
 from grader.repair.program.roles import Trace
 from grader.repair.program.sites import Site
 from grader.repair.program.source import called, dotted
+from grader.repair.program.suspicion import starts_afresh
 from grader.repair.program.tables import Table, writes_entry
 from grader.repair.screening import Column, Evaluate, Watch, columns, is_pure, visits
 
@@ -189,7 +190,9 @@ def _value(site: Site) -> ast.expr | None:
             for node in one.variables
             if dotted(node) in site.writes
         )
-        is_number = site.kind(site.target) in ("float", "int") and not is_index
+        adders = (one for one in survey.inside(site.function) if type(one.node) is ast.AugAssign)
+        is_start = starts_afresh(site) and any(one.writes == site.writes for one in adders)
+        is_number = site.kind(site.target) in ("float", "int") and not (is_index or is_start)
         value = (
             value if is_number and {*map(site.family, site.writes)} <= {None, "reward"} else None
         )

@@ -11,15 +11,16 @@ from typing import NamedTuple
 from grader.repair.program.edits import Edit, Splice, spliced
 from grader.repair.program.roles import Trace, Visit
 from grader.repair.program.sites import Site
+from grader.repair.program.suspicion import learns, stores
 
 Watch = tuple[str, int, list[str]]
 Evaluate = Callable[[list[Watch], Sequence[int]], Trace]
 """Runs the program once more, with these watches, on a sample of the steps and on these."""
 Column = tuple[float | None, ...]
 
-_CRASHES, _CHANGES_NOTHING, _BREAKS = 3.0, 1.2, 1.2
+_CRASHES, _CHANGES_NOTHING, _LIKE_ANOTHER, _BREAKS = 3.0, 1.2, 0.2, 1.2
 _MAX_EDITS, _FEWEST_VISITS = 120, 4
-_CHANGES_SOMETHING = {"step", "reset", "pop", "popleft", "setdefault"}
+_CHANGES_SOMETHING = {"step", "reset", "pop", "popleft"}
 
 
 def visits(trace: Trace, watch: Watch) -> list[Visit]:
@@ -58,7 +59,8 @@ def penalties(
             if None in column:
                 found[edit.splices] = _CRASHES
             elif column in seen and len(own) >= _FEWEST_VISITS:
-                found[edit.splices] = found.get(edit.splices, 0) + _CHANGES_NOTHING
+                extra = _CHANGES_NOTHING if column == own else _LIKE_ANOTHER
+                found[edit.splices] = found.get(edit.splices, 0) + extra
             seen.add(column)
     return found
 
@@ -90,7 +92,10 @@ def is_pure(site: Site) -> bool:
         reached += [
             s for function in functions for s in survey.inside(function) if s not in reached
         ]
-    changes = (name for one in reached[1:] for name in one.writes if "." in name)
+    fills = (
+        one for one in reached if stores(one) and not learns(one)
+    )  # As with a new state's row.
+    changes = (name for one in set(reached[1:]) - set(fills) for name in one.writes if "." in name)
     loops = (one for one in reached[1:] if isinstance(one.node, ast.While))
     disturbs = any(one.draws or one.calls & _CHANGES_SOMETHING for one in reached)
     return not (disturbs or any(changes) or any(loops))

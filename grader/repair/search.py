@@ -206,7 +206,7 @@ class Search:
                 near = itertools.islice(self._proposals(rest), _LOOKED_THROUGH)
                 deleted = (rest.then(one) for one in near if one.kind in _DELETIONS)
                 same = (one for one in deleted if lines.intersection(one.blamed_lines()))
-                program = next(filter(self._passes, itertools.islice(same, 2)), program)
+                program = next(filter(self._passes, itertools.islice(same, 3)), program)
         return program
 
     def _smallest(self, program: Program) -> Program:

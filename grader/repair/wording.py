@@ -39,6 +39,8 @@ _RESULTS = {
     "all": "whether every entry is true",
     **dict.fromkeys(["ones", "ones_like"], "an array of ones"),
     **dict.fromkeys(["zeros", "zeros_like"], "an array of zeros"),
+    "randint": "a whole number up to and including its upper bound",
+    "randrange": "a whole number below that bound",
     "empty": "an array of arbitrary numbers",
     **dict.fromkeys(["randn", "normal"], "a number from a normal distribution"),
     **dict.fromkeys(["rand", "uniform"], "a uniform number between 0 and 1"),
@@ -199,6 +201,7 @@ SENTENCES = {
     "not-counted": "After {line}, `{old}` is not counted up, so the loop never moves on.",
     "not-decayed": "After {line}, the traces in `{old}` do not decay.",
     "no-last-update": "At {line}, the episode ends without an update for its last step.",
+    "first-outcome": "{Line} takes only the first outcome of an action. All of them count.",
     "one-sweep": "At {line}, the values get one sweep. They need sweeps until they settle.",
     "missing-else": "{Line} runs even when the `if` above it has run, and overwrites its result.",
     "not-flushed": "{Line} updates only while `{old}` is full, so the last steps of an episode "

@@ -79,6 +79,7 @@ def _function(site: Site, call: ast.Call) -> Iterator[Edit]:
     for other, cost in _MEANT.get(name, {}).items():
         cost -= 1.2 * (is_misfit and other in ("max", "argmax"))
         cost += 0.7 * (name == "min" and len(call.args) == 2 and "n" in site.roles_read)
+        cost -= 1.6 * (name == "randint" and site.survey.has_crashed)
         if name == "sum" and other == "mean":
             cost -= 1.5 * ("epsilon" in site.roles_read)
             if isinstance(call.func, ast.Name) and call.args and dotted(call.args[0]):

@@ -64,13 +64,16 @@ def _never_stored(site: Site) -> Iterator[Edit]:
     if not (drawn and site.draws and site.value):
         return
     module, needs = borrowing.module(site, "random")
+    draw = f"{module}.choice"
+    if isinstance(site.value, ast.Call) and dotted(site.value.func) == "choice":
+        draw, needs = "choice", []
     for other in (one for one in site.survey.inside(site.function) if one.start > site.start):
         for entry in (one for one in other.nodes if isinstance(one, ast.Subscript)):
             keys = [other.source.of(one) for one in getattr(entry.slice, "elts", [entry.slice])]
             table = other.source.of(entry.value)
             if keys[-1] == drawn and names_in(entry.value) <= {*site.scope.bound}:
                 among = f"[key[1] for key in {table} if key[0] == {keys[0]}]"
-                text = f"{module}.choice({among if len(keys) > 1 else f'list({table})'})"
+                text = f"{draw}({among if len(keys) > 1 else f'list({table})'})"
                 edit = site.change(site.value, text, "never-stored", 0.4, new=table)
                 yield borrowing.together(edit, needs)
 

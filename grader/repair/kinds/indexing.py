@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from grader.repair.program import roles, vocabulary
-from grader.repair.program.edits import Edit
+from grader.repair.program.edits import Edit, spliced
 from grader.repair.program.flow import names_in
 from grader.repair.program.sites import Site
 from grader.repair.program.source import (
@@ -66,6 +66,8 @@ def _whole_number(site: Site, node: ast.expr) -> Iterator[Edit]:
             is_downwards = called(parent) == "range" and len(getattr(parent, "args", ())) == 3
             cost = 2.6 if is_term else 1.1 if is_downwards else 2.2 if number < 0 else 1.7
             yield site.change(node, str(number), "off-by-one", cost, old=site.quote(parent))
+        if getattr(parent, "slice", None) is node and site.survey.has_returns:
+            yield site.change(node, "-1", "other-step", 1.3)
         return
     if isinstance(node, ast.UnaryOp) and isinstance(node.operand, ast.Constant):
         for text in ("0", "-1", "-2"):
@@ -188,6 +190,11 @@ def _other_entries(site: Site, node: ast.Subscript) -> Iterator[Edit]:
     for other in (site, *site.survey.inside(site.function)):
         for entry in (one for one in other.nodes if _is_like(site, one, node, is_short)):
             text = of(table) + of(entry).removeprefix(of(base_of(entry)))
+            if len(indices(entry)) == len(own):  # One may write `[s, a]`, and the other `[s][a]`.
+                pairs = zip(own, map(of, indices(entry)), strict=True)
+                text = spliced(
+                    of(node), [site.replacing(*pair) for pair in pairs], site.source.span(node)[0]
+                )
             is_looped = other is site and bool(names_in(entry) & counters - names_in(node))
             if is_ahead or is_short or is_looped or of(base_of(entry)) == of(table):
                 is_lone = entry is site.target and of(entry) not in of(site.value or entry)
@@ -195,7 +202,8 @@ def _other_entries(site: Site, node: ast.Subscript) -> Iterator[Edit]:
                 cost = 0.7 if is_ahead or is_looped else cost
                 for nodes in ([node], same) if node is same[0] else ([node],):
                     splices = (site.replacing(one, text) for one in nodes)
-                    yield site.edit(splices, "wrong-entry", cost, old=site.quote(node))
+                    kind = "whole-row" if is_short else "wrong-entry"
+                    yield site.edit(splices, kind, cost, old=site.quote(node))
 
 
 def _is_like(site: Site, entry: ast.AST, node: ast.Subscript, is_short: bool) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from grader.repair.program import roles
 from grader.repair.program.borrowing import together
-from grader.repair.program.edits import Edit
+from grader.repair.program.edits import Edit, splice
 from grader.repair.program.flow import names_in
 from grader.repair.program.layout import added, lifted, one_indent
 from grader.repair.program.sites import EXITS, LOOPS, Site
@@ -117,8 +117,12 @@ def _not_flushed(site: Site) -> Iterator[Edit]:
         if n in site.reads
         else []
     )
-    if not (isinstance(node, ast.If) and queues and n) or node.orelse:
+    if not (isinstance(node, ast.If | ast.While) and queues and n) or node.orelse:
         return
+    if ended := site.named(roles.DONE):
+        test = f"while {source.of(node.test)} or ({ended} and {queues[0]})"
+        whole = splice(source, site.start, source.span(node.test)[1], test)
+        yield replace(site.edit([whole], "not-flushed", 0.6, old=queues[0]), is_written=True)
     body = "".join(lifted(source, one)[1] for one in node.body)
     body = re.sub(rf"(?<![\w.]){re.escape(n)}\b", f"len({queues[0]})", body)
     lines = f"while {queues[0]}:\n" + textwrap.indent(body, one_indent(source, node))

@@ -132,7 +132,13 @@ def _not_cleared(site: Site) -> Iterator[Edit]:
     is_collected = any(
         not isinstance(one.node, ast.Assign) or stores(one) or name in one.reads for one in changers
     )
-    if not (name.startswith("self.") and starts_afresh(site) and is_collected and site.value):
+    is_flag = site.kind_of(name) == "bool" and survey.aspect is Aspect.EPISODES
+    if not (
+        name.startswith("self.")
+        and starts_afresh(site)
+        and (is_collected or is_flag)
+        and site.value
+    ):
         return
     episodes = sum(step[4] or step[5] for step in survey.trace.steps)
     is_table = any(stores(one) and "alpha" in one.roles_read for one in changers)
@@ -143,6 +149,7 @@ def _not_cleared(site: Site) -> Iterator[Edit]:
         block = other.source.block(other.node)
         is_near = other.source is site.source and name in other.scope.kinds
         is_once = 0 <= _times_run(other) - episodes <= 1 < episodes
+        is_once = "reset" in other.calls if is_flag else is_once
         if is_near and is_once and other.source.stands_alone(other.node):
             is_last = other.node is block[-1] and other.around[0] is other.function
             if is_last or other.node is block[0] or "reset" in other.calls:
@@ -210,6 +217,16 @@ def _ties_not_dropped(site: Site) -> Iterator[Edit]:
     test = getattr(guard.node, "test", None) if guard else None
     is_better = isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Gt | ast.GtE | ast.Lt)
     is_better &= site.node in getattr(site.around[0], "body", ()) and site.loop is not None
+    fillers = [one for one in site.survey.within(site.loop) if "append" in one.calls]
+    if (
+        is_better
+        and guard
+        and fillers
+        and not fillers[0].writes & site.survey.written_in(guard.node)
+    ):
+        name = min(fillers[0].writes)
+        cost = 0.6 if site.survey.aspect is Aspect.CHOICE else 2.4
+        yield added(site, f"{name} = []", "keeps-worse", cost, old=name)
     if is_better and isinstance(call, ast.Call) and called(call) == "append":
         text = f"{min(site.writes)} = [{site.source.of(call.args[0])}]"
         cost = 0.5 if site.survey.aspect is Aspect.CHOICE else 2.0

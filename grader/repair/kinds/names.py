@@ -114,7 +114,9 @@ def _likeness(site: Site, name: str, other: str) -> float | None:
     if "rate" in (family, other_family):
         return 2.8 if kind == other_kind else None
     is_idle, is_alike = site.is_idle(other), site.survey.flow.are_alike(site.function, name, other)
-    is_alike |= dotted(getattr(site.loop, "target", site.node)) == other and kind == "int"
+    is_alike |= (
+        dotted(getattr(site.loop, "target", site.node)) == other and kind == "int" and not family
+    )
     if kind == other_kind:
         is_whole = kind in ("int", "str", "tuple")
         if not is_whole and kind != "float":

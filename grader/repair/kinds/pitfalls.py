@@ -8,7 +8,7 @@ from grader.repair.program import borrowing
 from grader.repair.program.edits import Edit, Splice
 from grader.repair.program.layout import before
 from grader.repair.program.sites import Site
-from grader.repair.program.source import ATOM, NOT, PRODUCT, SYMBOLS, called, dotted
+from grader.repair.program.source import ATOM, NOT, PRODUCT, SYMBOLS, base_of, called, dotted
 
 _COST = 0.4
 _IN_PLACE = {"reverse": "{}[::-1]", "sort": "sorted({})"}
@@ -88,7 +88,7 @@ def _random_choice(site: Site, call: ast.Call) -> Iterator[Edit]:
 
 def _lists_added(site: Site, node: ast.BinOp) -> Iterator[Edit]:
     def is_row(one: ast.expr) -> bool:
-        is_of_rows = isinstance(one, ast.Subscript) and "of list" in site.kind(one.value)
+        is_of_rows = isinstance(one, ast.Subscript) and "of list" in site.kind(base_of(one))
         return is_of_rows or site.kind(one) == "list of float"
 
     if is_row(node.left) and is_row(node.right):

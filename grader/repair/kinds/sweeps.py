@@ -1,4 +1,4 @@
-"""Edits for a planner that stops after one sweep."""
+"""Edits for a planner that stops after one sweep, or after one outcome."""
 
 import ast
 import textwrap
@@ -17,6 +17,7 @@ def edits(site: Site) -> Iterator[Edit]:
     if site.survey.is_planner and site.source.stands_alone(site.node):
         yield from _always_stops(site)
         yield from _never_repeated(site)
+        yield from _first_outcome(site)
 
 
 def _tolerance(site: Site) -> str:
@@ -59,3 +60,24 @@ def _never_repeated(site: Site) -> Iterator[Edit]:
             f"{unit}if {change} < {_tolerance(site)}:\n{unit * 2}break\n"
         )
         yield _rewritten(site, text, 1.3)
+
+
+def _first_outcome(site: Site) -> Iterator[Edit]:
+    """One outcome of an action is unpacked, and what uses it should be repeated for each."""
+    source, value, block = site.source, site.value, site.source.block(site.node)
+    is_first = isinstance(value, ast.Subscript) and source.of(value.slice) == "0"
+    later = (site.survey.at.get(one) for one in block[block.index(site.node) + 1 :])
+    users = [one for one in later if one and one.reads & site.writes]
+    if (
+        is_first
+        and isinstance(value, ast.Subscript)
+        and isinstance(site.target, ast.Tuple)
+        and users
+    ):
+        start, end = source.lines_span(site.node)[1], source.lines_span(users[-1].node)[1]
+        body = textwrap.indent(source.text[start:end], one_indent(source, site.node))
+        header = site.replacing(
+            site.node, f"for {source.of(site.target)} in {source.of(value.value)}:"
+        )
+        edit = site.edit([header, splice(source, start, end, body)], "first-outcome", 0.5)
+        yield replace(edit, has_evidence=True)

@@ -165,9 +165,7 @@ def _position_as_value(site: Site, node: ast.BinOp) -> Iterator[Edit]:
 def _reseeded(site: Site, call: ast.Call) -> Iterator[Edit]:
     """A generator that is seeded again and again gives the same numbers each time."""
     given = [*call.args, *(one.value for one in call.keywords)]
-    is_fixed = given and not any(
-        site.family(one) in ("episode", "state") for one in names_in(given[0])
-    )
+    is_fixed = given and not any(site.family(one) == "episode" for one in names_in(given[0]))
     if called(call) in _SEEDS and is_fixed and site.scope.traced.count > 2:
         yield site.change(call, f"{site.source.of(call.func)}()", "reseeded", _COST)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from grader.repair.program import borrowing
 from grader.repair.program.edits import Edit, spliced
 from grader.repair.program.sites import Site
-from grader.repair.program.source import base_of, called, dotted, variables
+from grader.repair.program.source import base_of, called, dotted, indices, variables
 from grader.sandbox.hurdles import Aspect
 
 
@@ -24,12 +24,15 @@ def edits(site: Site) -> Iterator[Edit]:
 
 def _in_the_other_table(site: Site, row: ast.Subscript) -> Iterator[str]:
     """The two may have a name each, or be told apart by an index."""
+    start = site.source.span(row)[0]
+    for index in (one for one in indices(row) if isinstance(one, ast.BinOp)):
+        yield spliced(
+            site.source.of(row), [site.replacing(index, site.source.of(index.right))], start
+        )
     for part in (one for one in variables(row) if not site.family(dotted(one))):
         peers = (one for one in site.scope.bound if site.kind_of(one) == site.kind(part))
         for name in (one for one in peers if one != dotted(part) and not site.family(one)):
-            yield spliced(
-                site.source.of(row), [site.replacing(part, name)], site.source.span(row)[0]
-            )
+            yield spliced(site.source.of(row), [site.replacing(part, name)], start)
 
 
 def _values_by_one(site: Site, row: ast.Subscript, call: ast.AST) -> Iterator[Edit]:

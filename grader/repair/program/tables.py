@@ -67,6 +67,8 @@ class Table:
         """The same, but never through a function, so that it can be assigned to."""
         places, source = indices(self.entry), self.site.source
         is_row = self.has_actions and action is None
+        if isinstance(row := base_of(self.entry), ast.Call) and self.has_actions:
+            return self._through_a_call(site, row, state, action)
         if not (name := self.name_at(site)) or (is_row and not self._has_rows):
             return None
         of_state = places[:-1] if self.has_actions and len(places) > 1 else places
@@ -86,6 +88,16 @@ class Table:
             splices += [] if one in states else [Splice(*source.span(one), str(action))]
         splices.append(Splice(*source.span(base_of(self.entry)), name))
         return _within(self.site, self.entry, splices)
+
+    def _through_a_call(
+        self, site: Site, row: ast.Call, state: str, action: str | None
+    ) -> str | None:
+        """The student's own function gives a state's row, and makes it if it is new."""
+        function = self.site.survey.functions.get(called(row))
+        is_usable = function and ("self" in site.scope.kinds or isinstance(row.func, ast.Name))
+        if not (is_usable and len(row.args) == 1) or self._getter:
+            return None
+        return f"{self.site.source.of(row.func)}({state})" + f"[{action}]" * bool(action)
 
     def values(self, site: Site, state: str) -> str | None:
         """A state's action values as a list or an array."""
