@@ -7,9 +7,9 @@ of its code has run, and the grader hands the result to its other runs.
 import __future__
 
 import ast
+import builtins
 import functools
 import marshal
-import pickle
 import sys
 import warnings
 from collections.abc import Callable, Collection
@@ -22,8 +22,8 @@ from grader.inside.analysis import Analysis
 from grader.inside.effects import Function
 from grader.inside.parsing import Broken
 
-Compiled = tuple[bytes, bytes, str]
-"""The marshalled code, or else the pickled error; and the warnings of the compiler."""
+Compiled = tuple[bytes, tuple[Any, ...], str]
+"""The marshalled code, or else the error's name and arguments; and the warnings of the compiler."""
 
 _outlines: dict[tuple[str, str], "Outline"] = {}
 
@@ -123,7 +123,7 @@ def code_of(compiled: Compiled) -> CodeType:
     if warned:
         sys.stderr.write(warned)
     if error:
-        raise pickle.loads(error)
+        raise getattr(builtins, error[0])(*error[1:])
     loaded: CodeType = marshal.loads(code)
     return loaded
 
@@ -158,12 +158,20 @@ def _kind(node: ast.stmt) -> str:
 
 def _compiled(body: list[ast.stmt], path: str, postpone_annotations: bool) -> Compiled:
     if body and isinstance(body[0], Broken):
-        return b"", pickle.dumps(body[0].error), ""
+        return b"", _as_data(body[0].error), ""
     flags = __future__.annotations.compiler_flag if postpone_annotations else 0
     with warnings.catch_warnings(record=True) as caught:
         try:
             code = compile(ast.Module(body, []), path, "exec", flags)
         except (SyntaxError, ValueError, RecursionError) as error:
-            return b"", pickle.dumps(error), ""
+            return b"", _as_data(error), ""
     said = (warnings.formatwarning(one.message, one.category, path, one.lineno) for one in caught)
-    return marshal.dumps(code), b"", "".join(said)
+    return marshal.dumps(code), (), "".join(said)
+
+
+def _as_data(error: Exception) -> tuple[Any, ...]:
+    """The compiler does not always put a syntax error's place among its arguments."""
+    if isinstance(error, SyntaxError):
+        place = error.filename, error.lineno, error.offset, error.text
+        return type(error).__name__, error.msg, place
+    return type(error).__name__, str(error)

@@ -162,3 +162,9 @@ def test_a_needed_line_that_fails_raises_its_own_error(load):
 def test_a_script_with_a_syntax_error_is_not_read_in_part(load):
     with pytest.raises(SyntaxError):
         load("def f(): return 7\ndef g(:")
+
+
+def test_an_error_that_only_the_compiler_finds_keeps_its_line(load):
+    with pytest.raises(SyntaxError, match="global declaration") as raised:
+        load("def f():\n    rate = 1\n    global rate\n").f()
+    assert raised.value.lineno == 3
