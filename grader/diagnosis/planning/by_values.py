@@ -113,20 +113,25 @@ def reading_matches(answers: Sequence[Answered], gamma: float) -> list[Finding]:
     return [one for one in found if one.code == "no-discount"] or found
 
 
-def is_value_iteration(problem: Problem, plan: Plan) -> bool:
+def is_value_iteration(answers: Sequence[Answered]) -> bool:
+    """Whether some answer proves it, and none speaks against it."""
+    return {_is_a_sweep(*answer) for answer in answers} - {None} == {True}
+
+
+def _is_a_sweep(problem: Problem, plan: Plan) -> bool | None:
     """Whether the values are, to the last digits, some sweep of value iteration from zero.
 
-    Values that have converged fully, or that evaluating the best policy gives too, prove nothing.
+    Values that have converged fully, or that evaluating the best policy gives too, tell nothing.
     """
     if plan.values is None:
         return False
     values, noise = problem.cleaned(plan.values), _SAME_DIGITS * problem.scale
     if not np.abs(values - problem.limit).max() > 1e4 * noise:
-        return False
+        return None
     optimal = np.eye(problem.model.n_actions)[problem.solution.policy]
     tables = (_sweeps(problem), _sweeps(problem, replace(problem.backup, policy=optimal)))
     iterates, evaluates = (any(np.abs(values - one).max() <= noise for one in t) for t in tables)
-    return iterates and not evaluates
+    return None if iterates and evaluates else iterates
 
 
 def _sweeps(problem: Problem, backup: Backup | None = None) -> Iterator[Floats]:

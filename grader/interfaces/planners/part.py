@@ -166,7 +166,8 @@ class Planner(Adapted):
 
     def _judged(self, answers: Sequence[Answer]) -> dict[str, Any]:
         found = findings(answers, self.checks, self.improves)
-        is_other = not found and self._is_value_iteration(answers[1:])
+        on_probes = [(one.problem, one.plan) for one in answers[1:]]
+        is_other = self.improves and not found and by_values.is_value_iteration(on_probes)
         credit = {}
         for check in self.checks:
             holds = not is_other and all(one.is_right(check) for one in answers)
@@ -182,11 +183,6 @@ class Planner(Adapted):
             "findings": (by_values.VALUE_ITERATION.found(),) if is_other else tuple(found),
             "data": {"question": shown, "reading": answers[shown].reading.model_dump()},
         }
-
-    def _is_value_iteration(self, answers: Sequence[Answer]) -> bool:
-        """For policy iteration's answers to the probes, each of which must show it."""
-        proofs = (by_values.is_value_iteration(one.problem, one.plan) for one in answers)
-        return self.improves and len(answers) > 1 and all(proofs)
 
     def _without_answer(self, case: Case, trial: Trial, asked: Question, record: Record) -> Record:
         assert record.failure
