@@ -3,6 +3,7 @@
 import ast
 import itertools
 import math
+from collections import deque
 from collections.abc import ValuesView
 from types import CodeType, FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -75,7 +76,7 @@ def _kind(value: Any, depth: int = 2) -> str:
         kind = f"dict by {_kind(key, 0)} of {_kind(item, depth - 1)}" if depth and value else "dict"
         is_settings = depth == 2 and isinstance(key, str) and len(value) <= _MAX_KEYS
         return f"{kind}: {' '.join(map(str, value))}" if is_settings else kind
-    if isinstance(value, list):
+    if isinstance(value, list | deque):
         return f"list of {_kind(value[0], depth - 1)}" if depth and value else "list"
     kinds = (kind.__name__ for kind in _SIMPLE if isinstance(value, kind))
     return next(kinds, "function" if callable(value) else "object")

@@ -66,6 +66,7 @@ class Judge:
         """The case that was last failed, with the number of its probes; and those made hurdles."""
         self._allowed: dict[int, int] = {}
         self._costs: dict[int, int] = {}
+        self._heeds_cut_off = False
 
     @property
     def candidates(self) -> int:
@@ -81,6 +82,7 @@ class Judge:
         return 2 * self.candidates >= MAX_CANDIDATES or 2 * self.effort >= MAX_EFFORT
 
     def begin(self, start: Program) -> Standing:
+        self._heeds_cut_off = self._result(start, self._first).overrun == 0
         return self.raised(start) if self.standing(start).is_right else self.standing(start)
 
     def raised(self, program: Program) -> Standing:
@@ -204,7 +206,11 @@ class Judge:
             hurdle, files = self._hurdles[number], [*program.texts]
             at_first = min(_FIRST_LINES * hurdle.lines, _CASE_LINES)
             lines = max(hurdle.lines, self._allowed.get(number, at_first))
-            known[number] = result = runs.attempt(hurdle, self._trial(program), files, lines)
+            result = runs.attempt(hurdle, self._trial(program), files, lines)
+            if self._heeds_cut_off and result.overrun > 0 and program.edits:
+                # A task may allow it, but it only hides a mistake in the update at a cut-off.
+                result = result._replace(score=min(result.score, Score(Aspect.EPISODES)))
+            known[number] = result
             self.effort += result.effort
             self._costs[number] = max(result.effort, self._costs.get(number, 0))
             has_diverged = not result.steps and result.score < Score(Aspect.UPDATE, 0.02)

@@ -30,6 +30,8 @@ class Result(NamedTuple):
     """The traceback, outermost first."""
     error: str = ""
     failure: Failure | None = None
+    overrun: int = -1
+    """The most steps that an episode took after it was cut off; below 0 if none was cut off."""
 
 
 class _Enough(BaseException):
@@ -79,10 +81,20 @@ def attempt(hurdle: Hurdle, trial: Trial, files: Sequence[str], lines: int) -> R
     effort += sum(_EFFORT_A_STATE * len(stage.setup.get("P", ())) for stage, _ in watched.runs)
     effort += sum(min(one.executed, lines) for one in traces)
     needed = max((min(one.executed, lines) for one in traces if not one.ran_out), default=0)
-    result = Result(score, effort, needed, runs[0].record.steps if runs else 0)
+    steps, overrun = runs[0].record.steps if runs else 0, _overrun(watched)
+    result = Result(score, effort, needed, steps, overrun=overrun)
     if score == CLEARED or score.aspect > Aspect.ANSWER or not runs:
         return result
     return _failed(result, runs[-1], traces[-1], trial)
+
+
+def _overrun(watched: _Watched) -> int:
+    overruns = (
+        int(run.experience.episode_lengths.max(initial=0)) - cut_off
+        for stage, run in watched.runs
+        if run.experience is not None and (cut_off := stage.setup.get("max_steps"))
+    )
+    return max(overruns, default=-1)
 
 
 def _failed(result: Result, run: Run[Any], trace: Trace, trial: Trial) -> Result:

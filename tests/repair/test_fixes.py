@@ -305,3 +305,22 @@ def test_a_search_that_fails_changes_nothing(grade, monkeypatch):
     monkeypatch.setattr(attempt, "repair", lambda *_: 1 / 0)
     result = grade(edited(PLANNER, ("gamma * V", "0.5 * V")), FOLLOW_THROUGH, "planning").result
     assert (result.score, result.fix, pointed(result)) == (0, None, {"wrong-gamma": []})
+
+
+def test_a_fix_does_not_hide_a_mistake_at_a_cut_off_by_playing_on(grade):
+    masked = "aim = r+self.gamma*np.max(self.q[s2])*(not over)"
+    source = edited(
+        LEARNER,
+        ("aim = r+self.gamma*np.max(self.q[s2])", masked),
+        ("update(self, s, a, r, s2)", "update(self, s, a, r, s2, over)"),
+        ("            agent.update(s, a, r, s2)\n", ""),
+        (
+            "s, done = s2, terminated or truncated",
+            "done = terminated or truncated\n"
+            "            agent.update(s, a, r, s2, done)\n            s = s2",
+        ),
+    )
+    assert [line[1:].strip() for line in grade(source).changed] == [
+        "agent.update(s, a, r, s2, done)",
+        "agent.update(s, a, r, s2, terminated)",
+    ]

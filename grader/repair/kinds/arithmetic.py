@@ -241,8 +241,14 @@ def _powers(site: Site, node: ast.expr) -> Iterator[tuple[str, float]]:
         yield from (
             (f"({a} - {b})", 2.8 - 0.6 * (a in site.reads)) for a, b in ((one, other), (other, one))
         )
+    summed = {
+        name
+        for one in survey.within(site.loop)
+        if one.start < site.start and "gamma" in one.roles_read
+        for name in one.reads
+    }
     lists = (one for one in site.scope.bound if site.kind_of(one).startswith("list"))
-    yield from ((f"len({one})", 2.6) for one in lists)
+    yield from ((f"len({one})", 1.4 if one in summed else 2.6) for one in lists)
 
 
 def _missing_terms(site: Site, node: ast.expr) -> Iterator[Edit]:
