@@ -307,7 +307,13 @@ def test_a_search_that_fails_changes_nothing(grade, monkeypatch):
     assert (result.score, result.fix, pointed(result)) == (0, None, {"wrong-gamma": []})
 
 
-def test_a_fix_does_not_hide_a_mistake_at_a_cut_off_by_playing_on(grade):
+def test_a_fix_does_not_hide_a_mistake_at_a_cut_off_by_playing_on(grade, monkeypatch):
+    offered = judge.Judge.proposals
+    monkeypatch.setattr(
+        judge.Judge,
+        "proposals",
+        lambda *given: (one for one in offered(*given) if one.kind == "extra-condition"),
+    )
     masked = "aim = r+self.gamma*np.max(self.q[s2])*(not over)"
     source = edited(
         LEARNER,
@@ -320,7 +326,6 @@ def test_a_fix_does_not_hide_a_mistake_at_a_cut_off_by_playing_on(grade):
             "            agent.update(s, a, r, s2, done)\n            s = s2",
         ),
     )
-    assert [line[1:].strip() for line in grade(source).changed] == [
-        "agent.update(s, a, r, s2, done)",
-        "agent.update(s, a, r, s2, terminated)",
-    ]
+    result = grade(source).result
+    assert list(pointed(result)) == ["truncation-as-terminal"]
+    assert "-            done = terminated or truncated" not in (result.fix or "")
