@@ -21,6 +21,7 @@ _MENDED_BY = {
     "extra-condition unneeded": "terminal-reward-dropped random-unless-positive",
     "extra past-the-end": "bootstraps-past-the-end",
     "schedule no-schedule": "epsilon-never-decays wrong-epsilon-schedule",
+    "action-not-advanced": "next-action-not-taken",
     "not-flushed": "last-steps-not-updated",
     "later-visits": "last-visit-only",
     "whole-list": "whole-episode-return",

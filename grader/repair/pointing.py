@@ -7,9 +7,15 @@ from grader.findings.naming import FAULTY_LINE, SEVERAL, UNKNOWN, Mistake, worde
 from grader.intake.files import Files
 from grader.repair import wording
 from grader.repair.outcome import Change, Outcome
+from grader.replay.choices import OTHER
 
 MAX_LINES = 5
 _VAGUE = (UNKNOWN, SEVERAL)
+_OF_ANOTHER_STEP = {
+    *("state-not-advanced", "action-not-advanced", "first-action", "chosen-twice", "no-reset"),
+    *("no-next-action", "shadows", "current_state", "next_state", "next_action", "action"),
+}
+"""Kinds of edit, and roles that one asks for or moves, where an action belongs to another step."""
 
 _UNNAMED = Mistake(
     FAULTY_LINE,
@@ -40,6 +46,8 @@ def pointed(
 def _with_changes(
     findings: list[Finding], changes: Sequence[Change], files: Files, failed: bool
 ) -> list[Finding]:
+    if all(map(_is_of_another_step, changes)):
+        findings = list(map(_not_about_epsilon, findings))
     by_code: dict[str, Finding] = {}
     explained: dict[str, list[Change]] = {}
     alone = {id(one): _alone(one, findings) for one in changes}
@@ -66,7 +74,18 @@ def _with_changes(
 
 def _alone(change: Change, findings: list[Finding]) -> list[Finding]:
     found = findings if change.findings is None else map(worded, change.findings)
+    found = map(_not_about_epsilon, found) if _is_of_another_step(change) else found
     return [one for one in found if not one.staff_only]
+
+
+def _is_of_another_step(change: Change) -> bool:
+    traits = change.kind, change.facts.get("wanted_role"), change.facts.get("moved")
+    return not _OF_ANOTHER_STEP.isdisjoint(traits)
+
+
+def _not_about_epsilon(finding: Finding) -> Finding:
+    """Actions that were chosen for another step can look like a wrong epsilon, or a biased draw."""
+    return OTHER.found().but(check=finding.check) if finding.check == "exploration" else finding
 
 
 def _explained(finding: Finding, changes: Sequence[Change], files: Files) -> Finding:

@@ -86,6 +86,7 @@ SENTENCES = {
     "extra-condition": "In {line}, remove the condition `{old}`.",
     "missing-flag": "{Line} looks only at `{old}`. It should also look at {wanted}.",
     "off-by-one": "In {line}, `{old}` is off by one.",
+    "axis": "In {line}, `{old}` works along the wrong axis of the array.",
     "start-of-a-sum": "{Line} starts a sum at `{old}`. It should start at 0.",
     "number": "In {line}, `{old}` is the wrong number.",
     "complement": "In {line}, `{old}` is used where its complement is needed.",
@@ -187,6 +188,7 @@ SENTENCES = {
     "changes-rate": "{Line} changes {role}, which should stay as the task gives it.",
     "unneeded": "{Line} should not be there: `{old}` is no part of the algorithm.",
     "too-early": "{Line} runs too early. Other lines still need to run before it.",
+    "leaves-early": "{Line} leaves the loop before the lines below it have run for this step.",
     "too-late": "{Line} runs too late. It needs to run before some of the lines above it.",
     "outside-loop": "{Line} is outside a loop that it belongs in, so it runs too seldom.",
     "inside-loop": "{Line} is inside a loop that it does not belong in. Check its indent.",
@@ -237,6 +239,8 @@ SENTENCES = {
     "no-schedule": "Near {line}, `{old}` is not changed as the task's schedule calls for.",
     "chosen-twice": "{Line} chooses `{old}` afresh, so the agent does not take `{other}`, the "
     "action that the update used.",
+    "first-action": "{Line} chooses `{old}` only once. Each episode needs a first action of its "
+    "own, for its own first state.",
     "no-next-action": "{Line} chooses the next action only after the update, which needs it.",
     "piece": "In {line}, `{old}` does not come to {piece}. Check it, and the values that it uses.",
     "update": "{Line} does not update the entry of the step's state and action as the algorithm "

@@ -236,6 +236,31 @@ def test_what_was_added_to_the_algorithm_is_taken_out(grade, change, sentence, a
     assert [line[1:].strip() for line in graded.changed if line[0] == "+"] == added
 
 
+def test_a_misspelt_name_is_corrected_and_no_line_is_added(grade):
+    source = edited(
+        LEARNER,
+        (
+            "s, done = s2, terminated or truncated",
+            "ss = s2\n            done = terminated or truncated",
+        ),
+    )
+    graded = grade(source)
+    assert pointed(graded.result) == {"state-not-advanced": [28]}
+    assert [line[1:].strip() for line in graded.changed] == ["ss = s2", "s = s2"]
+
+
+def test_an_action_that_is_left_over_is_not_blamed_on_epsilon(grade):
+    source = edited(
+        LEARNER,
+        ("    for _ in range(episodes):", "    a = agent.act(0)\n    for _ in range(episodes):"),
+        ("            a = agent.act(s)\n", ""),
+        ("            s, done =", "            a = agent.act(s2)\n            s, done ="),
+    )
+    result = grade(source).result
+    assert result.fix
+    assert list(pointed(result)) == ["not-epsilon-greedy"]
+
+
 def test_an_update_that_no_small_edit_mends_is_written_anew(grade, monkeypatch):
     monkeypatch.setattr(judge, "MAX_CANDIDATES", 10)
     source = edited(

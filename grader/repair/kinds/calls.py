@@ -3,6 +3,7 @@
 import ast
 import difflib
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, islice, pairwise, product
 
 from grader.repair.kinds.indexing import REDUCES
@@ -284,4 +285,17 @@ def _swaps(site: Site, node: ast.AST, items: list[ast.expr]) -> Iterator[Edit]:
             else cost + 1.5 * is_settled + 0.6 * (len(kinds) < 2 and site.is_index(node))
         )
         splices = [site.replacing(first, of(second)), site.replacing(second, of(first))]
-        yield site.edit(splices, "swapped", cost, old=site.quote(first), other=site.quote(second))
+        edit = site.edit(splices, "swapped", cost, old=site.quote(first), other=site.quote(second))
+        yield replace(edit, blamed=(*edit.blamed, *_packed_at(site))) if is_unpacked else edit
+
+
+def _packed_at(site: Site) -> list[int]:
+    """Where the tuple that a statement unpacks was made. Either of the two has the wrong order."""
+    kept = {site.key(name) for name in site.reads}
+    return [
+        one.start
+        for one in site.survey.sites
+        if one.source is site.source and one is not site and not isinstance(one.target, ast.Name)
+        if kept & set(map(one.key, one.reads | one.writes))
+        if any(isinstance(node, ast.Tuple) for node in ast.walk(one.value or ast.Pass()))
+    ][:1]

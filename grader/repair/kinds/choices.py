@@ -205,7 +205,8 @@ def first_of_an_episode(choices: list[Choice]) -> Iterator[Edit]:
                 line = f"{choice.name} = {_for_state(inside[0], state)}\n"
                 removal = layout.lifted(site.source, site.node)[0]
                 added = layout.after(site.source, reset.node, line)
-                yield site.edit([removal, added], "outside-loop", 0.9)
+                edit = site.edit([removal, added], "first-action", 0.9, old=str(choice.name))
+                yield replace(edit, blamed=(site.start, reset.start))
 
 
 def carried(choices: list[Choice]) -> Iterator[Edit]:

@@ -65,7 +65,8 @@ def _whole_number(site: Site, node: ast.expr) -> Iterator[Edit]:
         for number in {node.value - 1, node.value + 1} - ({0} if is_term else set()):
             is_downwards = called(parent) == "range" and len(getattr(parent, "args", ())) == 3
             cost = 2.6 if is_term else 1.1 if is_downwards else 2.2 if number < 0 else 1.7
-            yield site.change(node, str(number), "off-by-one", cost, old=site.quote(parent))
+            kind = "axis" if getattr(parent, "arg", "") == "axis" else "off-by-one"
+            yield site.change(node, str(number), kind, cost, old=site.quote(parent))
         if getattr(parent, "slice", None) is node and site.survey.has_returns:
             yield site.change(node, "-1", "other-step", 1.3)
         return

@@ -189,24 +189,38 @@ def _advances(site: Site, inside: list[Site]) -> Iterator[Edit]:
         for new, cost in _successors(site, inside, name) if is_kept else ():
             held = reader.scope.roles.get(name, ())
             is_stale = roles.FIRST in held and roles.STATE not in held
-            kind = f"{site.family(new) or 'value'}-not-advanced"
-            edit = added(
-                _beside_its_like(site, inside, new),
-                f"{name} = {new}",
-                kind,
-                cost - 0.6 * is_stale,
-                old=name,
-            )
+            kind = f"{site.family(new) or site.family(name) or 'value'}-not-advanced"
+            cost -= 0.6 * is_stale
+            if stray := _copied_in_vain(inside, new):
+                assert stray.target
+                edit = stray.change(stray.target, name, "wrong-target", cost - 0.05)
+                yield replace(edit, has_evidence=is_stale)
+            edit = added(_place(site, inside, name, new), f"{name} = {new}", kind, cost, old=name)
             yield replace(edit, blamed=(*edit.blamed, reader.start), has_evidence=is_stale)
 
 
-def _beside_its_like(last: Site, inside: list[Site], new: str) -> Site:
-    """The state and the action move on together, even where that is under a condition."""
+def _copied_in_vain(inside: list[Site], new: str) -> Site | None:
+    copies = (one for one in inside if one.target and one.value and dotted(one.value) == new)
+    return next((one for one in copies if one.is_idle(dotted(one.target or one.node) or "")), None)
+
+
+def _place(last: Site, inside: list[Site], name: str, new: str) -> Site:
+    """The statement after which `name` moves on: beside its like, or else before the way out.
+
+    The state and the action move on together, even where that is under a condition.
+    """
+    needed = max((one.start for one in inside if name in one.reads or new in one.writes), default=0)
     for site in inside[::-1]:
         is_copy = dotted(site.value or site.node) and site.family(dotted(site.target or site.node))
         is_usable = new in site.scope.bound and site.source.stands_alone(site.node)
-        if is_copy in ("state", "action") and is_usable and site.around[0] is not last.around[0]:
+        is_late = site.start >= needed or site.around[0] is not last.around[0]
+        if is_copy in ("state", "action") and is_usable and is_late:
             return site
+    block = last.source.block(last.node)
+    leaves = isinstance(last.node, ast.If) and isinstance(last.node.body[-1], EXITS)
+    if leaves and last.start > needed and last.node is not block[0]:
+        earlier = last.survey.at.get(block[block.index(last.node) - 1], last)
+        return earlier if earlier.source.stands_alone(earlier.node) else last
     return last
 
 

@@ -151,7 +151,7 @@ def _not_cleared(site: Site) -> Iterator[Edit]:
         is_once = 0 <= _times_run(other) - episodes <= 1 < episodes
         is_once = "reset" in other.calls if is_flag else is_once
         if is_near and is_once and other.source.stands_alone(other.node):
-            is_last = other.node is block[-1] and other.around[0] is other.function
+            is_last = other.node is block[-1] and not isinstance(other.around[0], LOOPS)
             if is_last or other.node is block[0] or "reset" in other.calls:
                 first = not is_last and "reset" not in other.calls
                 edit = added(other, line, "not-cleared", 0.7 + 2 * is_table, first, old=name)
@@ -161,6 +161,9 @@ def _not_cleared(site: Site) -> Iterator[Edit]:
 def _times_run(site: Site) -> int:
     """A loop's first line is also run for each round."""
     first = site.survey.at.get(site.source.block(site.node)[0], site)
+    if isinstance(site.node, LOOPS) and first is site:
+        rounds = site.survey.at.get(site.node.body[0])
+        return site.scope.traced.count - (rounds.scope.traced.count if rounds else 0)
     return (first if isinstance(site.node, LOOPS) else site).scope.traced.count
 
 

@@ -31,12 +31,21 @@ def edits(site: Site) -> Iterator[Edit]:
     removal, text = lifted(source, node)
     if len(block) == 1:
         return
+    moved = "action" * ("action" in map(site.family, site.writes))
     for move in (*_reordered(site, block), *_inwards(site, block), *_outwards(site, block)):
         if source.stands_alone(move.anchor):
             added = move.place(source, move.anchor, text)
-            edit = site.edit([removal, added], move.kind, move.cost)
+            edit = site.edit([removal, added], move.kind, move.cost, moved=moved)
             line = move.anchor.lineno if move.place is before else move.anchor.end_lineno
-            yield replace(edit, blamed=(site.start, source.line_start(line or 1)))
+            edit = replace(edit, blamed=(site.start, source.line_start(line or 1)))
+            if move.kind == "too-early" and (leaving := _exit_of(node)):
+                blamed = (*edit.blamed, source.span(leaving)[0])
+                edit = replace(edit, blamed=blamed, facts={**edit.facts, "use": "leaves-early"})
+            yield edit
+
+
+def _exit_of(node: ast.stmt) -> ast.stmt | None:
+    return node.body[-1] if isinstance(node, ast.If) and isinstance(node.body[-1], EXITS) else None
 
 
 def _reordered(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
@@ -44,8 +53,7 @@ def _reordered(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
     is_copy = isinstance(site.node, ast.Assign) and not (
         site.calls - {"int", "copy"} or learns(site)
     )
-    is_exit = isinstance(site.node, ast.If) and isinstance(site.node.body[-1], EXITS)
-    base = 1.2 if is_copy or is_exit or survey.has_crashed else 1.7
+    base = 1.2 if is_copy or _exit_of(site.node) or survey.has_crashed else 1.7
     if isinstance(site.node, EXITS):
         return
     new = survey.written_in(site.node) - set(site.scope.bound)
@@ -74,7 +82,7 @@ def _inwards(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
         if changers and site.writes and not isinstance(site.node, LOOPS):
             is_table = any(stores(one) and _outlasts_episodes(one, loop) for one in changers)
             is_deep = any(one.loop is not loop.node for one in changers)
-            is_start = starts_afresh(site) or "reset" in site.calls
+            is_start = starts_afresh(site) or "reset" in site.calls or chooses(site)
             cost = (0.9 if is_start and is_deep else 1.7) + 0.5 * depth + 1.2 * is_table
             users = [one for one in survey.within(loop.node) if site.writes & one.reads]
             is_wasted = bool(users) and users[-1] in changers and users[-1].loop is loop.node
@@ -125,6 +133,8 @@ def _outwards(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
         is_free = (site.reads - site.writes).isdisjoint(site.survey.written_in(parent))
         if site.writes and (is_free or chooses(site) or not is_loop):
             cost = 1.2 if starts_afresh(site) or "reset" in site.calls else 2.0
+            is_return = site.writes <= site.reads and "gamma" in site.roles_read
+            cost -= 1.2 * (is_return and site.survey.has_returns and not is_loop)
             yield _Move(before, parent, kind, cost + 0.4 * depth)
         if is_loop and depth:
             return

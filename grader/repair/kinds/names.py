@@ -270,6 +270,10 @@ def _other_targets(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
     """A new local variable is often meant to be an attribute, or a name with another spelling."""
     if not site.steps and (site.is_idle(name) or f"self.{name}" in site.scope.kinds):
         near = difflib.get_close_matches(name, site.scope.kinds, 3, 0.7)
+        role = roles.suggested_by(name)
+        near += site.scope.holding(role) if role in site.survey.schedules else ()
         for other in dict.fromkeys([f"self.{name}", *near]):
             if other in site.scope.kinds and other != name:
-                yield site.change(node, other, "wrong-target", 0.3 if site.is_idle(name) else 1.6)
+                is_meant = name.endswith(f"_{other}") and site.family(other) != "rate"
+                cost = 0.3 + 1.3 * (is_meant or not site.is_idle(name))
+                yield site.change(node, other, "wrong-target", cost)
