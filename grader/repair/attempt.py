@@ -115,7 +115,7 @@ def _alone(judge: Judge, fixed: Program, number: int) -> tuple[Finding, ...]:
 def _suspects(judge: Judge, search: Search) -> Iterator[tuple[str, int]]:
     """The lines of the edits that helped most, in turn with those nearest to what is wrong."""
     start, furthest = search.first, search.furthest
-    if start.standing.is_right:
+    if start.standing.is_right or judge.is_coarse:
         return
     helped = [
         (one.edit.file, one.blamed_lines()[0]) for one in furthest.program.history if one.edit

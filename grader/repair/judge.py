@@ -26,6 +26,8 @@ MAX_CANDIDATES = 600
 MAX_EFFORT = 22_000_000
 """In executed lines, of all candidates together."""
 MAX_PROOFS = 5
+_COARSE_SHARE = 1 / 3
+"""Of those limits, for a search that its hurdles cannot steer."""
 _FIRST_LINES, _MORE_LINES = 10, 3
 """What the first program at a hurdle may execute, as a multiple of the usual; and each later one,
 as a multiple of what the first needed."""
@@ -74,12 +76,20 @@ class Judge:
 
     @property
     def is_spent(self) -> bool:
-        is_long = self.candidates >= MAX_CANDIDATES or self.effort >= MAX_EFFORT
-        return is_long or len(self._proved) >= MAX_PROOFS
+        return self._share_spent >= 1 or len(self._proved) >= MAX_PROOFS
 
     @property
     def is_half_spent(self) -> bool:
-        return 2 * self.candidates >= MAX_CANDIDATES or 2 * self.effort >= MAX_EFFORT
+        return self._share_spent >= 0.5
+
+    @property
+    def is_coarse(self) -> bool:
+        return self._hurdles[0].is_coarse
+
+    @property
+    def _share_spent(self) -> float:
+        share = max(self.candidates / MAX_CANDIDATES, self.effort / MAX_EFFORT)
+        return share / _COARSE_SHARE if self.is_coarse else share
 
     def begin(self, start: Program) -> Standing:
         self._heeds_cut_off = self._result(start, self._first).overrun == 0

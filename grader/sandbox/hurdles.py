@@ -41,3 +41,5 @@ class Hurdle(NamedTuple):
     """Its runs are so like those of the next hurdle that a fix should change no value in them."""
     is_measured: bool = True
     """Whether `Interface.measure` makes the same test."""
+    is_coarse: bool = False
+    """It tells only which check fails. That is enough to find a slip, but not to guess at lines."""

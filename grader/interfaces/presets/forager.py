@@ -14,9 +14,11 @@ from grader.core.settings import Scoring, Settings
 from grader.diagnosis.forager.checks import examine
 from grader.diagnosis.forager.runs import MeadowRun, shared
 from grader.figures.kinds import CurveFigure, Figure, GridFigure, Panel, Series, TableFigure
+from grader.interfaces import small_case
 from grader.interfaces.base import Interface
 from grader.interfaces.credit import by_method
 from grader.sandbox.failures import Expectations
+from grader.sandbox.hurdles import Aspect, Hurdle
 from grader.sandbox.trial import Trial
 from reference.forager import Life, Meadow
 from reference.model import Model, World
@@ -60,6 +62,10 @@ class Forager(Interface):
         if run and np.isfinite(run.position_values).all():
             return record.but(**_foraging(run))
         return record
+
+    def hurdles(self, case: Case, trial: Trial) -> list[Hurdle]:
+        checks = {"compression": Aspect.UPDATE, "update": Aspect.UPDATE, "choice": Aspect.CHOICE}
+        return [small_case.hurdle(self, case, checks, lines=200_000, lives=6)]
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         """Anyone can guess that nearer is better, so good values count only if they are used."""

@@ -15,9 +15,11 @@ from grader.diagnosis.model.counting import Estimate, Tally
 from grader.diagnosis.model.solving import LearntModel
 from grader.figures import comparisons
 from grader.figures.kinds import Figure
+from grader.interfaces import small_case
 from grader.interfaces.base import Interface
 from grader.interfaces.credit import by_method
 from grader.sandbox.failures import Expectations
+from grader.sandbox.hurdles import Aspect, Hurdle
 from grader.sandbox.trial import Stage, Trial
 from reference.evaluation import reachable
 from reference.maze import MazeError
@@ -81,6 +83,10 @@ class ModelBased(Interface):
                 "visits": run.experience.counts.sum(axis=(1, 2)).tolist(),
             },
         )
+
+    def hurdles(self, case: Case, trial: Trial) -> list[Hurdle]:
+        checks = dict.fromkeys(("model", "planning"), Aspect.UPDATE)
+        return [small_case.hurdle(self, case, checks, lines=200_000, steps=400)]
 
     def credit(self, case: Case, record: Record, scoring: Scoring) -> Mapping[str, float]:
         """The right method on a sound experience earns the result, whatever luck it had."""
