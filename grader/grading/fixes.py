@@ -86,12 +86,15 @@ class Mending:
         failed = sorted(filter(self._fails, self._of(part)), key=lambda one: one.case.hidden)
         if not failed or not failed[0].case.hidden:
             return next(iter(failed), None)
-        if (case := self.practice(failed[0].case)) is None:
-            return None
+        others = (one for one in self._of(part) if one.case.hidden and not self._fails(one))
+        practised = filter(None, (self.practice(one.case) for one in (*failed, *others)))
+        scored = (one for one in map(self._scored, practised) if one.result.points is not None)
+        return next(filter(self._fails, scored), None)
+
+    def _scored(self, case: Case) -> ScoredCase:
         wanted = self._task(case)
         record = self.done(wanted.key, partial(task.run, wanted))
-        scored = scoring.score_case(self.assignment, case, [record])
-        return scored if scored.result.points is not None and self._fails(scored) else None
+        return scoring.score_case(self.assignment, case, [record])
 
     def _fails(self, one: ScoredCase) -> bool:
         return bool(one.record and not scoring.meets_checks(self.assignment, one.case, one.record))

@@ -68,7 +68,7 @@ def _changes(judge: Judge, fixed: Program) -> Iterator[Change]:
         yield Change(
             file=edit.file,
             lines=tuple(dict.fromkeys(lines)),
-            kind=kind,
+            kind="" if program.corrects_an_edit() else kind,
             facts=dict(edit.facts),
             is_small=not edit.is_written and program.new_words() <= _SMALL_WORDS,
             findings=_alone(judge, fixed, number) if len(told) > 1 else None,

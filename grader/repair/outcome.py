@@ -23,6 +23,7 @@ class Change(Frozen):
     file: str
     lines: tuple[int, ...]
     kind: str
+    """Empty if it changes what an earlier edit wrote, of which the student is told nothing."""
     facts: dict[str, str]
     is_small: bool
     """It corrects a slip, and holds no piece of the algorithm that we wrote."""

@@ -93,6 +93,7 @@ def _explained(finding: Finding, changes: Sequence[Change], files: Files) -> Fin
     sentences = (
         wording.sentence(one.kind, one.facts, files.locate(one.file, one.lines[0]), several)
         for one in changes
+        if one.kind
     )
     return _at(finding, _lines(changes, files), " ".join(dict.fromkeys(sentences)))
 

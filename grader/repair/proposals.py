@@ -25,6 +25,7 @@ from grader.repair.kinds import (
     indexing,
     lookups,
     loops,
+    misnamed,
     missing,
     moves,
     names,
@@ -65,22 +66,9 @@ _TAKE_OUT = (
 )
 """These remove what the algorithm never needed, so it is no wonder if a name is left unused."""
 _MAY_MAKE_UP = {
-    "factor",
-    "divisor",
-    "rest",
-    "term",
-    "old-value",
-    "complement",
-    "number",
-    "operator",
-}
-_MAY_MAKE_UP |= {
-    "name",
-    "swapped",
-    "outside-loop",
-    "inside-loop",
-    "inside-condition",
-    "not-cleared",
+    *("factor", "divisor", "rest", "term", "old-value", "complement", "number", "operator"),
+    *("assignment", "name", "swapped"),
+    *("outside-loop", "inside-loop", "inside-condition", "not-cleared"),
 }
 _DOUBTFUL = 1.7
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
@@ -244,7 +232,7 @@ class Proposals:
                 schedules.edits(survey),
             ]
         )
-        kinds += map(telltales.edits, survey.sites)
+        kinds += (kind.edits(site) for kind in (misnamed, telltales) for site in survey.sites)
         if table and survey.aspect is Aspect.UPDATE:
             kinds += (rewriting.last_update(site, self.formula, table) for site in survey.sites)
         found = [self._with_its_lines(*one) for one in self._evidence.edits]

@@ -84,6 +84,7 @@ SENTENCES = {
     "negated": "In {line}, `{old}` is the opposite of what is needed.",
     "sign": "In {line}, `{old}` has the wrong sign.",
     "extra-condition": "In {line}, remove the condition `{old}`.",
+    "faulty-branch": "{Line} is in a branch that goes wrong. The other branch would do alone.",
     "missing-flag": "{Line} looks only at `{old}`. It should also look at {wanted}.",
     "off-by-one": "In {line}, `{old}` is off by one.",
     "axis": "In {line}, `{old}` works along the wrong axis of the array.",
@@ -143,6 +144,7 @@ SENTENCES = {
     "as 0, and be updated like any other.",
     "no-default": "In {line}, `{old}` has no value for a key that has not been seen yet.",
     "unpacking": "{Line} does not unpack as many values as there are.",
+    "returns-more": "{Line} returns `{old}`, which is more than the task asks for.",
     "missing-argument": "{Line} calls `{old}` without passing `{parameter}`.",
     "swapped": "{Line} has `{old}` and `{other}` the wrong way round.",
     "shape": "In {line}, `{old}` does not give the table a row for each state and a column for "

@@ -122,6 +122,8 @@ class UpdateCheck:
         untrained = wrong.prefix(0)
         if (
             untrained
+            # Asked for no episode, it may still have run one.
+            and (untrained.whole.states == untrained.setting.parking).all()
             and wrong_entries(untrained.table, wrong.start, wrong.start, wrong.compared).any()
         ):
             evidence = first_wrong.furthest_entry(untrained, self.form)

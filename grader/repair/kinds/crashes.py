@@ -21,6 +21,9 @@ def edits(site: Site) -> Iterator[Edit]:
         yield from _never_stored(site)
     if error.startswith("IndexError") or site.survey.aspect is Aspect.ANSWER:
         yield from _fixed_size(site)
+    if site.survey.aspect is Aspect.ANSWER and isinstance(site.node, ast.Return):
+        for item in getattr(site.value, "elts", ()):
+            yield site.change(site.value or item, of(item), "returns-more", 0.6)
     for node in site.nodes:
         if isinstance(node, ast.Subscript) and site.kind(node.value) == "function":
             text = f"{of(node.value)}({of(node.slice)})"

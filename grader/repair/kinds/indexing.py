@@ -1,6 +1,7 @@
 """Small edits to whole numbers, indices and slices."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from grader.repair.program import roles, vocabulary
@@ -89,7 +90,8 @@ def _whole_number(site: Site, node: ast.expr) -> Iterator[Edit]:
         is_too_few = sign == "+" and node is site.value and not site.loop
         cost -= 1.3 * (site.survey.error.startswith("IndexError") and (is_too_far or is_too_few))
         cost -= 1.6 * (sign == "-" and site.draws and site.survey.has_crashed)
-        yield site.change(node, f"{of(node, SUM)} {sign} 1", "off-by-one", cost)
+        text = re.sub(r"\s*(\+\s*1 - 1|-\s*1 \+ 1)$", "", f"{of(node, SUM)} {sign} 1")
+        yield site.change(node, text, "off-by-one", cost)
     own = names_in(node)
     for other in vocabulary.usable(site, node) if not site.survey.is_planner else ():
         is_counter = site.kind_of(other) == "int" and site.family(other) in (None, "count")

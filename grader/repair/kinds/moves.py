@@ -21,6 +21,8 @@ class _Move(NamedTuple):
     anchor: ast.stmt
     kind: str
     cost: float
+    also: tuple[int, ...] = ()
+    """Where else the student should look."""
 
 
 def edits(site: Site) -> Iterator[Edit]:
@@ -37,7 +39,7 @@ def edits(site: Site) -> Iterator[Edit]:
             added = move.place(source, move.anchor, text)
             edit = site.edit([removal, added], move.kind, move.cost, moved=moved)
             line = move.anchor.lineno if move.place is before else move.anchor.end_lineno
-            edit = replace(edit, blamed=(site.start, source.line_start(line or 1)))
+            edit = replace(edit, blamed=(site.start, source.line_start(line or 1), *move.also))
             if move.kind == "too-early" and (leaving := _exit_of(node)):
                 blamed = (*edit.blamed, source.span(leaving)[0])
                 edit = replace(edit, blamed=blamed, facts={**edit.facts, "use": "leaves-early"})
@@ -87,7 +89,7 @@ def _inwards(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
             users = [one for one in survey.within(loop.node) if site.writes & one.reads]
             is_wasted = bool(users) and users[-1] in changers and users[-1].loop is loop.node
             cost += 2.0 * (is_wasted and site.writes.isdisjoint(_read_after(loop)))
-            yield _Move(before, loop.node.body[0], "outside-loop", cost)
+            yield _Move(before, loop.node.body[0], "outside-loop", cost, (changers[0].start,))
         elif depth == 0 and (site.reads & survey.written_in(loop.node) or site.draws):
             yield _Move(before, loop.node.body[0], "outside-loop", 1.2)
     for other in block[:at][::-1][:3] if not isinstance(site.node, ast.Return) else ():

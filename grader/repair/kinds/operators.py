@@ -84,11 +84,13 @@ def _assignment(site: Site) -> Iterator[Edit]:
         isinstance(target, ast.Subscript) or (is_number and dotted(target) in site.scope.bound)
     ):
         return
+    if isinstance(value, ast.Constant) and not value.value:
+        return  # Adding 0 would only switch the statement off.
     operator, is_lost = getattr(site.node, "op", None), _is_overwritten(site, target)
     holds_old = _holds_old_value(site, value)
     extra = {
         "+=": -1.1 * (is_lost and "abs" not in site.calls) + 1.4 * holds_old,
-        "=": -1.0 * holds_old,
+        "=": 1.5 if isinstance(value, ast.Constant) else -1.0 * holds_old,
         "*=": -2.2 * _starts_at_one(site),
     }
     for edit in _others(site, target, target, value, operator, "assignment"):

@@ -121,7 +121,12 @@ def _unguarded(site: Site) -> Iterator[Edit]:
         whole = splice(source, *source.lines_span(node), textwrap.indent(text, source.indent(node)))
         cost = 2.6 if node.orelse or isinstance(body[-1], EXITS) else 1.6
         cost -= 0.7 * (not node.orelse and len(source.block(node)) == 1)
-        yield site.edit([whole], "extra-condition", cost)
+        edit = site.edit([whole], "extra-condition", cost)
+        if node.orelse:  # The other branch is dropped, so the fault may be anywhere in it.
+            dropped = node.orelse if body is node.body else node.body
+            blamed = (*(source.span(one)[0] for one in dropped[::-1][:2]), site.start)
+            edit = replace(edit, blamed=blamed, facts={"use": "faulty-branch"})
+        yield edit
 
 
 def _guarded(site: Site) -> Iterator[Edit]:

@@ -28,8 +28,11 @@ class Flow:
         self._statements: list[tuple[ast.stmt, Function | None]] = []
         for source in self._sources:
             self._read(source.tree, None)
-        self.functions = {one.name: one for one in self._locals}
-        """All that the student defined, whether or not they ran."""
+        nodes = (node for source in self._sources for node in ast.walk(source.tree))
+        calls = set(map(called, filter(_of_an_object, nodes)))
+        ranked = sorted(self._locals, key=lambda one: one.name in calls and _is_method(one))
+        self.functions = {one.name: one for one in ranked}
+        """All that the student defined. A method that they call wins over a namesake."""
 
     def key(self, function: Function | None, name: str) -> Key:
         if "." in name:
@@ -144,3 +147,11 @@ def names_in(node: ast.AST) -> set[str]:
 
 def _is_stored(node: ast.AST) -> bool:
     return isinstance(getattr(node, "ctx", None), ast.Store)
+
+
+def _of_an_object(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
+
+
+def _is_method(function: Function) -> bool:
+    return [one.arg for one in function.args.args[:1]] == ["self"]
