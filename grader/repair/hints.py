@@ -22,6 +22,7 @@ _MENDED_BY = {
     "extra past-the-end": "bootstraps-past-the-end",
     "schedule no-schedule": "epsilon-never-decays wrong-epsilon-schedule",
     "action-not-advanced": "next-action-not-taken",
+    "inside-loop unneeded": "epsilon-decays-every-step",
     "not-flushed": "last-steps-not-updated",
     "later-visits": "last-visit-only",
     "whole-list": "whole-episode-return",

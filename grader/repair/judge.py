@@ -224,7 +224,7 @@ class Judge:
             self.effort += result.effort
             self._costs[number] = max(result.effort, self._costs.get(number, 0))
             has_diverged = not result.steps and result.score < Score(Aspect.UPDATE, 0.02)
-            if result.score.aspect is not Aspect.CRASH:
+            if result.score.aspect not in (Aspect.CRASH, Aspect.ANSWER):  # Those end it early.
                 self._allowed.setdefault(number, 0 if has_diverged else _MORE_LINES * result.lines)
         return known[number]
 

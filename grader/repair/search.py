@@ -7,7 +7,7 @@ import functools
 import heapq
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from grader.repair.judge import Judge, Standing
@@ -185,6 +185,12 @@ class Search:
         for number in reversed(range(len(program.edits) - 1)):
             if (shorter := program.without(number)) and self._passes(shorter):
                 program = shorter
+        count = len(program.edits)
+        # Edits may also undo one another, and then none of them can be taken back alone.
+        groups = (g for n in range(2, count) for g in itertools.combinations(range(count), n))
+        for group in itertools.islice(groups, _SMALLER_TRIES):
+            if (shorter := _without_all(program, group)) and self._passes(shorter):
+                return self._fewest(shorter)
         return program
 
     def _merged(self, program: Program) -> Program:
@@ -223,11 +229,16 @@ class Search:
         return program
 
     def _small_edit(self, rest: Program, lines: set[int], anywhere: int) -> Program | None:
-        """The likeliest few of all are tried, and then those at these lines."""
+        """Those at these lines are tried, and the first few of all unless they are guesses."""
         near = itertools.islice(self._proposals(rest), _LOOKED_THROUGH)
         small = (rest.then(one) for one in near if not (one.is_written or one.orphans))
         unseen = enumerate(one for one in small if one.key not in self._seen)
-        tries = (one for n, one in unseen if n < anywhere or lines & set(one.blamed_lines()))
+        tries = (
+            one
+            for number, one in unseen
+            if one.blamed_lines()[0] in lines
+            or (number < anywhere and not _is_guess(one.edits[-1]))
+        )
         like = self._judge.standing(rest)
         right = (
             one
@@ -238,6 +249,11 @@ class Search:
 
     def _proposals(self, program: Program) -> Iterator[Edit]:
         return iter(self._judge.proposals(program, self._judge.standing(program)))
+
+
+def _without_all(program: Program, numbers: Sequence[int]) -> Program | None:
+    shorter = program.without(numbers[-1])
+    return _without_all(shorter, numbers[:-1]) if shorter and numbers[:-1] else shorter
 
 
 def _is_guess(edit: Edit) -> bool:

@@ -147,6 +147,8 @@ SENTENCES = {
     "returns-more": "{Line} returns `{old}`, which is more than the task asks for.",
     "missing-argument": "{Line} calls `{old}` without passing `{parameter}`.",
     "swapped": "{Line} has `{old}` and `{other}` the wrong way round.",
+    "other-order": "{Line} unpacks `{old}` and `{other}` in the opposite order to that in which "
+    "they were stored.",
     "shape": "In {line}, `{old}` does not give the table a row for each state and a column for "
     "each action.",
     "start-values": "In {line}, `{old}` does not start the table at zero.",
@@ -188,6 +190,7 @@ SENTENCES = {
     "counts.",
     "policy-not-improved": "After {line}, `{old}` is not worked out again from the new values.",
     "changes-rate": "{Line} changes {role}, which should stay as the task gives it.",
+    "off-schedule": "{Line} changes {role} in a way that the task does not ask for.",
     "unneeded": "{Line} should not be there: `{old}` is no part of the algorithm.",
     "too-early": "{Line} runs too early. Other lines still need to run before it.",
     "leaves-early": "{Line} leaves the loop before the lines below it have run for this step.",

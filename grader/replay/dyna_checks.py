@@ -150,7 +150,9 @@ def _does_not_spread(run: Run) -> Finding | None:
     theirs = run.table[tried]
     if not settled.any():
         return None
-    if np.allclose(theirs, plain, rtol=1e-3):
+    # Episodes that were not asked for pass for tests here, but it may have learnt from them.
+    with_tests = _after(run.runner.run(run.setting), 1)[tried]
+    if any(np.allclose(theirs, one, rtol=1e-3) for one in (plain, with_tests)):
         return _NO_PLANNING.found()
     is_nearer = np.abs(theirs - settled).mean() < np.abs(plain - settled).mean() / 2
     return None if is_nearer else _NOT_SPREADING.found()

@@ -148,3 +148,15 @@ def test_one_episode_too_many_is_not_taken_for_a_table_that_starts_wrong():
     unnamed = ("(td_target - q", "(td_target + 0.3 - q")
     source = solution("sarsa", ("range(episodes)", "range(episodes + 1)"), unnamed)
     assert codes(graded("sarsa", "classic", source)) == ["wrong-episode-count"]
+
+
+def test_a_running_total_is_replaced_where_it_is_used(grade):
+    source = edited(
+        LEARNER,
+        ("done = False", "done, total = False, 0"),
+        ("agent.update(s, a, r, s2)", "total += r\n            agent.update(s, a, total, s2)"),
+    )
+    assert [line[1:].strip() for line in grade(source).changed] == [
+        "agent.update(s, a, total, s2)",
+        "agent.update(s, a, r, s2)",
+    ]

@@ -174,7 +174,9 @@ def _run_of(choice: Choice, others: list[Choice]) -> list[ast.stmt]:
 def _explores(choice: Choice) -> bool:
     survey = choice.site.survey
     function = survey.functions.get(called(choice.value))
-    sites = [choice.site, *(survey.inside(function) if function else ())]
+    earlier = survey.inside(choice.site.function)
+    coins = (one for one in earlier if one.draws and one.writes & choice.site.reads)
+    sites = [choice.site, *coins, *(survey.inside(function) if function else ())]
     return any("epsilon" in one.roles_read for one in sites)
 
 

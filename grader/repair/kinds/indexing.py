@@ -84,12 +84,15 @@ def _whole_number(site: Site, node: ast.expr) -> Iterator[Edit]:
         "size" in _families(site, node)
     )
     extra += 0.6 * (binding(node) == SUM and isinstance(getattr(node, "right", None), ast.Constant))
+    counters = {dotted(loop.target) for loop in site.loops if isinstance(loop, ast.For)} - {None}
     for sign in "+-":
         cost = (1.4 if is_bound else 2.0) + extra
         is_too_far = sign == "-" and (site.draws or site.is_index(node))
         is_too_few = sign == "+" and node is site.value and not site.loop
         cost -= 1.3 * (site.survey.error.startswith("IndexError") and (is_too_far or is_too_few))
         cost -= 1.6 * (sign == "-" and site.draws and site.survey.has_crashed)
+        is_counter = sign == "+" and dotted(node) in counters
+        cost -= 1.5 * (is_counter and site.survey.error.startswith("ZeroDivisionError"))
         text = re.sub(r"\s*(\+\s*1 - 1|-\s*1 \+ 1)$", "", f"{of(node, SUM)} {sign} 1")
         yield site.change(node, text, "off-by-one", cost)
     own = names_in(node)

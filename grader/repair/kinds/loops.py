@@ -196,7 +196,8 @@ def _advances(site: Site, inside: list[Site]) -> Iterator[Edit]:
                 edit = stray.change(stray.target, name, "wrong-target", cost - 0.05)
                 yield replace(edit, has_evidence=is_stale)
             edit = added(_place(site, inside, name, new), f"{name} = {new}", kind, cost, old=name)
-            yield replace(edit, blamed=(*edit.blamed, reader.start), has_evidence=is_stale)
+            end = site.source.span(site.node)[1] - 1  # It could go at the loop's end as well.
+            yield replace(edit, blamed=(*edit.blamed, reader.start, end), has_evidence=is_stale)
 
 
 def _copied_in_vain(inside: list[Site], new: str) -> Site | None:

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
+from grader.repair.program import roles
 from grader.repair.program.edits import Edit
 from grader.repair.program.flow import parameters
 from grader.repair.program.sites import Site, is_random
 from grader.repair.program.source import called, dotted, word
+from grader.repair.program.suspicion import learns
 
 _COST = 0.2
 
 
 def edits(site: Site) -> Iterator[Edit]:
-    found = [*_flags_crossed(site), *_value_as_action(site)]
+    found = [*_flags_crossed(site), *_value_as_action(site), *_unpacked_crossed(site)]
+    found += _total_for_reward(site)
     for node in site.nodes:
         found += _arguments_crossed(site, node) if isinstance(node, ast.Call) else ()
     yield from (replace(edit, has_evidence=True) for edit in found)
@@ -36,6 +39,28 @@ def _arguments_crossed(site: Site, call: ast.Call) -> Iterator[Edit]:
             yield _swapped(site, first, second)
 
 
+def _unpacked_crossed(site: Site) -> Iterator[Edit]:
+    """A tuple is stored, and later unpacked into the same names in another order."""
+    items = getattr(site.target, "elts", [])
+    for other, packed in _stored_tuples(site) if len(items) > 1 and not site.steps else ():
+        names, stored = list(map(_spelt, items)), list(map(_spelt, packed.elts))
+        crossed = [one for one, name in zip(items, stored, strict=False) if _spelt(one) != name]
+        if sorted(stored) == sorted(names) and len(crossed) == 2:
+            edit = _swapped(site, *crossed)
+            facts = {**edit.facts, "use": "other-order"}
+            yield replace(edit, blamed=(site.start, other.start), facts=facts)
+
+
+def _stored_tuples(site: Site) -> Iterator[tuple[Site, ast.Tuple]]:
+    """Those that are put into something that the statement reads."""
+    kept = set(map(site.key, site.reads))
+    for other in (one for one in site.survey.sites if one.source is site.source):
+        is_store = isinstance(other.target, ast.Subscript) or "append" in other.calls
+        if is_store and not kept.isdisjoint(map(other.key, other.reads | other.writes)):
+            tuples = (one for one in other.nodes if isinstance(one, ast.Tuple))
+            yield from ((other, one) for one in tuples if not other.is_index(one))
+
+
 def _value_as_action(site: Site) -> Iterator[Edit]:
     """What is a random action on another branch is here the largest value, not its position."""
     value = site.value
@@ -50,6 +75,19 @@ def _value_as_action(site: Site) -> Iterator[Edit]:
     if owner and draws and len(value.args) < 2:
         facts = {"old": called(value), "meant": "argmax"}
         yield site.change(value.func, f"{owner}.argmax", "function", _COST, **facts)
+
+
+def _total_for_reward(site: Site) -> Iterator[Edit]:
+    """The episode's running total is learnt from, in a method that needs only one reward."""
+    survey = site.survey
+    if survey.has_returns or not (learns(site) or site.calls & survey.functions.keys()):
+        return
+    for other in survey.within(site.loop) if site.loop else ():
+        total, reward = (dotted(one or other.node) for one in (other.target, other.value))
+        is_tally = isinstance(other.node, ast.AugAssign) and other.family(reward) == "reward"
+        for node in site.variables if is_tally and other.start < site.start else ():
+            if reward and dotted(node) == total and reward not in site.reads:
+                yield site.change(node, reward, "name", _COST, wanted_role=roles.REWARD)
 
 
 def _spelt(node: ast.expr) -> str:

@@ -87,10 +87,11 @@ def _assignment(site: Site) -> Iterator[Edit]:
     if isinstance(value, ast.Constant) and not value.value:
         return  # Adding 0 would only switch the statement off.
     operator, is_lost = getattr(site.node, "op", None), _is_overwritten(site, target)
+    is_total = site.family(dotted(value)) == "reward" and dotted(target) is not None
     holds_old = _holds_old_value(site, value)
     extra = {
         "+=": -1.1 * (is_lost and "abs" not in site.calls) + 1.4 * holds_old,
-        "=": 1.5 if isinstance(value, ast.Constant) else -1.0 * holds_old,
+        "=": 1.5 if isinstance(value, ast.Constant) or is_total else -1.0 * holds_old,
         "*=": -2.2 * _starts_at_one(site),
     }
     for edit in _others(site, target, target, value, operator, "assignment"):
