@@ -12,7 +12,7 @@ from grader.repair.pointing import MAX_LINES
 from grader.repair.program.edits import Edit, Program
 from grader.repair.program.source import MAX_BYTES
 from grader.repair.proposals import Proposals
-from grader.repair.search import Search
+from grader.repair.search import Search, is_tangled
 from grader.sandbox.hurdles import Aspect
 
 _COARSE, _BEHIND = ("piece", "update", "rewritten", "not-greedy", "not-epsilon-greedy"), 4
@@ -57,6 +57,7 @@ def _changes(judge: Judge, fixed: Program) -> Iterator[Change]:
         if not _is_undone(program, changed)
         and (program.new_words() or not program.corrects_an_edit())
     ]
+    tangled = is_tangled(fixed)
     for number, program in told:
         edit, before = fixed.edits[number], program.before
         assert before
@@ -65,13 +66,15 @@ def _changes(judge: Judge, fixed: Program) -> Iterator[Change]:
             proposals = judge.survey(before, judge.standing(before))
             kind = kind if proposals.is_sure(edit) else "somewhere"
             lines += _behind(proposals, edit) if edit.kind in _COARSE else ()
+        is_doubtful = tangled and not edit.has_evidence
+        kind = "changed" if is_doubtful else kind
         yield Change(
             file=edit.file,
             lines=tuple(dict.fromkeys(lines)),
             kind="" if program.corrects_an_edit() else kind,
-            facts=dict(edit.facts),
+            facts={} if is_doubtful else dict(edit.facts),
             is_small=not edit.is_written and program.new_words() <= _SMALL_WORDS,
-            findings=_alone(judge, fixed, number) if len(told) > 1 else None,
+            findings=_alone(judge, fixed, number) if len(told) > 1 and not tangled else None,
         )
 
 

@@ -137,7 +137,9 @@ class Judge:
 
     def _surveyed(self, program: Program, standing: Standing) -> Proposals:
         """Roles are read on a hurdle whose numbers all differ, and whose episodes end both ways."""
-        aspect, number, interface = standing.score.aspect, standing.hurdle, self.interface
+        # A program may clear every hurdle, and still fail the proof.
+        aspect = Aspect.UPDATE if standing.is_right else standing.score.aspect
+        number, interface = standing.hurdle, self.interface
         is_telling = not (self._hurdles[number].is_simplified or aspect is Aspect.CHOICE)
         traced, result = number if is_telling else self._first, self._result(program, number)
         trace, parameters = self._traced(program, traced)

@@ -30,6 +30,8 @@ _MOVES, _DELETIONS = (
     ("unneeded", "changes-rate", "changes-reward", "second-update", "extra-condition"),
 )
 _SMALLER_TRIES = 15
+_SECOND_LOOK = 80
+"""So many more candidates are tried for a shorter fix than a tangled one."""
 _LOOKED_THROUGH = 150
 
 
@@ -67,7 +69,14 @@ class Search:
     def fix(self) -> Program | None:
         if not self.first.standing.is_right:
             self._push(0.0, self.first)
-        while self._heap and not self._judge.is_spent:
+        fixed = self._next_fix(math.inf)
+        if fixed and is_tangled(fixed):
+            other = self._next_fix(self._judge.candidates + _SECOND_LOOK)
+            return other if other and len(other.edits) < len(fixed.edits) else fixed
+        return fixed
+
+    def _next_fix(self, most_candidates: float) -> Program | None:
+        while self._heap and not self._judge.is_spent and self._judge.candidates < most_candidates:
             _, _, branch, edits = heapq.heappop(self._heap)
             if edits and (fixed := self._try(branch, edits)):
                 return fixed
@@ -182,13 +191,10 @@ class Search:
         return bool(program and is_edited and self._judge.is_right(program, self.first.standing))
 
     def _fewest(self, program: Program) -> Program:
-        for number in reversed(range(len(program.edits) - 1)):
-            if (shorter := program.without(number)) and self._passes(shorter):
-                program = shorter
+        """Edits may undo one another, and then none of them can be taken back alone."""
         count = len(program.edits)
-        # Edits may also undo one another, and then none of them can be taken back alone.
-        groups = (g for n in range(2, count) for g in itertools.combinations(range(count), n))
-        for group in itertools.islice(groups, _SMALLER_TRIES):
+        groups = (g for n in range(1, count) for g in itertools.combinations(range(count), n))
+        for group in itertools.islice(groups, MAX_EDITS + _SMALLER_TRIES):
             if (shorter := _without_all(program, group)) and self._passes(shorter):
                 return self._fewest(shorter)
         return program
@@ -249,6 +255,13 @@ class Search:
 
     def _proposals(self, program: Program) -> Iterator[Edit]:
         return iter(self._judge.proposals(program, self._judge.standing(program)))
+
+
+def is_tangled(fixed: Program) -> bool:
+    """Students seldom have four bugs, or two in one line. Some edits then make up for others."""
+    lines = {(one.edit.file, one.blamed_lines()[0]) for one in fixed.history if one.edit}
+    is_many = len(fixed.edits) > 3 or len(lines) < len(fixed.edits)
+    return is_many and any(map(_is_guess, fixed.edits))
 
 
 def _without_all(program: Program, numbers: Sequence[int]) -> Program | None:

@@ -47,6 +47,7 @@ _RESULTS = {
 }
 
 SENTENCES = {
+    "changed": "{Line} is one of the lines that a fix changes.",
     # Names
     "name": "{Line} uses `{old}`{holds}. It should use {wanted}.",
     "discount": "{Line} multiplies the next value by `{old}`{number}. It should use {wanted}.",

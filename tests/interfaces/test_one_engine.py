@@ -157,6 +157,11 @@ def test_test_episodes_in_the_middle_of_training_do_no_harm(part, algorithm):
     assert_right(part(algorithm), _with_tests(algorithm))
 
 
+def test_further_episodes_do_not_pass_for_planning(part):
+    changes = ("k=more", "k=0"), ("range(episodes)", "range(episodes + more)")
+    assert_named(part("dyna-q"), edits.edited(RIGHT["dyna-q"], *changes), "no-planning")
+
+
 @pytest.mark.parametrize(
     ("change", "code"),
     [

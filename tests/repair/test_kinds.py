@@ -145,8 +145,8 @@ def test_a_slip_that_crashes_far_away_is_found_at_once(grade, monkeypatch, chang
 
 
 def test_one_episode_too_many_is_not_taken_for_a_table_that_starts_wrong():
-    unnamed = ("(td_target - q", "(td_target + 0.3 - q")
-    source = solution("sarsa", ("range(episodes)", "range(episodes + 1)"), unnamed)
+    unlucky = ("default_rng()", "default_rng(11)")  # With it, no replay fits the extra episode.
+    source = solution("sarsa", ("range(episodes)", "range(episodes + 1)"), unlucky)
     assert codes(graded("sarsa", "classic", source)) == ["wrong-episode-count"]
 
 

@@ -233,8 +233,12 @@ def _arguments(site: Site, call: ast.Call) -> Iterator[Edit]:
 
 
 def _constructor(site: Site, call: ast.Call) -> ast.FunctionDef | None:
-    classes = (one for one in site.source.tree.body if isinstance(one, ast.ClassDef))
-    methods = (one for owner in classes if owner.name == called(call) for one in owner.body)
+    """That of the class that is called, or else of a class that it inherits from."""
+    wanted, methods = {called(call)}, list[ast.stmt]()
+    for owner in reversed(site.source.tree.body):
+        if isinstance(owner, ast.ClassDef) and owner.name in wanted:
+            wanted.update(filter(None, map(dotted, owner.bases)))
+            methods += owner.body
     return next(
         (m for m in methods if isinstance(m, ast.FunctionDef) and m.name == "__init__"), None
     )

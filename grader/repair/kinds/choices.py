@@ -207,7 +207,9 @@ def first_of_an_episode(choices: list[Choice]) -> Iterator[Edit]:
                 line = f"{choice.name} = {_for_state(inside[0], state)}\n"
                 removal = layout.lifted(site.source, site.node)[0]
                 added = layout.after(site.source, reset.node, line)
-                edit = site.edit([removal, added], "first-action", 0.9, old=str(choice.name))
+                is_still_needed = reset.start > inside[0].site.start
+                splices = [added] if is_still_needed else [removal, added]
+                edit = site.edit(splices, "first-action", 0.9, old=str(choice.name))
                 yield replace(edit, blamed=(site.start, reset.start))
 
 

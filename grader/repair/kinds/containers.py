@@ -128,7 +128,7 @@ def _unpacking(site: Site) -> Iterator[Edit]:
     if called(node.value) == "reset":
         text = items[0] if len(items) > 1 else f"{items[0]}, _"
         is_pair = len(items) == 1 and site.kind_of(items[0]) == "tuple"
-        is_pair |= "unpack" in site.survey.error
+        is_pair |= any(sign in site.survey.error for sign in ("unpack", "unhashable type: 'dict'"))
         yield site.edit([Splice(*span, text)], "reset-result", -0.5 if is_pair else 2.0)
     elif "unpack" not in site.survey.error:
         return
