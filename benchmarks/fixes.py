@@ -25,6 +25,7 @@ from grader.assignment.loading import load
 from grader.core.student import Student
 from grader.grading.inline import Inline
 from grader.grading.schedule import Scheduler
+from grader.repair import wording
 from grader.repair.outcome import Outcome
 from grader.repair.patches import patched
 
@@ -59,6 +60,10 @@ class Example:
     folder: Path
     faulty: list | None
     """Its faulty lines, each a number or a (cell, line) pair; None for a right program."""
+
+    def has_a_bug_in(self, lines):
+        places = (one.line if one.cell is None else [one.cell, one.line] for one in lines)
+        return any(place in (self.faulty or ()) for place in places)
 
 
 def labelled(folder):
@@ -185,12 +190,15 @@ def measure(example, show):
     crashes = [frame for one in examined.cases[:1] if one.failure for frame in one.failure.frames]
     lines = list(dict.fromkeys(line for one in findings for line in one.lines))[:SHOWN]
     lines = lines or crashes[-1:]
-    places = [one.line if one.cell is None else [one.cell, one.line] for one in lines]
+    changes = (change for one in outcomes for change in one.changes)
+    causes = (one for one in changes if one.kind and one.kind not in wording.WITHOUT_A_CAUSE)
+    blamed = [[files.locate(one.file, n) for n in one.lines[:2]] for one in causes]
     fixed = result.fix and patched(files, (hunk for one in outcomes for hunk in one.hunks))
     row = {
         "passes": all(case.status == "passed" for case in result.cases),
         "findings": bool(findings),
-        "line": any(place in (example.faulty or ()) for place in places),
+        "line": example.has_a_bug_in(lines),
+        "stray": not all(map(example.has_a_bug_in, blamed)),
         "fix": bool(fixed),
         "false fix": bool(fixed)
         and any(one.result.falls_short for one in grade(example.assignment, fixed, memory).cases),
@@ -217,6 +225,7 @@ def report(name, right, wrong):
         print(f"  a faulty line is among at most {SHOWN} shown: {share('line')}")
         print(f"  a proved fix: {share('fix')}")
         print(f"  a fix that fails on the hidden cases: {share('false fix')}")
+        print(f"  a cause that is stated for a line with no labelled bug: {share('stray')}")
         print(f"  full marks in spite of the bug: {share('passes')}")
         median, mean = statistics.median(times), statistics.fmean(times)
         print(f"  added CPU: median {median:.2f} s, mean {mean:.2f} s, most {max(times):.2f} s")

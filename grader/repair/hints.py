@@ -33,6 +33,8 @@ _MENDED_BY = {
     "last-decides": "stopped-after-one-improvement stopped-before-policy-stable",
     "off-by-one": "wrong-episode-count wrong-number-of-sweeps wrong-n",
 }
+TELLING = {"start-values", "too-high-a-start", "leaves-out", "one-table", "acts-on-one"}
+"""These fit so few lines that the named mistake is evidence for them."""
 
 
 def kinds_for(codes: Iterable[str]) -> set[str]:

@@ -90,11 +90,17 @@ def _not_about_epsilon(finding: Finding) -> Finding:
 
 def _explained(finding: Finding, changes: Sequence[Change], files: Files) -> Finding:
     several = _has_several(files)
-    sentences = (
-        wording.sentence(one.kind, one.facts, files.locate(one.file, one.lines[0]), several)
-        for one in changes
-        if one.kind
+    first = [(one, files.locate(one.file, one.lines[0])) for one in changes if one.kind]
+    entangled = sorted(
+        (at for one, at in first if one.kind == "changed"),
+        key=lambda at: (at.file, at.cell or 0, at.line),
     )
+    sentences = [
+        wording.sentence(one.kind, one.facts, at, several)
+        for one, at in first
+        if one.kind != "changed"
+    ]
+    sentences += [wording.together(entangled, several)] if entangled else []
     return _at(finding, _lines(changes, files), " ".join(dict.fromkeys(sentences)))
 
 

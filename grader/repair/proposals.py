@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import math
 import re
 import traceback
 from collections import Counter
@@ -10,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 
-from grader.repair import evidence, screening
+from grader.repair import evidence, hints, screening
 from grader.repair.evidence import Evidence
 from grader.repair.kinds import (
     additions,
@@ -41,9 +42,10 @@ from grader.repair.kinds import (
     twins,
     two_tables,
 )
-from grader.repair.program.edits import Edit, Splice, spliced
+from grader.repair.program.edits import Edit, Place, Program, Splice, spliced
 from grader.repair.program.formulas import Formula
 from grader.repair.program.sites import Site
+from grader.repair.program.source import word
 from grader.repair.program.survey import Survey
 from grader.repair.program.suspicion import Suspicion, starts_afresh, steers
 from grader.repair.program.tables import Table
@@ -65,11 +67,6 @@ _TAKE_OUT = (
     "second-update",
 )
 """These remove what the algorithm never needed, so it is no wonder if a name is left unused."""
-_MAY_MAKE_UP = {
-    *("factor", "divisor", "rest", "term", "old-value", "complement", "number", "operator"),
-    *("assignment", "name", "swapped"),
-    *("outside-loop", "inside-loop", "inside-condition", "not-cleared"),
-}
 _DOUBTFUL = 1.7
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 _SUSPECTS, _EASIEST, _BLAMED = 20, 4, 4
@@ -113,7 +110,7 @@ class Proposals:
             if isinstance(item, Edit):
                 yield item
                 continue
-            for edit in self._of(item):
+            for edit in self._of(item, self._distances[item]):
                 edit = edit.costing(penalties[edit.splices]) if edit.splices in penalties else edit
                 heapq.heappush(heap, (edit.cost, next(order), edit))
 
@@ -123,6 +120,30 @@ class Proposals:
         edits = {s: [e for e in self._small(s) if e.cost + near[s] < _DEAREST] for s in near}
         return screening.penalties(edits, self.failing, self.passing)
 
+    def at(self, places: Collection[Place]) -> list[Edit]:
+        """The edits of the statements at these lines, however far they are from what goes wrong."""
+        sites = [one for one in self._distances if one.place in places]
+        directed = (one for one in self._directed if self.survey.program.then(one).place in places)
+        found = (*directed, *(edit for site in sites for edit in self._of(site, 0.0)))
+        return sorted(found, key=lambda edit: edit.cost)
+
+    def behind(self, edited: Program) -> list[Place]:
+        """The lines that feed what a program's last edit changed, and are not known to be right."""
+        lost, origins = set(map(word, edited.lost_words())), self._suspicion.origins
+        own = self._changed_by(edited)
+        found = (one for site in own for one in origins.behind(site, lost, self._evidence.right))
+        return list(dict.fromkeys(one.place for one in found))
+
+    def ahead(self, edited: Program) -> list[Place]:
+        """The lines that use what it changed."""
+        taking = self._suspicion.origins.taking
+        return [one.place for site in self._changed_by(edited) for one in taking(site)]
+
+    def _changed_by(self, edited: Program) -> list[Site]:
+        file, line = edited.place
+        begun = [one for one in self.survey.sites if one.place[0] == file and one.place[1] <= line]
+        return begun[-1:]
+
     def last_resorts(self) -> list[Edit]:
         """Whole steps of the algorithm, written anew, for when no small edit has helped."""
         if self.survey.aspect is Aspect.UPDATE and not self.survey.is_planner:
@@ -130,29 +151,28 @@ class Proposals:
         chosen = (edit for one in self._choices for edit in self._made_by(self._rewrites(one.site)))
         return [edit for edit in chosen if edit.is_written and self.survey.aspect is Aspect.CHOICE]
 
-    def is_sure(self, edit: Edit) -> bool:
-        """Whether it corrects what the student got wrong, and does not just make up for it."""
-        is_backed = edit.has_evidence or edit.kind in self.likely_kinds or edit.cost < _DOUBTFUL
-        return is_backed or edit.kind not in _MAY_MAKE_UP
+    def is_backed(self, edit: Edit) -> bool:
+        """Whether anything speaks for it, other than that it passes."""
+        return edit.has_evidence or edit.kind in self.likely_kinds or edit.cost < _DOUBTFUL
 
-    def likeliest(self) -> list[Site]:
-        """Where to point when no fix is found: near the fault, and easy to get wrong."""
-        distances, is_of_the_loop = self._distances, self.survey.aspect <= Aspect.EPISODES
+    def likeliest(self) -> list[Place]:
+        """Where to point when no fix is found."""
+        distances = self._distances
+        near = sorted((one for one in distances if distances[one] < 2), key=distances.__getitem__)
+        return sorted((one.place for one in near[:_SUSPECTS]), key=self.unlikeliness)
 
-        def unlikeliness(site: Site) -> float:
-            costs = [*(edit.cost for edit in self._small(site)), *[_DEAREST] * _EASIEST][:_EASIEST]
-            is_routine = not is_of_the_loop and (steers(site) or site.function is None)
-            is_routine |= site.function is not None and site.function.name == "__init__"
-            is_wrong = site in self._evidence.wrong
-            return 2 * distances[site] + fmean(costs) + is_routine - is_wrong / 2
+    def unlikeliness(self, place: Place) -> float:
+        """Low for a line that is near the fault, and easy to get wrong."""
+        site = next((one for one in self._distances if one.place == place), None)
+        if site is None:
+            return math.inf
+        costs = [*(edit.cost for edit in self._small(site)), *[_DEAREST] * _EASIEST][:_EASIEST]
+        is_routine = self.survey.aspect > Aspect.EPISODES and (steers(site) or not site.function)
+        is_routine |= site.function is not None and site.function.name == "__init__"
+        is_wrong = site in self._evidence.wrong
+        return 2 * self._distances[site] + fmean(costs) + is_routine - is_wrong / 2
 
-        near = sorted(
-            (site for site in distances if distances[site] < 2), key=distances.__getitem__
-        )
-        return sorted(near[:_SUSPECTS], key=unlikeliness)
-
-    def _of(self, site: Site) -> Iterator[Edit]:
-        distance = self._distances[site]
+    def _of(self, site: Site, distance: float) -> Iterator[Edit]:
         found = [self._with_its_lines(site, edit) for edit in self._small(site)]
         found += twins.edits(site, self._twins[site], self._small) if site in self._twins else ()
         whole = itertools.chain(statements.edits(site), moves.edits(site))
@@ -172,7 +192,9 @@ class Proposals:
         try:
             for edit in edits:
                 is_likely = edit.kind in self.likely_kinds and edit.cost > 0
-                yield replace(edit, cost=edit.cost * _HINTED) if is_likely else edit
+                has_evidence = edit.has_evidence or edit.kind in hints.TELLING
+                cost = edit.cost * _HINTED
+                yield replace(edit, cost=cost, has_evidence=has_evidence) if is_likely else edit
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             self.problems.append("".join(traceback.format_exception(error, limit=-1)))
 

@@ -1,4 +1,4 @@
-"""A best-first search for edits that make a program right, and then for fewer and smaller ones.
+"""A best-first search for edits that make a program right.
 
 It is bounded by counts and never by time, so its result is the same on any machine.
 """
@@ -7,7 +7,7 @@ import functools
 import heapq
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from grader.repair.judge import Judge, Standing
@@ -25,14 +25,8 @@ _TELLTALE = 0.35
 """An edit with evidence that costs no more is built on before any other is tried."""
 _PEERS = 0.15
 """Edits that cost at most so much more than one that helped are tried before it is built on."""
-_MOVES, _DELETIONS = (
-    ("too-early", "inside-loop"),
-    ("unneeded", "changes-rate", "changes-reward", "second-update", "extra-condition"),
-)
-_SMALLER_TRIES = 15
 _SECOND_LOOK = 80
 """So many more candidates are tried for a shorter fix than a tangled one."""
-_LOOKED_THROUGH = 150
 
 
 @dataclass(eq=False)
@@ -49,14 +43,21 @@ class _Branch:
     """So many of its last edits are kept only on the chance that they are right."""
 
     def priority(self, edit: Edit) -> float:
-        is_guessed = self.unproven or any(map(_is_guess, self.program.edits))
+        is_guessed = self.unproven or any(map(is_guess, self.program.edits))
         return self.offset + edit.cost + self.tried / (_WITH_A_GUESS if is_guessed else _PATIENCE)
 
 
 class Search:
-    def __init__(self, judge: Judge, start: Program) -> None:
-        self._judge = judge
-        self.first = self.furthest = _Branch(start, judge.begin(start), 0.0)
+    def __init__(
+        self,
+        judge: Judge,
+        start: Program,
+        standing: Standing,
+        finished: Callable[[Program], Program | None],
+    ) -> None:
+        """`finished` makes a fix of a program that clears every hurdle, if it can."""
+        self._judge, self._finished = judge, finished
+        self.first = self.furthest = _Branch(start, standing, 0.0)
         """`furthest` is for when no fix is proved."""
         self._seen = {start.key}
         self._reached: dict[tuple[int, Aspect], int] = {}
@@ -65,17 +66,17 @@ class Search:
         self._expansions = 0
         self._expanded: list[_Branch] = []
         """Those whose last resorts have not been offered yet."""
+        if not standing.is_right:
+            self._push(0.0, self.first)
 
     def fix(self) -> Program | None:
-        if not self.first.standing.is_right:
-            self._push(0.0, self.first)
-        fixed = self._next_fix(math.inf)
+        fixed = self.next_fix(math.inf)
         if fixed and is_tangled(fixed):
-            other = self._next_fix(self._judge.candidates + _SECOND_LOOK)
+            other = self.next_fix(self._judge.candidates + _SECOND_LOOK)
             return other if other and len(other.edits) < len(fixed.edits) else fixed
         return fixed
 
-    def _next_fix(self, most_candidates: float) -> Program | None:
+    def next_fix(self, most_candidates: float) -> Program | None:
         while self._heap and not self._judge.is_spent and self._judge.candidates < most_candidates:
             _, _, branch, edits = heapq.heappop(self._heap)
             if edits and (fixed := self._try(branch, edits)):
@@ -103,7 +104,7 @@ class Search:
                 return
             self._expansions += 1
             self._expanded.append(branch)
-            branch.edits = iter(self._judge.proposals(branch.program, branch.standing))
+            branch.edits = iter(self._edits(branch.program, branch.standing))
         if edit := next(branch.edits, None):
             self._push(branch.priority(edit), branch, edit)
 
@@ -180,96 +181,20 @@ class Search:
         earlier = self._reached[_stage(after)] = self._reached.get(_stage(after), -1) + 1
         return step + 0.25 * earlier
 
-    def _finished(self, program: Program) -> Program | None:
-        """The least of the program's edits that is proved."""
-        fewest = self._deleted_instead(self._merged(self._fewest(program)))
-        attempts = {one.key: one for one in (program, fewest, self._smallest(fewest))}
-        return next(filter(self._judge.proves, reversed(attempts.values())), None)
-
-    def _passes(self, program: Program | None) -> bool:
-        is_edited = program is not None and bool(program.edits)
-        return bool(program and is_edited and self._judge.is_right(program, self.first.standing))
-
-    def _fewest(self, program: Program) -> Program:
-        """Edits may undo one another, and then none of them can be taken back alone."""
-        count = len(program.edits)
-        groups = (g for n in range(1, count) for g in itertools.combinations(range(count), n))
-        for group in itertools.islice(groups, MAX_EDITS + _SMALLER_TRIES):
-            if (shorter := _without_all(program, group)) and self._passes(shorter):
-                return self._fewest(shorter)
-        return program
-
-    def _merged(self, program: Program) -> Program:
-        """Two edits may add up to one that had not been tried yet."""
-        if len(program.edits) < 2 or not (program.before and program.before.before):
-            return program
-        base = program.before.before
-        for edit in itertools.islice(self._proposals(base), _LOOKED_THROUGH):
-            if (merged := base.then(edit)).key == program.key:
-                return self._merged(merged)
-        return program
-
-    def _deleted_instead(self, program: Program) -> Program:
-        """An edit may only have made a statement harmless, as by moving it out of a loop."""
-        for number in reversed(range(len(program.edits))):
-            edit, rest = program.edits[number], program.without(number)
-            if rest and (edit.kind in _MOVES or _is_guess(edit)) and edit.kind not in _DELETIONS:
-                lines = set(program.history[number].blamed_lines())
-                near = itertools.islice(self._proposals(rest), _LOOKED_THROUGH)
-                deleted = (rest.then(one) for one in near if one.kind in _DELETIONS)
-                same = (one for one in deleted if lines.intersection(one.blamed_lines()))
-                program = next(filter(self._passes, itertools.islice(same, 3)), program)
-        return program
-
-    def _smallest(self, program: Program) -> Program:
-        """One small edit may do in place of one that writes or cuts off code, or of two."""
-        for number in reversed(range(len(program.edits))):
-            edit, rest = program.edits[number], program.without(number)
-            lines = set(program.history[number].blamed_lines())
-            if rest and (edit.is_written or edit.orphans):
-                program = self._small_edit(rest, lines, _SMALLER_TRIES // 2) or program
-        if len(program.edits) > 1 and program.before and program.before.before:
-            first, second = (set(one.blamed_lines()) for one in (program.before, program))
-            if min(abs(one - other) for one in first for other in second) <= 1:
-                return self._small_edit(program.before.before, first | second, 0) or program
-        return program
-
-    def _small_edit(self, rest: Program, lines: set[int], anywhere: int) -> Program | None:
-        """Those at these lines are tried, and the first few of all unless they are guesses."""
-        near = itertools.islice(self._proposals(rest), _LOOKED_THROUGH)
-        small = (rest.then(one) for one in near if not (one.is_written or one.orphans))
-        unseen = enumerate(one for one in small if one.key not in self._seen)
-        tries = (
-            one
-            for number, one in unseen
-            if one.blamed_lines()[0] in lines
-            or (number < anywhere and not _is_guess(one.edits[-1]))
-        )
-        like = self._judge.standing(rest)
-        right = (
-            one
-            for one in itertools.islice(tries, _SMALLER_TRIES)
-            if self._judge.is_right(one, like)
-        )
-        return next(right, None)
-
-    def _proposals(self, program: Program) -> Iterator[Edit]:
-        return iter(self._judge.proposals(program, self._judge.standing(program)))
+    def _edits(self, program: Program, standing: Standing) -> Iterable[Edit]:
+        return self._judge.proposals(program, standing)
 
 
 def is_tangled(fixed: Program) -> bool:
-    """Students seldom have four bugs, or two in one line. Some edits then make up for others."""
-    lines = {(one.edit.file, one.blamed_lines()[0]) for one in fixed.history if one.edit}
+    """Students seldom have four bugs, or two in one place. Some edits then make up for others."""
+    lines = {one.place for one in fixed.history}
     is_many = len(fixed.edits) > 3 or len(lines) < len(fixed.edits)
-    return is_many and any(map(_is_guess, fixed.edits))
+    written = [one.place for one in fixed.history if one.edit and one.edit.is_written]
+    is_many |= any((file, line + n) in lines for file, line in written for n in (-1, 1))
+    return is_many and any(map(is_guess, fixed.edits))
 
 
-def _without_all(program: Program, numbers: Sequence[int]) -> Program | None:
-    shorter = program.without(numbers[-1])
-    return _without_all(shorter, numbers[:-1]) if shorter and numbers[:-1] else shorter
-
-
-def _is_guess(edit: Edit) -> bool:
+def is_guess(edit: Edit) -> bool:
     return not edit.has_evidence and edit.cost > _GUESS
 
 

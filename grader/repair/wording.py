@@ -16,6 +16,8 @@ _ROLES = {
     "terminated": "the flag `terminated`",
     "truncated": "the flag `truncated`",
     "done": "a flag that is true however the episode ends",
+    "episode": "the number of the episode",
+    "episode_from_one": "the number of the episode",
     "n_states": "the number of states",
     "n_actions": "the number of actions",
 }
@@ -47,7 +49,11 @@ _RESULTS = {
 }
 
 SENTENCES = {
-    "changed": "{Line} is one of the lines that a fix changes.",
+    # Where the cause is not certain
+    "moved": "A fix moves {line}. Check when it runs, and the other marked lines.",
+    "somewhere": "A fix changes `{old}` in {line}. Check it, and the other marked lines that it "
+    "works with.",
+    "here": "A fix changes `{old}` in {line}.",
     # Names
     "name": "{Line} uses `{old}`{holds}. It should use {wanted}.",
     "discount": "{Line} multiplies the next value by `{old}`{number}. It should use {wanted}.",
@@ -128,6 +134,7 @@ SENTENCES = {
     "single-entry": "{Line} looks only at `{old}`. It should look at every action of that state.",
     "indexing": "In {line}, `{old}` is indexed like a numpy array, but it is not one.",
     "only-a-part": "{Line} looks only at `{old}`. It should look at all of the items.",
+    "wrong-item": "In {line}, `{old}` is not the item that is needed there.",
     "wrong-part": "In {line}, `{old}` is the wrong part of the list.",
     "whole-list": "{Line} looks at all of `{old}`, but only the steps on one side count.",
     "wrong-end": "In {line}, `{old}` takes the newest item. It should take the oldest.",
@@ -262,6 +269,9 @@ SENTENCES = {
     "indent": "{Line} is indented by the wrong amount.",
     "syntax": "{Line} has an operator or a separator that is missing, or is not Python's.",
 }
+COARSE = ("update", "rewritten", "piece", "not-greedy", "not-epsilon-greedy")
+"""These say what a line fails to do, and leave open why."""
+WITHOUT_A_CAUSE = (*COARSE, "changed", "moved", "somewhere", "here")
 
 
 def sentence(kind: str, facts: Mapping[str, str], line: Line, names_file: bool) -> str:
@@ -285,16 +295,19 @@ def sentence(kind: str, facts: Mapping[str, str], line: Line, names_file: bool) 
         needed=_RESULTS.get(meant, "another function"),
     )
     by_symbols = {("=", "+="): "overwrites", ("+=", "="): "accumulates"}
-    if kind in SENTENCES:
-        kind = words["use"] or by_symbols.get((words["symbol"], meant), kind)
-    return SENTENCES.get(kind, "The mistake is in {line}. Look closely at `{old}`.").format_map(
-        words
-    )
+    kind = words["use"] or by_symbols.get((words["symbol"], meant), kind)
+    return SENTENCES.get(kind, SENTENCES["here"]).format_map(words)
+
+
+def together(lines: Sequence[Line], names_file: bool) -> str:
+    """For the edits that make sense only together."""
+    *first, last = dict.fromkeys(_place(line, names_file) for line in lines)
+    return f"A fix changes {', '.join(first)}{' and ' * bool(first)}{last}."
 
 
 def likeliest(lines: Sequence[Line], names_file: bool) -> str:
-    return f"The mistake is most likely in {_place(lines[0], names_file)}" + (
-        ", or else in one of the other marked lines." if len(lines) > 1 else "."
+    return f"No fix was found, so this is a guess. Look first at {_place(lines[0], names_file)}" + (
+        ", and then at the other marked lines." if len(lines) > 1 else "."
     )
 
 

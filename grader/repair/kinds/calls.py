@@ -9,6 +9,7 @@ from itertools import combinations, islice, pairwise, product
 from grader.repair.kinds.indexing import REDUCES
 from grader.repair.program import borrowing, roles, vocabulary
 from grader.repair.program.borrowing import has_numpy, numpy_name
+from grader.repair.program.callees import Callee, callee
 from grader.repair.program.edits import Edit, Splice
 from grader.repair.program.flow import parameters, returns_a_value
 from grader.repair.program.sites import Site, is_random
@@ -228,45 +229,37 @@ def _arguments(site: Site, call: ast.Call) -> Iterator[Edit]:
         if site.kind_of(name).startswith(("array", "list of float")) and has_numpy(site):
             one = Splice(end, end, f", p={name}")
             yield site.edit([one], "missing-argument", 1.3, old="choice", parameter="p")
-    if function := site.survey.functions.get(called(call)) or _constructor(site, call):
-        yield from _missing_argument(site, call, function)
+    if own := callee(site, call):
+        yield from _missing_argument(site, call, own)
 
 
-def _constructor(site: Site, call: ast.Call) -> ast.FunctionDef | None:
-    """That of the class that is called, or else of a class that it inherits from."""
-    wanted, methods = {called(call)}, list[ast.stmt]()
-    for owner in reversed(site.source.tree.body):
-        if isinstance(owner, ast.ClassDef) and owner.name in wanted:
-            wanted.update(filter(None, map(dotted, owner.bases)))
-            methods += owner.body
-    return next(
-        (m for m in methods if isinstance(m, ast.FunctionDef) and m.name == "__init__"), None
-    )
-
-
-def _missing_argument(site: Site, call: ast.Call, function: ast.FunctionDef) -> Iterator[Edit]:
+def _missing_argument(site: Site, call: ast.Call, own: Callee) -> Iterator[Edit]:
     """A parameter that the call leaves out, though a variable for it is at hand."""
-    takes, keywords = parameters(function), [one.arg for one in call.keywords]
+    takes, keywords = own.takes, [one.arg for one in call.keywords]
     passed, end = list(map(site.source.of, call.args)), site.source.span(call)[1] - 1
-    inside = next(iter(site.survey.inside(function)), None)
+    inside = next(iter(site.survey.inside(own.function)), None) if own.function else None
     for place, name in enumerate(takes) if len(passed) + len(keywords) < len(takes) else ():
-        rates = [site.named(role) for role in site.survey.parameters if site.survey.is_wanted(role)]
-        found = _fitting(site, call, name, inside) or rates * (place >= len(passed))
-        for spelt in (one for one in found if one and one not in passed and name not in keywords):
+        wanted = filter(site.survey.is_wanted, site.survey.parameters)
+        rates = list(filter(None, map(site.named, wanted)))
+        meant = site.named(roles.suggested_by(name)) if place >= len(passed) else None
+        found = [meant] if meant else _fitting(site, call, name, inside)
+        found = found or rates * (place >= len(passed))
+        for spelt in (one for one in found if one not in passed and name not in keywords):
             if place < len(passed):
                 start = site.source.span(call.args[place])[0]
                 one = Splice(start, start, f"{spelt}, ")
             else:
                 text = f"{name}={spelt}" if place > len(passed) or keywords else spelt
                 one = Splice(end, end, ", " * bool(passed or keywords) + text)
-            yield site.edit([one], "missing-argument", 0.8, old=called(call), parameter=name)
+            edit = site.edit([one], "missing-argument", 0.8, old=called(call), parameter=name)
+            is_rate = site.family(spelt) == "rate" and meant is not None
+            yield replace(edit, cost=0.2, has_evidence=True) if is_rate else edit
 
 
 def _swaps(site: Site, node: ast.AST, items: list[ast.expr]) -> Iterator[Edit]:
     """Two items change places. That is likelier where they have the same type."""
-    of, function = site.source.of, site.survey.functions.get(called(node))
-    function = function or (_constructor(site, node) if isinstance(node, ast.Call) else None)
-    takes = [name.lower() for name in parameters(function)] if function else []
+    of, own = site.source.of, callee(site, node)
+    takes = [name.lower() for name in own.takes] if own else []
     is_loose = len(items) == 2 or site.survey.has_crashed
     for (place, first), (later, second) in combinations(enumerate(items[:9]), 2):
         kinds = {site.kind(first), site.kind(second)} - {""}

@@ -28,12 +28,12 @@ def _fresh_table(site: Site, call: ast.Call) -> Iterator[Edit]:
     sizes = [node for node in ast.walk(call) if site.family(dotted(node)) == "size"]
     shape = f"({', '.join(map(of, sizes))})" if len(sizes) > 1 else "".join(map(of, sizes))
     is_miscalled = name == "zeros" and len(call.args) == 2 == len(sizes)
-    is_zero = name == "full" and of(call.args[-1]) == "0"
+    is_zero = name == "full" and [*map(of, call.args[-1:])] == ["0"]
     if is_miscalled:
         yield site.change(call, f"{numpy}.zeros({shape})", "shape", 0.8)
-    elif name in _OTHER_TABLES and not is_zero and _makes_a_table(site):
+    elif name in _OTHER_TABLES and not is_zero and _makes_a_table(site, sizes):
         given = (one.value for one in call.keywords if one.arg in ("size", "shape"))
-        shape = next(map(of, given), shape or (of(call.args[0]) if name == "full" else ""))
+        shape = next(map(of, given), shape or "".join(map(of, call.args[: name == "full"])))
         yield site.change(call, f"{numpy}.zeros({shape})" if shape else "0.0", "start-values", 0.8)
     actions = site.named(roles.N_ACTIONS)
     if name == "zeros" and len(sizes) == 1 and actions and actions != of(sizes[0]):
@@ -53,9 +53,9 @@ def _fresh_table(site: Site, call: ast.Call) -> Iterator[Edit]:
         yield site.change(call.args[0], "float", "start-values", 2.6)
 
 
-def _makes_a_table(site: Site) -> bool:
+def _makes_a_table(site: Site, sizes: list[ast.AST]) -> bool:
     """And does not toss a coin."""
-    is_stored = isinstance(site.target, ast.Subscript)
+    is_stored = isinstance(site.target, ast.Subscript) or len(sizes) > 1
     return is_stored or bool(site.target and site.kind(site.target).startswith(CONTAINERS))
 
 

@@ -61,19 +61,20 @@ def _is_whole(site: Site, node: ast.expr) -> bool:
 def _whole_number(site: Site, node: ast.expr) -> Iterator[Edit]:
     """Off by one, or by another of the student's counters."""
     parent, of = site.source.parents[node], site.source.of
+    kind = "wrong-item" if getattr(parent, "slice", None) is node else "off-by-one"
     if isinstance(node, ast.Constant) and type(node.value) is int:
         is_term = binding(parent) == SUM
         for number in {node.value - 1, node.value + 1} - ({0} if is_term else set()):
             is_downwards = called(parent) == "range" and len(getattr(parent, "args", ())) == 3
             cost = 2.6 if is_term else 1.1 if is_downwards else 2.2 if number < 0 else 1.7
-            kind = "axis" if getattr(parent, "arg", "") == "axis" else "off-by-one"
+            kind = "axis" if getattr(parent, "arg", "") == "axis" else kind
             yield site.change(node, str(number), kind, cost, old=site.quote(parent))
-        if getattr(parent, "slice", None) is node and site.survey.has_returns:
-            yield site.change(node, "-1", "other-step", 1.3)
+        if kind == "wrong-item":
+            yield site.change(node, "-1", kind, 1.3, old=site.quote(parent))
         return
     if isinstance(node, ast.UnaryOp) and isinstance(node.operand, ast.Constant):
         for text in ("0", "-1", "-2"):
-            yield site.change(node, text, "off-by-one", 1.6, old=site.quote(parent))
+            yield site.change(node, text, kind, 1.6, old=site.quote(parent))
     is_part = binding(parent) == SUM or getattr(parent, "func", None) is node
     is_number = _is_whole(site, node) or binding(node) == SUM or called(node) in ("min", "max")
     if not is_number or is_part or site.family(dotted(node)) in ("state", "action"):

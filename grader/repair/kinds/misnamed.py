@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from grader.repair.program import roles
+from grader.repair.program import roles, vocabulary
+from grader.repair.program.callees import passed
 from grader.repair.program.edits import Edit
-from grader.repair.program.flow import parameters
 from grader.repair.program.sites import Site, is_random
 from grader.repair.program.source import called, dotted, word
 from grader.repair.program.suspicion import learns
@@ -18,8 +18,8 @@ _COST = 0.2
 def edits(site: Site) -> Iterator[Edit]:
     found = [*_flags_crossed(site), *_value_as_action(site), *_unpacked_crossed(site)]
     found += _total_for_reward(site)
-    for node in site.nodes:
-        found += _arguments_crossed(site, node) if isinstance(node, ast.Call) else ()
+    for slots in _slots(site):
+        found += list(_crossed(site, slots)) or _other_rate(site, slots)
     yield from (replace(edit, has_evidence=True) for edit in found)
 
 
@@ -30,13 +30,43 @@ def _flags_crossed(site: Site) -> Iterator[Edit]:
         yield _swapped(site, results[2], results[3])
 
 
-def _arguments_crossed(site: Site, call: ast.Call) -> Iterator[Edit]:
-    """Each of two arguments has the name of the other's parameter."""
-    function = site.survey.functions.get(called(call))
-    takes = [name.lower() for name in parameters(function)] if function else []
-    for (first, name), (second, other) in combinations(zip(call.args, takes, strict=False), 2):
-        if (_spelt(first), _spelt(second)) == (other, name):
+def _slots(site: Site) -> Iterator[dict[str, ast.expr]]:
+    """Values that are given names together: as arguments, in a dict, or by an assignment."""
+    for node in site.nodes:
+        if isinstance(node, ast.Call):
+            yield passed(site, node)
+        elif isinstance(node, ast.Dict):
+            keys = (str(getattr(key, "value", "")) for key in node.keys)
+            yield dict(zip(keys, node.values, strict=True))
+    if isinstance(site.node, ast.Assign) and site.target:
+        targets, values = (getattr(one, "elts", [one]) for one in (site.target, site.value))
+        is_kept = len(targets) == len(values) and all("." in (dotted(t) or "") for t in targets)
+        yield dict(zip(map(_spelt, targets), values, strict=True)) if is_kept else {}
+
+
+def _crossed(site: Site, slots: dict[str, ast.expr]) -> Iterator[Edit]:
+    """Each of two values would fit the other's name."""
+    for (name, first), (other, second) in combinations(slots.items(), 2):
+        is_crossed = _fits(site, first, other) and _fits(site, second, name)
+        if is_crossed and not (_fits(site, first, name) or _fits(site, second, other)):
             yield _swapped(site, first, second)
+
+
+def _fits(site: Site, value: ast.expr, name: str) -> bool:
+    """By its own name, or by what it holds."""
+    held = site.scope.roles.get(dotted(value) or "", ())
+    return _spelt(value) == name.lower() or roles.suggested_by(name) in held
+
+
+def _other_rate(site: Site, slots: dict[str, ast.expr]) -> Iterator[Edit]:
+    """A name that suggests one rate is given another."""
+    for name, value in slots.items():
+        role, given = roles.suggested_by(name), dotted(value) or ""
+        is_other = site.family(given) == "rate" and not _fits(site, value, name)
+        is_other &= roles.suggested_by(given) != role  # Otherwise it went wrong earlier.
+        if is_other and (meant := site.named(role)) and site.family(meant) == "rate":
+            facts = vocabulary.meaning(site, given) | vocabulary.wanted(site, meant)
+            yield site.change(value, meant, "name", 2 * _COST, **facts)
 
 
 def _unpacked_crossed(site: Site) -> Iterator[Edit]:

@@ -132,6 +132,7 @@ def _not_cleared(site: Site) -> Iterator[Edit]:
     is_collected = any(
         not isinstance(one.node, ast.Assign) or stores(one) or name in one.reads for one in changers
     )
+    is_collected |= bool(changers) and getattr(site.value, "value", 0) is None
     is_flag = site.kind_of(name) == "bool" and survey.aspect is Aspect.EPISODES
     if not (
         name.startswith("self.")

@@ -33,7 +33,7 @@ def edits(site: Site) -> Iterator[Edit]:
     removal, text = lifted(source, node)
     if len(block) == 1:
         return
-    moved = "action" * ("action" in map(site.family, site.writes))
+    moved = "action" * (site.draws or "action" in map(site.family, site.writes))
     for move in (*_reordered(site, block), *_inwards(site, block), *_outwards(site, block)):
         if source.stands_alone(move.anchor):
             added = move.place(source, move.anchor, text)

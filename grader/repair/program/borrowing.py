@@ -11,7 +11,9 @@ from grader.repair.program.source import called
 
 def together(edit: Edit, splices: list[Splice]) -> Edit:
     """The edit, with the splices that it needs elsewhere in its file."""
-    return replace(edit, splices=tuple(sorted({*edit.splices, *splices}))) if splices else edit
+    is_passed_in = any(one.text.startswith(",") for one in splices)
+    joined = tuple(sorted({*edit.splices, *splices}))
+    return replace(edit, splices=joined, is_passed_in=is_passed_in) if splices else edit
 
 
 def rates(site: Site) -> Iterator[tuple[str, str, list[Splice]]]:

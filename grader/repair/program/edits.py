@@ -11,6 +11,17 @@ from grader.repair.program.source import Source
 
 _TOKEN = re.compile(r"\w+(?:\.\w+)*|[^\w\s()\[\],:]+")
 
+MOVES = {"outside-loop", "inside-loop", "inside-condition", "too-early", "too-late"}
+_MAY_MAKE_UP = MOVES | {
+    *("factor", "divisor", "rest", "term", "old-value", "complement", "number", "operator"),
+    *("assignment", "name", "swapped", "off-by-one", "negated", "sign", "extra", "comparison"),
+    *("not-cleared", "extra-condition", "not-as-given", "single-entry", "past-the-end"),
+}
+"""Kinds of edit that can cancel a mistake in a value that was worked out elsewhere."""
+
+Place = tuple[str, int]
+"""A file, and a line of it as the student wrote it."""
+
 
 class Splice(NamedTuple):
     start: int
@@ -42,6 +53,21 @@ class Edit:
     """It holds a piece of the algorithm that we wrote, rather than a correction of a slip."""
     orphans: bool = False
     """It leaves a variable unused, so the fault may as well be where that is computed."""
+    is_passed_in: bool = False
+    """It needs a new parameter, which the student did not think necessary."""
+
+    @property
+    def is_detour(self) -> bool:
+        """Whether it goes round some of the student's code, in place of mending it."""
+        return self.is_written or self.orphans or self.is_passed_in
+
+    @property
+    def may_make_up(self) -> bool:
+        """Whether it could pass although the mistake is in another line."""
+        wanted = self.facts.get("wanted_role")
+        if self.kind == "name" and wanted and wanted != self.facts.get("role"):
+            return self.is_passed_in  # The trace shows that the old name holds something else.
+        return self.is_detour or self.kind in _MAY_MAKE_UP
 
     def after(self, other: "Edit") -> Self | None:
         """The same edit, once another of the same text has been made; None if they overlap."""
@@ -152,6 +178,11 @@ class Program:
             program = program.then(edit)
         return program
 
+    def without_all(self, numbers: Sequence[int]) -> "Program | None":
+        """`numbers` are in rising order."""
+        shorter = self.without(numbers[-1])
+        return shorter.without_all(numbers[:-1]) if shorter and numbers[:-1] else shorter
+
     def original_line(self, file: str, offset: int) -> int:
         """The line of the student's own file that an offset in this program comes from."""
         for program in reversed(self.history):
@@ -166,6 +197,12 @@ class Program:
         lines = (self.before.original_line(self.edit.file, one) for one in self.edit.blamed)
         return list(dict.fromkeys(lines))
 
+    @property
+    def place(self) -> Place:
+        """The first that the last edit blames."""
+        assert self.edit
+        return self.edit.file, self.blamed_lines()[0]
+
     def corrects_an_edit(self) -> bool:
         """Whether the last edit blames text that an earlier one put there."""
         assert self.before and self.edit
@@ -179,9 +216,19 @@ class Program:
 
     def new_words(self) -> int:
         """How many names, numbers and operators the last edit adds. Moving code adds none."""
+        return (+self._words).total()
+
+    def lost_words(self) -> set[str]:
+        return set(-self._words)
+
+    @cached_property
+    def _words(self) -> Counter[str]:
+        """How many more times each is in the text after the last edit."""
         assert self.before and self.edit
         new, old = (_TOKEN.findall(one.texts[self.edit.file]) for one in (self, self.before))
-        return (Counter(new) - Counter(old)).total()
+        change = Counter(new)
+        change.subtract(old)
+        return change
 
     @cached_property
     def _undoing(self) -> tuple[Splice, ...]:

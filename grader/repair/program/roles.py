@@ -37,11 +37,19 @@ USUAL_NAMES = {
     "alpha": r"\b((cur\w*_)?alpha(_t)?|lr|learning_rate|step_size)$",
 }
 """A rate that follows a schedule cannot be known by its value."""
+_OTHER_NAMES = {
+    "gamma": r"discount|\bdisc$",
+    "lam": "lambda",
+    STATE: r"\b((prev\w*|old|last)_)?(s|state|obs)$",
+    ACTION: r"\b((prev\w*|old|last)_)?(a|action)$",
+    NEXT_STATE: r"\b((next|new)_?(s|state|obs)|(s|state|obs)(_?2|_next|_new|_prime|_)|ns|sp)$",
+    NEXT_ACTION: r"\b((next|new)_?(a|action)|(a|action)(_?2|_next|_new|_prime|_)|na|ap)$",
+}
 
 
 def suggested_by(name: str) -> str:
     """The role that a name suggests, such as gamma for `self.discount`."""
-    usual = {**USUAL_NAMES, "gamma": "discount", "lam": "lambda"}
+    usual = USUAL_NAMES | _OTHER_NAMES
     found = (role for role in usual if re.search(usual[role], name.lower()))
     return next(found, name.rpartition(".")[2])
 

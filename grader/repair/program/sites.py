@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from grader.repair.program import roles
-from grader.repair.program.edits import Edit, Splice, splice
+from grader.repair.program.edits import Edit, Place, Splice, splice
 from grader.repair.program.flow import Key, own_parts
 from grader.repair.program.roles import Scope
 from grader.repair.program.source import Source, base_of, bracketed, called, dotted, variables
@@ -138,6 +138,10 @@ class Site:
     @property
     def start(self) -> int:
         return self.source.span(self.node)[0]
+
+    @cached_property
+    def place(self) -> Place:
+        return self.source.name, self.survey.program.original_line(self.source.name, self.start)
 
     def key(self, name: str) -> Key:
         return self.survey.flow.key(self.function, name)

@@ -4,12 +4,12 @@ import ast
 import heapq
 import re
 from collections.abc import Callable, Collection, Iterator
-from functools import cached_property
 
 from grader.repair.program import roles
-from grader.repair.program.flow import DISPLAY, Key, parameters
+from grader.repair.program.flow import DISPLAY
+from grader.repair.program.origins import Origins
 from grader.repair.program.sites import EXITS, LOOPS, Site
-from grader.repair.program.source import called, dotted, word
+from grader.repair.program.source import called, dotted
 from grader.repair.program.survey import Survey
 from grader.sandbox.hurdles import Aspect
 
@@ -151,7 +151,7 @@ _SIGNS: dict[Aspect, dict[Callable[[Site], bool], float]] = {
 
 class Suspicion:
     def __init__(self, survey: Survey) -> None:
-        self._survey = survey
+        self._survey, self.origins = survey, Origins(survey)
         self._feeders: dict[Site, list[Site]] = {}
 
     def distances(
@@ -177,7 +177,8 @@ class Suspicion:
     def feeders(self, site: Site) -> list[Site]:
         """The statements that give it its values, or decide whether it runs."""
         if site not in self._feeders:
-            found = dict.fromkeys((*self._giving(site), *self._deciding(site)))
+            giving = self.origins.giving(site, site.reads | site.calls)
+            found = dict.fromkeys((*giving, *self._deciding(site)))
             self._feeders[site] = [one for one in found if one is not site]
         return self._feeders[site]
 
@@ -205,20 +206,6 @@ class Suspicion:
         is_learner = not (self._survey.has_crashed or self._survey.is_planner)
         return is_learner and chooses(site) and not overwrites
 
-    def _giving(self, site: Site) -> Iterator[Site]:
-        survey = self._survey
-        for name in sorted(site.reads):
-            function, own = key = site.key(name)
-            yield from self._writers.get(key, ())
-            if function and own in parameters(function):
-                owner = site.source.parents.get(function)
-                name = getattr(owner, "name", "") if function.name == "__init__" else function.name
-                yield from (one for one in survey.sites if name in one.calls)
-        for name in sorted(site.calls | set(map(word, site.reads))):
-            inside = survey.inside(survey.functions[name]) if name in survey.functions else []
-            returning = [one for one in inside if isinstance(one.node, ast.Return)]
-            yield from returning or inside[-1:]
-
     def _deciding(self, site: Site) -> Iterator[Site]:
         survey, parent = self._survey, site.around[0]
         yield from [survey.at[parent]] if parent in survey.at else ()
@@ -229,14 +216,6 @@ class Suspicion:
             yield from filter(_exits, survey.within(site.node))
         if site.function and parent is site.function and (stores(site) or learns(site)):
             yield from (one for one in survey.sites if site.function.name in one.calls)
-
-    @cached_property
-    def _writers(self) -> dict[Key, list[Site]]:
-        writers: dict[Key, list[Site]] = {}
-        for site in self._survey.sites:
-            for name in sorted(site.writes):
-                writers.setdefault(site.key(name), []).append(site)
-        return writers
 
 
 def _is_lost(site: Site) -> bool:

@@ -1,0 +1,110 @@
+"""What can be said of each edit of a proved fix.
+
+That a fix passes does not show that each of its edits is at a mistake. Where an edit may only make
+up for another line, or for another edit, its lines are shown and no cause is given.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from grader.core.records import Finding
+from grader.repair import patches
+from grader.repair.judge import Judge
+from grader.repair.outcome import Change, Hunk
+from grader.repair.program.edits import MOVES, Place, Program
+from grader.repair.search import is_guess, is_tangled
+from grader.repair.wording import COARSE
+from grader.sandbox.hurdles import Aspect
+
+_SMALL_WORDS = 6
+"""A small edit adds at most so many names, numbers and operators."""
+_OTHER_LINES = 2
+
+
+def changes(judge: Judge, fixed: Program, rivals: Mapping[Place, Place]) -> Iterator[Change]:
+    """`rivals` has the other lines at which an edit would do as well."""
+    hunks, entangled = list(patches.hunks(fixed)), _entangled(judge, fixed)
+    told = [
+        (number, program)
+        for number, program in enumerate(fixed.history)
+        # A line that is moved twice is one change.
+        if not _is_undone(program, hunks)
+        and (program.new_words() or not program.corrects_an_edit())
+    ]
+    for number, program in told:
+        edit, group = fixed.edits[number], entangled if number in entangled else [number]
+        kind, facts, places = _account(judge, program, rivals.get(program.place))
+        kind, facts = ("changed", {}) if number in entangled else (kind, facts)
+        is_all = len(told) == 1 or len(group) == len(fixed.edits)
+        yield Change(
+            file=edit.file,
+            lines=tuple(dict.fromkeys(line for file, line in places if file == edit.file)),
+            kind="" if program.corrects_an_edit() else kind,
+            facts=facts,
+            is_small=not edit.is_written and program.new_words() <= _SMALL_WORDS,
+            findings=None if is_all else _alone(judge, fixed, group),
+        )
+
+
+def _account(
+    judge: Judge, edited: Program, rival: Place | None
+) -> tuple[str, dict[str, str], list[Place]]:
+    """The kind of sentence for the last edit, its facts, and the lines to show with it."""
+    edit, before = edited.edit, edited.before
+    assert edit and before
+    places = [(edit.file, line) for line in edited.blamed_lines()]
+    if not (edit.may_make_up or edit.kind in COARSE):
+        return edit.kind, dict(edit.facts), places
+    proposals = judge.survey(before, judge.standing(before))
+    behind = sorted(proposals.behind(edited), key=proposals.unlikeliness)
+    if edit.kind in COARSE or edit.is_written:
+        return edit.kind, dict(edit.facts), places + behind
+    if proposals.is_backed(edit) and not (rival or (edit.is_detour and behind)):
+        return edit.kind, dict(edit.facts), places
+    others = [rival] if rival else behind[:_OTHER_LINES] + proposals.ahead(edited)[:_OTHER_LINES]
+    kind = "moved" if edit.kind in MOVES else "somewhere" if others else "here"
+    return kind, {"old": edit.facts.get("old", "")}, places + others
+
+
+def _entangled(judge: Judge, fixed: Program) -> list[int]:
+    """The edits that make sense only together."""
+    edits, numbers = fixed.edits, range(len(fixed.edits))
+    if len(edits) < 2:
+        return []
+    if is_tangled(fixed) or (any(map(is_guess, edits)) and _does_harm(judge, fixed)):
+        is_forced = any(one.is_written for one in edits)
+        return [n for n in numbers if is_forced or not edits[n].has_evidence]
+    if any(one.kind in ("update", "rewritten") for one in edits):
+        # A new update stands in for other code, which further edits may have had to remove.
+        rests = (fixed.without(n) for n in numbers)
+        aspects = (one and judge.standing(one).score.aspect for one in rests)
+        found = [n for n, one in enumerate(aspects) if one not in (Aspect.EPISODES, Aspect.CHOICE)]
+        return found if len(found) > 1 else []
+    return []
+
+
+def _does_harm(judge: Judge, fixed: Program) -> bool:
+    """Whether some edits break the loop or the answer, which another edit then has to mend."""
+    own = min(judge.standing(fixed.original).score.aspect, Aspect.UPDATE)
+    rests = filter(None, map(fixed.without, range(len(fixed.edits))))
+    return any(judge.standing(one).score.aspect < own for one in rests)
+
+
+def _is_undone(program: Program, changed: Sequence[Hunk]) -> bool:
+    """Whether a later edit took back what this program's last edit did."""
+    assert program.before and program.edit
+    file = program.edit.file
+    lines = [program.before.original_line(file, one.start) for one in program.edit.splices]
+    own = (one for one in changed if one.file == file)
+    return not any(one.start - 1 <= line <= one.end + 2 for one in own for line in lines)
+
+
+def _alone(judge: Judge, fixed: Program, numbers: Sequence[int]) -> tuple[Finding, ...]:
+    """Diagnose one fault with all the others fixed, so that none can hide it."""
+    program = fixed.without_all(numbers)
+    if fixed.history[numbers[0]].corrects_an_edit():  # That program is ours, not the student's.
+        return ()
+    if program is None or judge.standing(program).score.aspect <= Aspect.ANSWER:
+        return ()
+    blank = {"message": "", "hint": ""}
+    findings = judge.measure(program).findings
+    return tuple(one.model_copy(update=blank) if one.wording else one for one in findings)

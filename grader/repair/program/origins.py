@@ -1,0 +1,77 @@
+"""Follows a value back through assignments, arguments and results to where it was worked out."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+
+from grader.repair.program.callees import callee
+from grader.repair.program.flow import Key
+from grader.repair.program.sites import Site
+from grader.repair.program.source import word
+from grader.repair.program.survey import Survey
+
+_MOST = 12
+
+
+class Origins:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+
+    def giving(self, site: Site, names: Iterable[str]) -> Iterator[Site]:
+        """The statements that give these variables their values, or these functions' results."""
+        survey = self._survey
+        for name in sorted(names):
+            yield from self._writers.get(site.key(name), ()) if name in site.reads else ()
+            inside = survey.inside(own) if (own := survey.functions.get(word(name))) else []
+            yield from list(filter(_gives_a_result, inside)) or inside[-1:]
+
+    def behind(self, site: Site, lost: Collection[str], right: Collection[Site]) -> list[Site]:
+        """Where a mistake may be that an edit of this statement only makes up for, nearest first.
+
+        `lost` has the names that the edit stops using, and `right` what was seen to be right.
+        """
+        guard = self._survey.at.get(site.around[0])
+        found = [site, guard] if guard and isinstance(guard.node, ast.If) and lost else [site]
+        for one in found:  # The list grows by the statements that feed it.
+            names = {name for name in one.reads | one.calls if not _is_known(one, name)}
+            names |= {name for name in one.reads | one.calls if word(name) in lost}
+            for other in () if one.steps else self.giving(one, names):
+                if other not in found and other not in right and len(found) <= _MOST:
+                    found.append(other)
+        return found[1:]
+
+    def taking(self, site: Site) -> list[Site]:
+        """The statements that use what it works out."""
+        own = {site.key(name) for name in site.writes if not _is_table(site, name)}
+        others = (one for one in self._survey.sites if one is not site)
+        return [one for one in others if not own.isdisjoint(map(one.key, one.reads))]
+
+    @cached_property
+    def _writers(self) -> dict[Key, list[Site]]:
+        """A call writes the parameters of its function, or the fields of its record."""
+        writers: dict[Key, list[Site]] = defaultdict(list)
+        for site in self._survey.sites:
+            keys = list(map(site.key, sorted(site.writes)))
+            for own in filter(None, (callee(site, node) for node in site.nodes)):
+                keys += ((own.function, n if own.function else f".{n}") for n in own.takes)
+            for key in keys:
+                writers[key].append(site)
+        return writers
+
+
+def _gives_a_result(site: Site) -> bool:
+    return isinstance(site.node, ast.Return) or isinstance(site.value, ast.Yield)
+
+
+def _is_known(site: Site, name: str) -> bool:
+    """Whether the trace shows what it holds, so that where it came from does not matter."""
+    has_role = bool(site.scope.roles.get(name)) and not site.is_astray(name)
+    return has_role or _is_table(site, name) or site.kind_of(name) in ("module", "object")
+
+
+def _is_table(site: Site, name: str) -> bool:
+    """Whether the update writes to it."""
+    updates = (one for one in site.survey.sites if isinstance(one.target, ast.Subscript))
+    learning = (one for one in updates if "alpha" in one.roles_read)
+    return any(word(name).lower() == word(own).lower() for one in learning for own in one.writes)
