@@ -192,7 +192,7 @@ def measure(example, show):
     lines = lines or crashes[-1:]
     changes = (change for one in outcomes for change in one.changes)
     causes = (one for one in changes if one.kind and one.kind not in wording.WITHOUT_A_CAUSE)
-    blamed = [[files.locate(one.file, n) for n in one.lines[:2]] for one in causes]
+    blamed = [[files.locate(one.file, n) for n in one.lines] for one in causes]
     fixed = result.fix and patched(files, (hunk for one in outcomes for hunk in one.hunks))
     row = {
         "passes": all(case.status == "passed" for case in result.cases),

@@ -11,7 +11,7 @@ from grader.assignment.loading import Assignment
 from grader.assignment.parts import Part
 from grader.cases.case import Case
 from grader.core.errors import UsageError
-from grader.core.records import Record
+from grader.core.records import Finding, Record
 from grader.core.results import FollowThrough, SubmissionResult
 from grader.findings.naming import SEVERAL, UNKNOWN
 from grader.grading import scoring, searching, task
@@ -115,6 +115,8 @@ class Mending:
         outcome = self._outcomes.get(part)
         if not outcome or not scored.result.falls_short:
             return scored
+        if scored.case.hidden and outcome.changes:
+            scored = self._agreeing(scored, self._failed[part])
         if scored.case.hidden and not _codes([scored]) <= self._public_codes:
             return scored  # It has a cause of its own, which the search never saw.
         if scored.case.hidden and all(self._failed[part] is not one for one in self.cases):
@@ -127,6 +129,18 @@ class Mending:
             return scored  # The line at which it stopped is shown already.
         findings = pointed(scored.result.findings, outcome, self.files, failed=bool(scored.failure))
         return replace(scored, result=scored.result.model_copy(update={"findings": findings}))
+
+    def _agreeing(self, hidden: ScoredCase, searched: ScoredCase) -> ScoredCase:
+        """Where both lose the same check, a cause that only the hidden case fits may be chance."""
+        told = {one.check: one for one in searched.result.findings if not one.staff_only}
+
+        def agreed(one: Finding) -> Finding:
+            is_own = one.check and not one.staff_only and one.code not in self._public_codes
+            other = told.get(one.check) if is_own else None
+            return other.but(step=None, evidence=()) if other else one
+
+        findings = tuple(map(agreed, hidden.result.findings))
+        return replace(hidden, result=hidden.result.but(findings=findings))
 
     def _fixed(self, parts: Sequence[Part]) -> Files | None:
         """The files with the fixes of all these parts, if each has one."""
@@ -146,7 +160,8 @@ class Mending:
 
     def _is_one_edit_away(self, fixed: Files, result: SubmissionResult) -> bool:
         changes = {_identity(one): one for own in self._outcomes.values() for one in own.changes}
-        if len(changes) > 1 or not self._are_slips(list(changes.values())):
+        has_several = any(len(own.changes) > 1 for own in self._outcomes.values())
+        if has_several or len(changes) > 1 or not self._are_slips(list(changes.values())):
             return False
         if result.earned is None or result.earned >= result.max_score:
             return False

@@ -10,14 +10,15 @@ from grader.core.records import Finding
 from grader.repair import patches
 from grader.repair.judge import Judge
 from grader.repair.outcome import Change, Hunk
-from grader.repair.program.edits import MOVES, Place, Program
+from grader.repair.pointing import MAX_LINES
+from grader.repair.program.edits import DELETIONS, MOVES, Place, Program
 from grader.repair.search import is_guess, is_tangled
 from grader.repair.wording import COARSE
 from grader.sandbox.hurdles import Aspect
 
 _SMALL_WORDS = 6
 """A small edit adds at most so many names, numbers and operators."""
-_OTHER_LINES = 2
+_OTHER_LINES, _CLOSE = 2, 2
 
 
 def changes(judge: Judge, fixed: Program, rivals: Mapping[Place, Place]) -> Iterator[Change]:
@@ -32,12 +33,14 @@ def changes(judge: Judge, fixed: Program, rivals: Mapping[Place, Place]) -> Iter
     ]
     for number, program in told:
         edit, group = fixed.edits[number], entangled if number in entangled else [number]
-        kind, facts, places = _account(judge, program, rivals.get(program.place))
-        kind, facts = ("changed", {}) if number in entangled else (kind, facts)
+        kind, facts, related = _account(judge, program, rivals.get(program.place))
+        if number in entangled or not _quotes_the_student(program, facts):
+            kind, facts = "changed", {}
         is_all = len(told) == 1 or len(group) == len(fixed.edits)
         yield Change(
             file=edit.file,
-            lines=tuple(dict.fromkeys(line for file, line in places if file == edit.file)),
+            lines=tuple(program.blamed_lines()),
+            related=tuple(related[:MAX_LINES]),
             kind="" if program.corrects_an_edit() else kind,
             facts=facts,
             is_small=not edit.is_written and program.new_words() <= _SMALL_WORDS,
@@ -48,45 +51,56 @@ def changes(judge: Judge, fixed: Program, rivals: Mapping[Place, Place]) -> Iter
 def _account(
     judge: Judge, edited: Program, rival: Place | None
 ) -> tuple[str, dict[str, str], list[Place]]:
-    """The kind of sentence for the last edit, its facts, and the lines to show with it."""
+    """The kind of sentence for the last edit, its facts, and further lines to show with it."""
     edit, before = edited.edit, edited.before
     assert edit and before
-    places = [(edit.file, line) for line in edited.blamed_lines()]
     if not (edit.may_make_up or edit.kind in COARSE):
-        return edit.kind, dict(edit.facts), places
+        return edit.kind, dict(edit.facts), []
     proposals = judge.survey(before, judge.standing(before))
     behind = sorted(proposals.behind(edited), key=proposals.unlikeliness)
     if edit.kind in COARSE or edit.is_written:
-        return edit.kind, dict(edit.facts), places + behind
-    if proposals.is_backed(edit) and not (rival or (edit.is_detour and behind)):
-        return edit.kind, dict(edit.facts), places
+        return edit.kind, dict(edit.facts), behind
+    may_hide_one = behind and (edit.is_detour or edit.kind == "extra")
+    if proposals.is_backed(edit) and not (rival or may_hide_one):
+        return edit.kind, dict(edit.facts), []
     others = [rival] if rival else behind[:_OTHER_LINES] + proposals.ahead(edited)[:_OTHER_LINES]
     kind = "moved" if edit.kind in MOVES else "somewhere" if others else "here"
-    return kind, {"old": edit.facts.get("old", "")}, places + others
+    old = edit.facts.get("old", "")
+    return kind if old else "changed", {"old": old}, others
 
 
 def _entangled(judge: Judge, fixed: Program) -> list[int]:
     """The edits that make sense only together."""
-    edits, numbers = fixed.edits, range(len(fixed.edits))
+    edits, places = fixed.edits, [one.place for one in fixed.history]
     if len(edits) < 2:
         return []
-    if is_tangled(fixed) or (any(map(is_guess, edits)) and _does_harm(judge, fixed)):
-        is_forced = any(one.is_written for one in edits)
-        return [n for n in numbers if is_forced or not edits[n].has_evidence]
-    if any(one.kind in ("update", "rewritten") for one in edits):
-        # A new update stands in for other code, which further edits may have had to remove.
-        rests = (fixed.without(n) for n in numbers)
-        aspects = (one and judge.standing(one).score.aspect for one in rests)
-        found = [n for n, one in enumerate(aspects) if one not in (Aspect.EPISODES, Aspect.CHOICE)]
-        return found if len(found) > 1 else []
-    return []
+    # A new update stands in for other code, which further edits may have had to remove.
+    is_rewritten = any(one.kind in ("update", "rewritten") for one in edits)
+    is_harmful = any(map(is_guess, edits)) and _does_harm(judge, fixed)
+
+    def is_involved(number: int) -> bool:
+        edit, (file, line) = edits[number], places[number]
+        is_close = sum(one == file and abs(at - line) <= _CLOSE for one, at in places) > 1
+        if is_rewritten and edit.kind in DELETIONS:
+            return True
+        return is_close or edit.is_written or (edit.may_make_up and not edit.has_evidence)
+
+    is_doubtful = is_rewritten or is_harmful or is_tangled(fixed)
+    found = list(filter(is_involved, range(len(edits)))) if is_doubtful else []
+    return found if len(found) > 1 else []
 
 
 def _does_harm(judge: Judge, fixed: Program) -> bool:
     """Whether some edits break the loop or the answer, which another edit then has to mend."""
     own = min(judge.standing(fixed.original).score.aspect, Aspect.UPDATE)
-    rests = filter(None, map(fixed.without, range(len(fixed.edits))))
-    return any(judge.standing(one).score.aspect < own for one in rests)
+    rests = map(judge.standing, filter(None, map(fixed.without, range(len(fixed.edits)))))
+    return any(one.level == 0 and one.score.aspect < own for one in rests)
+
+
+def _quotes_the_student(edited: Program, facts: Mapping[str, str]) -> bool:
+    """An edit may quote what an earlier edit wrote."""
+    original = edited.original.texts[edited.place[0]].replace("`", "'")
+    return "".join(facts.get("old", "").removesuffix("...").split()) in "".join(original.split())
 
 
 def _is_undone(program: Program, changed: Sequence[Hunk]) -> bool:

@@ -22,6 +22,8 @@ class Change(Frozen):
 
     file: str
     lines: tuple[int, ...]
+    related: tuple[tuple[str, int], ...] = ()
+    """Files and lines that it does not touch, and where the mistake may be all the same."""
     kind: str
     """Empty if it changes what an earlier edit wrote, of which the student is told nothing."""
     facts: dict[str, str]

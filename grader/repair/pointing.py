@@ -91,10 +91,7 @@ def _not_about_epsilon(finding: Finding) -> Finding:
 def _explained(finding: Finding, changes: Sequence[Change], files: Files) -> Finding:
     several = _has_several(files)
     first = [(one, files.locate(one.file, one.lines[0])) for one in changes if one.kind]
-    entangled = sorted(
-        (at for one, at in first if one.kind == "changed"),
-        key=lambda at: (at.file, at.cell or 0, at.line),
-    )
+    entangled = [at for one, at in first if one.kind == "changed"]
     sentences = [
         wording.sentence(one.kind, one.facts, at, several)
         for one, at in first
@@ -106,8 +103,9 @@ def _explained(finding: Finding, changes: Sequence[Change], files: Files) -> Fin
 
 def _lines(changes: Sequence[Change], files: Files) -> tuple[Line, ...]:
     """Each change's first line comes before any change's second."""
-    ranked = sorted((rank, one.file, n) for one in changes for rank, n in enumerate(one.lines))
-    kept = list(dict.fromkeys(place[1:] for place in ranked))[:MAX_LINES]
+    places = ([*((one.file, line) for line in one.lines), *one.related] for one in changes)
+    ranked = sorted(pair for own in places for pair in enumerate(own))
+    kept = list(dict.fromkeys(place for _, place in ranked))[:MAX_LINES]
     return tuple(files.locate(*place) for place in sorted(kept))
 
 

@@ -8,11 +8,9 @@ import itertools
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from grader.repair.judge import Judge, Standing
-from grader.repair.program.edits import MOVES, Edit, Place, Program
+from grader.repair.program.edits import DELETIONS, MOVES, Edit, Place, Program
 from grader.repair.search import MAX_EDITS, Search, is_guess
 
-_MAY_DISARM = ("too-early", "inside-loop")
-_DELETIONS = ("unneeded", "changes-rate", "changes-reward", "second-update", "extra-condition")
 _GROUPS, _LOOKED_THROUGH = MAX_EDITS + 15, 150
 _TRIES, _TRIES_FOR_A_DETOUR = 20, 70
 _DETOUR, _MOVE = 4, 3
@@ -58,14 +56,11 @@ class Polisher:
         """An edit may only have made a statement harmless, as by moving it out of a loop."""
         for number in reversed(range(len(program.edits))):
             edit, rest = program.edits[number], program.without(number)
-            if (
-                rest
-                and (edit.kind in _MAY_DISARM or is_guess(edit))
-                and edit.kind not in _DELETIONS
-            ):
+            may_disarm = edit.kind in ("too-early", "inside-loop") or is_guess(edit)
+            if rest and may_disarm and edit.kind not in DELETIONS:
                 lines = set(program.history[number].blamed_lines())
                 near = self._proposals(rest)
-                deleted = (rest.then(one) for one in near if one.kind in _DELETIONS)
+                deleted = (rest.then(one) for one in near if one.kind in DELETIONS)
                 same = (one for one in deleted if lines.intersection(one.blamed_lines()))
                 program = next(filter(self._passes, itertools.islice(same, 3)), program)
         return program
@@ -97,7 +92,8 @@ class Polisher:
             origins |= {(file, at + n) for file, at in own for n in range(-_NEARBY, _NEARBY + 1)}
         search = _Among(judge, rest, standing, own, origins, _size(steps))
         rival = search.next_fix(judge.candidates + (_TRIES_FOR_A_DETOUR if is_detour else _TRIES))
-        if rival and _size(rival.history[len(rest.edits) :]) < _size(steps):
+        new = rival.history[len(rest.edits) :] if rival else ()
+        if rival and _size(new) < _size(steps) and _is_one_a_line(new):
             return rival
         if rival and rival.place not in own:
             self.rivals |= dict.fromkeys(own, rival.place)
@@ -126,13 +122,18 @@ class _Among(Search):
     def _edits(self, program: Program, standing: Standing) -> Iterable[Edit]:
         for edit in self._judge.survey(program, standing).at(self._places):
             edited = program.then(edit)
-            size = _size(edited.history[len(self.first.program.edits) :])
-            is_plain = not (edit.is_written or edited.corrects_an_edit())
-            if is_plain and size + (edited.place in self._own) <= self._size:
+            steps = edited.history[len(self.first.program.edits) :]
+            is_plain = not edit.is_written and _is_one_a_line(steps)
+            if is_plain and _size(steps) + (edited.place in self._own) <= self._size:
                 yield edit
 
     def _offer_last_resorts(self) -> None:
         """They would write the algorithm anew, which is never plainer."""
+
+
+def _is_one_a_line(steps: Sequence[Program]) -> bool:
+    """Several small edits of one line would only write a formula bit by bit."""
+    return len({one.place for one in steps}) == len(steps)
 
 
 def _size(steps: Sequence[Program]) -> int:

@@ -132,7 +132,9 @@ class Proposals:
         lost, origins = set(map(word, edited.lost_words())), self._suspicion.origins
         own = self._changed_by(edited)
         found = (one for site in own for one in origins.behind(site, lost, self._evidence.right))
-        return list(dict.fromkeys(one.place for one in found))
+        is_written = edited.edits[-1].is_written  # Then it has lost every name, the table's too.
+        kept = (one for one in found if not (is_written and starts_afresh(one)))
+        return list(dict.fromkeys(one.place for one in kept))
 
     def ahead(self, edited: Program) -> list[Place]:
         """The lines that use what it changed."""
@@ -255,6 +257,9 @@ class Proposals:
             ]
         )
         kinds += (kind.edits(site) for kind in (misnamed, telltales) for site in survey.sites)
+        if "start-values" in self.likely_kinds:  # A table is often made far from its update.
+            made = (edit for site in survey.sites for edit in containers.edits(site))
+            kinds.append(edit for edit in made if edit.kind == "start-values")
         if table and survey.aspect is Aspect.UPDATE:
             kinds += (rewriting.last_update(site, self.formula, table) for site in survey.sites)
         found = [self._with_its_lines(*one) for one in self._evidence.edits]
@@ -295,5 +300,7 @@ def _name_counts(site: Site, edit: Edit) -> list[tuple[str, int]]:
     old = source.text[first : source.line_start(source.line_at(edit.splices[-1].end) + 1)]
     change = Counter(_NAME.findall(spliced(old, edit.splices, first)))
     change.subtract(_NAME.findall(old))
-    names = ((known & {text, text.rpartition(".")[0]}, n) for text, n in change.items() if n)
-    return [(name, count) for own, count in names for name in sorted(own)]
+    counts = Counter[str]()
+    for text, count in change.items():
+        counts.update(dict.fromkeys(sorted(known & {text, text.rpartition(".")[0]}), count))
+    return [(name, count) for name, count in counts.items() if count]

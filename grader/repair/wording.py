@@ -301,7 +301,8 @@ def sentence(kind: str, facts: Mapping[str, str], line: Line, names_file: bool) 
 
 def together(lines: Sequence[Line], names_file: bool) -> str:
     """For the edits that make sense only together."""
-    *first, last = dict.fromkeys(_place(line, names_file) for line in lines)
+    in_order = sorted(lines, key=lambda one: (one.file, one.cell or 0, one.line))
+    *first, last = dict.fromkeys(_place(line, names_file) for line in in_order)
     return f"A fix changes {', '.join(first)}{' and ' * bool(first)}{last}."
 
 

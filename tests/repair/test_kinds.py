@@ -87,7 +87,7 @@ def test_an_update_that_no_small_edit_mends_is_written_anew(grade, monkeypatch):
         ),
     )
     result = grade(source, FOLLOW_THROUGH).result
-    assert [16] in pointed(result).values()
+    assert [15, 16] in pointed(result).values()
     assert "self.q[s, a] += self.alpha * (r + self.gamma * np.max(self.q[s2])" in result.fix
     assert result.follow_through == ()
 

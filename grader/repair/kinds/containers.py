@@ -9,6 +9,7 @@ from grader.repair.program.sites import Site
 from grader.repair.program.source import called, dotted
 
 _OTHER_TABLES = {"rand", "randn", "random", "uniform", "full", "random_sample", "normal", "gauss"}
+_TAKE_A_SHAPE = {"full", "random", "random_sample"}
 CONTAINERS = ("array", "list", "dict")
 
 
@@ -31,9 +32,9 @@ def _fresh_table(site: Site, call: ast.Call) -> Iterator[Edit]:
     is_zero = name == "full" and [*map(of, call.args[-1:])] == ["0"]
     if is_miscalled:
         yield site.change(call, f"{numpy}.zeros({shape})", "shape", 0.8)
-    elif name in _OTHER_TABLES and not is_zero and _makes_a_table(site, sizes):
+    elif name in _OTHER_TABLES and not is_zero and _makes_a_table(site, call, sizes):
         given = (one.value for one in call.keywords if one.arg in ("size", "shape"))
-        shape = next(map(of, given), shape or "".join(map(of, call.args[: name == "full"])))
+        shape = next(map(of, given), shape or "".join(map(of, call.args[: name in _TAKE_A_SHAPE])))
         yield site.change(call, f"{numpy}.zeros({shape})" if shape else "0.0", "start-values", 0.8)
     actions = site.named(roles.N_ACTIONS)
     if name == "zeros" and len(sizes) == 1 and actions and actions != of(sizes[0]):
@@ -53,9 +54,10 @@ def _fresh_table(site: Site, call: ast.Call) -> Iterator[Edit]:
         yield site.change(call.args[0], "float", "start-values", 2.6)
 
 
-def _makes_a_table(site: Site, sizes: list[ast.AST]) -> bool:
+def _makes_a_table(site: Site, call: ast.Call, sizes: list[ast.AST]) -> bool:
     """And does not toss a coin."""
     is_stored = isinstance(site.target, ast.Subscript) or len(sizes) > 1
+    is_stored |= "tuple" in map(site.kind, ast.walk(call))
     return is_stored or bool(site.target and site.kind(site.target).startswith(CONTAINERS))
 
 

@@ -12,6 +12,7 @@ from grader.repair.program.source import Source
 _TOKEN = re.compile(r"\w+(?:\.\w+)*|[^\w\s()\[\],:]+")
 
 MOVES = {"outside-loop", "inside-loop", "inside-condition", "too-early", "too-late"}
+DELETIONS = {"unneeded", "changes-rate", "changes-reward", "second-update", "extra-condition"}
 _MAY_MAKE_UP = MOVES | {
     *("factor", "divisor", "rest", "term", "old-value", "complement", "number", "operator"),
     *("assignment", "name", "swapped", "off-by-one", "negated", "sign", "extra", "comparison"),
