@@ -12,7 +12,7 @@ _MENDED_BY = {
     "sign order": "sign-error",
     "negated": "done-inverted no-bootstrap",
     "complement swapped": "alpha-complemented alpha-gamma-swapped",
-    "comparison": "epsilon-inverted wrong-number-of-sweeps",
+    "comparison": "epsilon-inverted wrong-number-of-sweeps wrong-episode-count",
     "no-copy shallow-copy": "shared-rows tables-share-rows",
     "start-values": "nonzero-start",
     "element-type": "integer-table integer-weights",

@@ -57,7 +57,7 @@ class Polisher:
         for number in reversed(range(len(program.edits))):
             edit, rest = program.edits[number], program.without(number)
             may_disarm = edit.kind in ("too-early", "inside-loop") or is_guess(edit)
-            if rest and may_disarm and edit.kind not in DELETIONS:
+            if rest and may_disarm and edit.kind not in (*DELETIONS, "wrong-exit"):
                 lines = set(program.history[number].blamed_lines())
                 near = self._proposals(rest)
                 deleted = (rest.then(one) for one in near if one.kind in DELETIONS)

@@ -72,6 +72,7 @@ SENTENCES = {
     "action was taken. It needs the same for the next state.",
     "key-without-action": "{Line} uses only `{old}` as the key, so all actions of a state share "
     "one entry.",
+    "other-key": "{Line} looks up the key `{old}`, but stores the result under another key.",
     "number-of-a-step": "{Line} looks up `{old}`, which is the number of a step. It needs the "
     "state or the action of that step.",
     # Calculations
@@ -199,7 +200,7 @@ SENTENCES = {
     "policy-not-improved": "After {line}, `{old}` is not worked out again from the new values.",
     "changes-rate": "{Line} changes {role}, which should stay as the task gives it.",
     "off-schedule": "{Line} changes {role} in a way that the task does not ask for.",
-    "unneeded": "{Line} should not be there: `{old}` is no part of the algorithm.",
+    "unneeded": "{Line} does harm as it stands. Without that statement, this mistake goes away.",
     "too-early": "{Line} runs too early. Other lines still need to run before it.",
     "leaves-early": "{Line} leaves the loop before the lines below it have run for this step.",
     "too-late": "{Line} runs too late. It needs to run before some of the lines above it.",
@@ -280,6 +281,7 @@ def sentence(kind: str, facts: Mapping[str, str], line: Line, names_file: bool) 
     place = _place(line, names_file)
     is_numbered = words["use"] == "discount"  # Otherwise a card may show another run's numbers.
     holds = _role(words["role"], "")
+    is_same = words["wanted_role"] in (words["role"], words["old"]) and words["new"]
     meant = words["meant"].rpartition(".")[2]
     words.update(
         line=place,
@@ -288,7 +290,7 @@ def sentence(kind: str, facts: Mapping[str, str], line: Line, names_file: bool) 
         holds=f", which is {holds}"
         * bool(holds and words["old"].rpartition(".")[2] not in holds.replace("`", " ").split()),
         number=f" ({words['value']})" if words["value"] else "",
-        wanted=_role(words["wanted_role"], words["wanted_value"] * is_numbered)
+        wanted=_role("" if is_same else words["wanted_role"], words["wanted_value"] * is_numbered)
         or (f"`{words['new']}`" if words["new"] else "another of your variables"),
         piece=_PIECES.get(words["piece"], ""),
         gives=f", which gives {_RESULTS[words['old']]}" if words["old"] in _RESULTS else "",

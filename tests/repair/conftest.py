@@ -17,12 +17,24 @@ ADAPTER = """
 def control(student, env, episodes, alpha, gamma, epsilon):
     return student.learn(env, episodes, alpha, gamma, epsilon)
 
+def returns(student, env, episodes, alpha, gamma, epsilon):
+    return student.learn(env, episodes, alpha, gamma, epsilon)
+
+def traces(student, env, episodes, alpha, gamma, epsilon, lam):
+    return student.train(env, episodes, gamma, alpha, epsilon, lam)[0]
+
+def dyna(student, env, episodes, alpha, gamma, epsilon, planning_steps):
+    return student.learn(env, episodes, alpha, gamma, epsilon, planning_steps)
+
 def planning(student, P, gamma):
     return student.solve(P, gamma)
 """
+RATES = "episodes = 40, alpha = 0.2, gamma = 0.9, epsilon = 0.3"
 PARTS = {
-    "control": 'algorithm = "q-learning"\n'
-    "parameters = { episodes = 40, alpha = 0.2, gamma = 0.9, epsilon = 0.3 }",
+    "control": f'algorithm = "q-learning"\nparameters = {{ {RATES} }}',
+    "returns": f'algorithm = "monte-carlo"\nparameters = {{ {RATES} }}',
+    "traces": f'algorithm = "sarsa-lambda"\nparameters = {{ {RATES}, lam = 0.7 }}',
+    "dyna": f'algorithm = "dyna-q"\nparameters = {{ {RATES}, planning_steps = 5 }}',
     "planning": 'algorithm = "value-iteration"\nweights = { policy = 0 }',
 }
 

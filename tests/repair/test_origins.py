@@ -2,7 +2,10 @@
 
 import pytest
 from edits import edited
+from homework import RIGHT
 from mending import FOLLOW_THROUGH, LEARNER, pointed
+
+from grader.repair import judge
 
 IN_A_SUBCLASS = (
     "\n\ndef learn(env, episodes, alpha, gamma, epsilon):\n    agent = Agent(",
@@ -64,3 +67,55 @@ def test_a_line_that_is_only_shown_beside_an_edit_earns_no_follow_through(grade)
     )
     assert grade(source, FOLLOW_THROUGH).result.follow_through
     assert not grade(source, FOLLOW_THROUGH, starter=guard).result.follow_through
+
+
+def test_a_nested_function_is_given_the_rate_of_the_function_around_it(grade):
+    nested = (
+        "\n    def act(row):\n        if np.random.rand() < alpha:\n"
+        "            return np.random.randint(4)\n        return np.argmax(row)\n\n"
+    )
+    source = edited(
+        LEARNER, ("    for _ in", nested + "    for _ in"), ("agent.act(s)", "act(agent.q[s])")
+    )
+    graded = grade(source)
+    assert sentences(graded) == "Line 23 uses `alpha`. It should use epsilon."
+    assert graded.changed[1:] == ["+        if np.random.rand() < epsilon:"]
+
+
+def test_the_variable_that_planning_loses_is_the_one_that_is_named(grade):
+    planning = (
+        "            seen[s, a] = r, s2\n            s, done = s2, terminated or truncated\n"
+        "            for _ in range(n):\n"
+        "                s, a = list(seen)[np.random.randint(len(seen))]\n"
+        "                agent.update(s, a, *seen[s, a])\n"
+    )
+    source = edited(
+        LEARNER,
+        ("epsilon):\n    agent", "epsilon, n):\n    seen = {}\n    agent"),
+        ("            s, done = s2, terminated or truncated\n", planning),
+    )
+    assert sentences(grade(source, part="dyna")).startswith("Line 32 overwrites `s`, which")
+
+
+def test_a_test_of_first_visits_is_mended_and_not_deleted(grade):
+    returns = (
+        "            steps.append((s, a, r))\n            s, done = s2, terminated or truncated\n"
+        "        for t, (s, a, _) in enumerate(steps):\n"
+        "            if (s, a) in [one[:2] for one in steps[:t]]:\n                break\n"
+        "            g = sum(gamma**k * one[2] for k, one in enumerate(steps[t:]))\n"
+        "            agent.q[s, a] += alpha * (g - agent.q[s, a])\n"
+    )
+    source = edited(
+        LEARNER,
+        ("done = False", "done, steps = False, []"),
+        ("            agent.update(s, a, r, s2)\n", ""),
+        ("            s, done = s2, terminated or truncated\n", returns),
+    )
+    changed = grade(source, part="returns").changed
+    assert [line[1:].strip() for line in changed] == ["break", "continue"]
+
+
+def test_the_traces_are_not_taken_for_the_table(grade, monkeypatch):
+    monkeypatch.setattr(judge, "MAX_CANDIDATES", 3)
+    source = edited(RIGHT["sarsa-lambda"], ("q[next_state, next_action]", "q[state, next_action]"))
+    assert "gamma * q[next_state, next_action]" in grade(source, part="traces").changed[1]

@@ -18,6 +18,7 @@ def edits(site: Site) -> Iterator[Edit]:
     if site.survey.aspect is Aspect.UPDATE and not site.survey.is_planner:
         yield from _of_the_old_state(site)
         yield from _key_without_action(site)
+        yield from _other_key(site)
         yield from _one_action_of_all(site)
         yield from _found_by_state_alone(site)
     if site.survey.aspect is not Aspect.CHOICE and not site.survey.is_planner:
@@ -93,6 +94,16 @@ def _key_without_action(site: Site) -> Iterator[Edit]:
         for action in actions:
             splices = (one.replacing(key, f"({dotted(key)}, {action})") for one, key in own)
             yield site.edit(splices, "key-without-action", 0.7, old=site.quote(own[0][1]))
+
+
+def _other_key(site: Site) -> Iterator[Edit]:
+    """An entry's old value is read under only a part of the key under which it is stored."""
+    target = site.target or site.node
+    stored = list(map(site.source.of, indices(target)))
+    for name, key in _keys(site) if len(stored) == 2 else ():
+        is_own = name == dotted(base_of(target)) and key not in ast.walk(target)
+        if is_own and dotted(key) in stored:
+            yield site.change(key, f"({', '.join(stored)})", "other-key", 0.4)
 
 
 def _found_by_state_alone(site: Site) -> Iterator[Edit]:

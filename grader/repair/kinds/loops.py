@@ -3,7 +3,7 @@
 import ast
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from grader.repair.program import roles
@@ -155,9 +155,13 @@ def _shadowed(site: Site, loop: ast.For | ast.While) -> Iterator[Edit]:
         uses = (one for one in ast.walk(loop) if isinstance(one, ast.Name) and one.id in shared)
         own = (one for one in uses if one not in ast.walk(site.parts[-1]))
         splices = [site.replacing(one, f"inner_{one.id}") for one in own]
-        yield replace(
-            site.edit(splices, "shadows", 0.4, old=min(shared)), blamed=(first, site.start)
-        )
+        lost = min(shared, key=lambda name: (not _is_read_first(name, later), name))
+        yield replace(site.edit(splices, "shadows", 0.4, old=lost), blamed=(first, site.start))
+
+
+def _is_read_first(name: str, sites: Iterable[Site]) -> bool:
+    """Whether these statements use its value before they give it a new one."""
+    return next((name in one.reads for one in sites if name in one.reads | one.writes), False)
 
 
 def not_advanced(survey: Survey) -> Iterator[Edit]:

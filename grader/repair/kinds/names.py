@@ -34,6 +34,7 @@ def edits(site: Site) -> Iterator[Edit]:
         elif isinstance(node.ctx, ast.Load) and not hasattr(builtins, name):
             yield from _for_unknown(site, node, name)
         yield from _kept_in_a_table(site, node, name)
+        yield from _rates_from_outside(site, node, name)
     for node in site.nodes:
         if isinstance(node, ast.ListComp | ast.GeneratorExp):
             yield from _unused_counter(site, node)
@@ -65,6 +66,16 @@ def _other_variables(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
         if len(same) > 1 and node is same[0]:
             splices = [site.replacing(one, other) for one in same]
             yield site.edit(splices, "name", cost + 0.3, **edit.facts)
+
+
+def _rates_from_outside(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
+    """One rate stands for another, which the function does not name at all."""
+    is_rate = site.family(name) == "rate" and isinstance(getattr(node, "ctx", None), ast.Load)
+    is_astray = is_rate and not any(map(site.survey.is_wanted, site.scope.roles.get(name, ())))
+    for role, other, needs in borrowing.rates(site) if is_astray else ():
+        if not site.named(role):
+            facts = meaning(site, name) | wanted_rate(site, role) | {"use": _use(site, node)}
+            yield borrowing.together(site.change(node, other, "name", 1.2, **facts), needs)
 
 
 def _would_copy_itself(site: Site, node: ast.expr, other: str) -> bool:

@@ -177,7 +177,10 @@ def _not_declared(site: Site) -> Iterator[Edit]:
 
 def _once_only(site: Site, node: ast.If) -> Iterator[Edit]:
     """An `if` takes one item from a queue that should be emptied."""
-    takes = (one for one in site.survey.within(node) if one.calls & {"pop", "popleft"})
+    survey, inside = site.survey, site.survey.within(node)
+    own = (survey.functions.get(name) for one in inside for name in sorted(one.calls))
+    reached = (*inside, *(one for function in filter(None, own) for one in survey.inside(function)))
+    takes = (one for one in reached if one.calls & {"pop", "popleft"})
     if any(one.reads & site.reads for one in takes) and site.source.stands_alone(node):
         cost = 1.8 if "n" in site.roles_read else 0.6
         yield site.edit([Splice(site.start, site.start + len("if"), "while")], "once-only", cost)

@@ -31,6 +31,9 @@ def borrow(site: Site, role: str) -> tuple[str, list[Splice]] | None:
     if function is None or role in site.scope.kinds or not role.isidentifier():
         return None
     callers = [one for one in site.survey.sites if function.name in one.calls]
+    outer = (one.named(role) for one in callers if one.function in site.around)
+    if name := next((one for one in outer if one and one not in site.scope.kinds), None):
+        return name, []  # A nested function sees the names of the one around it.
     calls = [(one, node) for one in callers for node in one.nodes if called(node) == function.name]
     plain = function.args.args and not (function.args.defaults or function.args.vararg)
     if not plain or not calls or len(calls) != source.call_counts[function.name]:

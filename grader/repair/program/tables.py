@@ -13,7 +13,7 @@ from grader.repair.program.flow import names_in, parameters
 from grader.repair.program.sites import Site
 from grader.repair.program.source import base_of, called, dotted, indices, variables, word
 from grader.repair.program.survey import Survey
-from grader.repair.program.suspicion import updates
+from grader.repair.program.suspicion import stores, updates
 
 _EACH = "choice"
 """Our name for each action in turn."""
@@ -42,7 +42,10 @@ class Table:
             return 2 * is_number + 2 * ("alpha" in site.roles_read) + has_state
 
         site = max(filter(writes_entry, survey.sites), key=likeness, default=None)
-        return cls(site, site.target, has_actions) if site and site.target else None
+        if not (site and site.target):
+            return None
+        read = () if "alpha" in site.roles_read else _entries_of_the_whole(survey, has_actions)
+        return cls(*next(iter(read), (site, site.target)), has_actions)
 
     def name_at(self, site: Site) -> str | None:
         """The table may go by another name in another function."""
@@ -151,6 +154,17 @@ class Table:
         is_nested = isinstance(getattr(self.entry, "value", None), ast.Subscript)
         has_axes = self._kind.startswith("array") and self._kind.count(" ") > 1
         return has_axes or (is_nested and " of dict" not in self._kind)
+
+
+def _entries_of_the_whole(survey: Survey, has_actions: bool) -> Iterator[tuple[Site, ast.expr]]:
+    """With traces, the table may be updated as a whole, and its entries only be read."""
+    for whole in (one for one in survey.sites if stores(one) and "alpha" in one.roles_read):
+        for site in survey.inside(whole.function) if dotted(whole.target or whole.node) else ():
+            for node in (one for one in site.nodes if isinstance(one, ast.Subscript)):
+                held = [site.scope.roles.get(dotted(one) or "", ()) for one in indices(node)]
+                is_entry = len(held) == 1 + has_actions and roles.STATE in held[0]
+                if is_entry and dotted(base_of(node)) in whole.writes:
+                    yield site, node
 
 
 def actions_of(site: Site, state: str) -> str | None:
