@@ -100,6 +100,8 @@ SENTENCES = {
     "number": "In {line}, `{old}` is the wrong number.",
     "complement": "In {line}, `{old}` is used where its complement is needed.",
     "factor": "{Line} does not multiply `{old}` by {wanted}.",
+    "equal-weights": "In {line}, `{old}` gives everything the same weight. The weight should be "
+    "`{new}`.",
     "rest": "{Line} does not multiply `{old}` by 1 minus {wanted}.",
     "too-high-a-start": "{Line} starts the search for the largest value at `{old}`, but every "
     "value can be lower than that.",
@@ -248,6 +250,8 @@ SENTENCES = {
     "state that the agent is in.",
     "not-greedy": "In {line}, `{old}` is not always an action with the highest value.",
     "leaves-out": "In {line}, `{old}` leaves out an action that should be possible.",
+    "position": "In {line}, `{old}` is a position in `{other}`. It needs the action at that "
+    "position.",
     "not-random": "In {line}, `{old}` is always the same action. It should be a random one.",
     "schedule": "{Line} does not give `{old}` the value that the task's schedule calls for.",
     "no-schedule": "Near {line}, `{old}` is not changed as the task's schedule calls for.",

@@ -32,8 +32,8 @@ _NEVER_DECAYS = Mistake(
 )
 _DECAYS_EVERY_STEP = Mistake(
     "epsilon-decays-every-step",
-    "Your code lowers epsilon after every step, not after every episode.",
-    "Move the line that lowers epsilon out of the loop over steps.",
+    "Your epsilon falls too fast, about as fast as if it were lowered after every step.",
+    "Check that you lower epsilon once for each episode, and by the formula in the task.",
 )
 _OFF_SCHEDULE = Mistake(
     "wrong-epsilon-schedule",

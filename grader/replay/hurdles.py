@@ -1,5 +1,6 @@
 """A learner's probes as hurdles, with simpler ones that tell its bugs apart."""
 
+import contextlib
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
@@ -8,6 +9,7 @@ import numpy as np
 from grader.replay.changes import Changes
 from grader.replay.examination import Examination
 from grader.replay.exercise import Setting
+from grader.replay.exploration import along_replay
 from grader.replay.playback import replay, wrong_entries
 from grader.replay.runs import Run, RunFailed
 from grader.replay.update_check import UpdateCheck
@@ -19,6 +21,7 @@ _LINES_A_PLANNED_STEP = 500
 _RATES = ("alpha", "gamma", "epsilon", "lam")
 _ONE_STEP = {"n": 1, "lam": 0.0}
 _NOT_CUT_OFF, _FEW_EPISODES = 200, 6
+_FEWEST_WRONG_TIES = 3
 
 
 def hurdles(examine: Callable[[Trial], Examination], trial: Trial) -> Iterator[Hurdle]:
@@ -47,6 +50,9 @@ def hurdles(examine: Callable[[Trial], Examination], trial: Trial) -> Iterator[H
         yield hurdle(quick, is_measured=False)
     settings = dict.fromkeys((*plan.updates, *plan.choices))
     yield from map(hurdle, sorted(settings, key=lambda one: bool(one.given.get("planning_steps"))))
+    if plan.first_tries and plan.choices:
+        attempt = partial(_breaks_ties, examine, plan.first_tries)
+        yield hurdle(plan.first_tries, is_measured=False)._replace(attempt=attempt)
 
 
 def _with_distinct_rates(setting: Setting, passed: Collection[str]) -> Setting:
@@ -80,6 +86,22 @@ def _attempt(examine: Callable[[Trial], Examination], setting: Setting, trial: T
         return NO_ANSWER
     is_idle = examination.runner.exercise.free_epsilon and not verdict.explored
     return Score(Aspect.CHOICE) if verdict.exploration or is_idle else CLEARED
+
+
+def _breaks_ties(examine: Callable[[Trial], Examination], setting: Setting, trial: Trial) -> Score:
+    """Ties soon pass in other runs, so a case shows a wrong way of breaking them only by luck.
+
+    Code that also strays where there is no tie has a lowest epsilon of its own, which is right.
+    """
+    examination = examine(trial)
+    with contextlib.suppress(RunFailed):
+        for run in examination.probes([setting]):
+            check = UpdateCheck(examination.plan, [run])
+            choices = None if check.wrong else along_replay(run, check.form)
+            if choices and len(strays := choices[choices.explored]) >= _FEWEST_WRONG_TIES:
+                are_ties = strays.offered - strays.worse.sum(axis=1) > 1
+                return Score(Aspect.CHOICE) if are_ties.all() else CLEARED
+    return CLEARED
 
 
 def _share_right(run: Run, form: Changes) -> float:

@@ -17,7 +17,6 @@ from grader.replay import probe_worlds
 from grader.replay.exercise import Exercise, Setting
 from grader.replay.probe_worlds import CORRIDOR, MAZE
 from grader.replay.runs import Run
-from reference.learners import DoubleQ
 from reference.maze import Maze
 from reference.model import World
 
@@ -52,7 +51,7 @@ class Plan:
     quick: Setting | None = None
     """A very short one, with episodes that terminate and episodes that are cut off."""
     first_tries: Setting | None = None
-    """One in which acting on one of Double Q's two tables shows."""
+    """One with epsilon 0, in which each action that is tried falls below the untried ones."""
     lenient: bool = False
     """Whether a probe that gives no table is passed over."""
     fault: Callable[[Run], Finding | None] = lambda run: None
@@ -107,12 +106,7 @@ class Prober:
         return self._setting(label, world, space, "a small test world", episodes, 200)
 
     def _for_first_tries(self) -> Setting | None:
-        exercise = self.exercise
-        if (
-            exercise.algorithm.learner is not DoubleQ
-            or exercise.variants.get("acts_on") == "either"
-            or "epsilon" not in set(exercise.passed) - exercise.schedules.keys()
-        ):
+        if "epsilon" not in set(self.exercise.passed) - self.exercise.schedules.keys():
             return None
         world, space = probe_worlds.costly_world(self.like)
         setting = self._setting("varied", world, space, "a small test world", 80, 200)

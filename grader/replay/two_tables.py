@@ -18,6 +18,7 @@ from grader.replay.runs import Run, RunFailed, Runner
 from grader.replay.steps import occurrences
 from grader.replay.training import trained
 from grader.replay.worked_steps import entry_name, number
+from reference.learners import DoubleQ
 
 _MOST_LOOKED_AT, _FEWEST_CONFIRMED = 4, 2
 """Each doubtful step costs a run."""
@@ -33,7 +34,8 @@ _ONE_TABLE = Mistake(
 
 def fault(runner: Runner, plan: Plan) -> Finding | None:
     """For a learner whose exploration is otherwise right. A probe that fails is passed over."""
-    if plan.first_tries is None:
+    has_two = runner.exercise.algorithm.learner is DoubleQ
+    if not (has_two and plan.first_tries) or runner.exercise.variants.get("acts_on") == "either":
         return None
     with contextlib.suppress(RunFailed):
         run = trained(runner, plan.first_tries)

@@ -3,7 +3,7 @@
 import pytest
 from edits import edited
 from homework import RIGHT
-from mending import FOLLOW_THROUGH, LEARNER, pointed
+from mending import ALPHA_FOR_GAMMA, FOLLOW_THROUGH, LEARNER, pointed
 
 from grader.repair import judge
 
@@ -119,3 +119,26 @@ def test_the_traces_are_not_taken_for_the_table(grade, monkeypatch):
     monkeypatch.setattr(judge, "MAX_CANDIDATES", 3)
     source = edited(RIGHT["sarsa-lambda"], ("q[next_state, next_action]", "q[state, next_action]"))
     assert "gamma * q[next_state, next_action]" in grade(source, part="traces").changed[1]
+
+
+def test_a_fix_must_also_break_ties_rightly(grade):
+    ties = (
+        "        best = np.flatnonzero(self.q[s] == self.q[s].max())\n"
+        "        if len(best) > 1:\n            return np.random.randint(len(best))\n"
+        "        return best.item()\n"
+    )
+    graded = grade(
+        edited(LEARNER, ALPHA_FOR_GAMMA, ("        return np.argmax(self.q[s])\n", ties))
+    )
+    assert "+            return best[np.random.randint(len(best))]" in graded.changed
+    assert "`np.random.randint(len(best))` is a position in `best`" in sentences(graded)
+
+
+def test_the_one_of_a_mask_is_not_taken_for_a_missing_gamma(grade):
+    source = edited(
+        LEARNER,
+        ("s, a, r, s2):\n", "s, a, r, s2, over):\n        best = np.max(self.q[s2])\n"),
+        ("self.gamma*np.max(self.q[s2])", "best*(1 - over)"),
+        ("agent.update(s, a, r, s2)", "agent.update(s, a, r, s2, terminated)"),
+    )
+    assert "(1 - over)" in grade(source).changed[1]

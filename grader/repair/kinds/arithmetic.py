@@ -183,7 +183,8 @@ def _factors(site: Site, node: ast.expr, extra: float) -> Iterator[Edit]:
     for entry in vocabulary.unused_entries(site, node):
         summed = node.left if isinstance(node, ast.BinOp) and type(node.op) is ast.Div else node
         weighted = f"{entry} * {site.source.of(summed, PRODUCT)}"
-        yield site.change(node, weighted, "factor", 1.2 + extra, new=entry)
+        kind = "factor" if summed is node else "equal-weights"
+        yield site.change(node, weighted.removesuffix(" * 1"), kind, 1.2 + extra, new=entry)
     if "epsilon" in held and (size := vocabulary.n_actions(site)):
         cost = 1.1 if dotted(node) and "mean" in site.survey.formula else 1.8
         yield site.change(node, f"{text} / {size}", "divisor", cost, wanted_role=roles.N_ACTIONS)

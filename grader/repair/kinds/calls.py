@@ -32,7 +32,7 @@ _MEANT = {
     "ones_like": {"zeros_like": 1.2},
     "empty": {"zeros": 1.0},
     "zeros": {"ones": 3.2},
-    "any": {"all": 1.0},
+    "any": {"all": 0.4},
     "all": {"any": 1.8},
     "int": {"float": 2.4},
     "appendleft": {"append": 1.6},

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from grader.repair.program import borrowing, roles
 from grader.repair.program.edits import Edit
 from grader.repair.program.sites import LOOPS, Site
-from grader.repair.program.source import base_of, called, dotted, variables, word
+from grader.repair.program.source import SUM, base_of, binding, called, dotted, variables, word
 from grader.repair.program.suspicion import learns, steers
 from grader.repair.program.vocabulary import distinct, meaning, usable, wanted, wanted_rate
 from grader.sandbox.hurdles import Aspect
@@ -178,9 +178,10 @@ def _for_number(site: Site, node: ast.Constant) -> Iterator[Edit]:
     is_fraction = isinstance(node.value, float) and 0 < node.value < 1
     is_whole = isinstance(node.value, int) and node.value > 1
     is_plain = site.source.parents[node] is site.node
+    is_term = binding(site.source.parents[node]) == SUM  # As in `1 - done`, which is no rate.
     for role, name, needs in borrowing.rates(site) if not site.is_index(node) else ():
         if not _would_copy_itself(site, node, name) and (
-            is_fraction or (node.value in (0, 1) and site.is_idle(name))
+            is_fraction or (node.value in (0, 1) and site.is_idle(name) and not is_term)
         ):
             is_chance = site.draws and site.survey.aspect is Aspect.UPDATE
             cost = 1.2 if is_fraction and not is_chance else 2.6

@@ -7,8 +7,9 @@ from dataclasses import replace
 from grader.repair.program import borrowing
 from grader.repair.program.edits import Edit, Splice
 from grader.repair.program.layout import before
-from grader.repair.program.sites import Site
+from grader.repair.program.sites import Site, is_random
 from grader.repair.program.source import ATOM, NOT, PRODUCT, SYMBOLS, base_of, called, dotted
+from grader.sandbox.hurdles import Aspect
 
 _COST = 0.4
 _IN_PLACE = {"reverse": "{}[::-1]", "sort": "sorted({})"}
@@ -21,6 +22,7 @@ def edits(site: Site) -> Iterator[Edit]:
             yield from _wrong_kind_of_result(site, node)
             yield from _best_key(site, node)
             yield from _random_choice(site, node)
+            yield from _random_position(site, node)
         elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Invert):
             text = f"not {site.source.of(node.operand, NOT)}"
             yield from [site.change(node, text, "tilde", 0.1)] * (site.kind(node.operand) == "bool")
@@ -84,6 +86,17 @@ def _random_choice(site: Site, call: ast.Call) -> Iterator[Edit]:
         module, needs = borrowing.module(site, "random")
         text = f"{module}.choice(list({site.source.of(call.args[0])}))"
         yield borrowing.together(site.change(call, text, "choice-of-tuples", _COST), needs)
+
+
+def _random_position(site: Site, call: ast.Call) -> Iterator[Edit]:
+    """A position in a list of actions is drawn, and is then used as if it were the action."""
+    lengths = (one for one in ast.walk(call) if isinstance(one, ast.Call) and called(one) == "len")
+    name = next((dotted(one.args[0]) for one in lengths if one.args), None)
+    is_draw = is_random(call) and site.survey.aspect is Aspect.CHOICE
+    if name and is_draw and "float" not in site.kind_of(name):
+        used = (one for other in site.survey.inside(site.function) for one in other.nodes)
+        if not any(isinstance(one, ast.Subscript) and dotted(one.value) == name for one in used):
+            yield site.change(call, f"{name}[{site.source.of(call)}]", "position", 0.9, other=name)
 
 
 def _lists_added(site: Site, node: ast.BinOp) -> Iterator[Edit]:
