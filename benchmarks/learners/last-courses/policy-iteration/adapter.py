@@ -1,0 +1,2 @@
+def part(student, old_env, gamma, theta):
+    return student.policy_iteration(old_env, gamma, theta)
