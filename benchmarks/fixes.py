@@ -209,7 +209,7 @@ def measure(example, show):
     problems = " ".join(one.problem for one in outcomes)
     print(f"{example.name:52} {marks:16} {tried:4} edits {seconds:5.2f} s {problems}", flush=True)
     if show and (findings or result.fix):
-        print("".join(f"    {one.code}: {one.about_lines}\n" for one in findings), end="")
+        print("".join(f"    {one.message} {one.about_lines}\n" for one in findings), end="")
         changed = (one for one in (result.fix or "").splitlines()[2:] if one[:1] in "+-")
         print("".join(f"    {one}\n" for one in changed), end="")
     return row

@@ -256,6 +256,7 @@ WRONG = {
         **_made("q-learning", _ANY | _CONTROL),
         **_OTHER_TARGETS,
         "max-over-current-state": _futures("np.max(Q[s])", "max(self.table[state])"),
+        "max-over-whole-table": _futures("Q.max()", "max(map(max, self.table))"),
         "min-instead-of-max": _futures("np.min(Q[s2])", "sorted(row)[0]"),
         "mean-instead-of-max": _futures("Q[s2].mean()", "sum(row) / self.n"),
         "argmax-instead-of-max": _futures(

@@ -25,6 +25,7 @@ _MENDED_BY = {
     "inside-loop unneeded": "epsilon-decays-every-step",
     "not-flushed": "last-steps-not-updated",
     "later-visits": "last-visit-only",
+    "whole-table": "max-over-whole-table",
     "whole-list": "whole-episode-return",
     "one-table": "same-table-in-target",
     "acts-on-one": "acts-on-one-table",

@@ -74,7 +74,7 @@ _TWICE = {"values": lambda self: [[2 * value for value in row] for row in self.q
 _ONE_STEP = ("q-learning", "sarsa", "expected-sarsa")
 _Q_LEARNING = Algorithm(
     learners.QLearning,
-    (*ANY_TD_LEARNER, *catalogue.OF_THE_MAXIMUM, *_control(*_ONE_STEP)),
+    (*ANY_TD_LEARNER, *catalogue.OF_THE_MAXIMUM, *catalogue.WHOLE_TABLE, *_control(*_ONE_STEP)),
     last_resort=AS_DOUBLE_Q,
 )
 _SARSA = Algorithm(

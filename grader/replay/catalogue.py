@@ -232,6 +232,16 @@ OF_THE_MAXIMUM = (
     *SAME_ACTION,
     *AS_EXPECTED_SARSA,
 )
+_BEST_OF_ALL = {"next_value": lambda self, row, step: max(map(max, self.q))}
+WHOLE_TABLE = known(
+    Mistake(
+        "max-over-whole-table",
+        "Your target uses the highest value in the whole table, not that of the next state.",
+        "Take the maximum of one row only: the row of the state that the step led to.",
+    ),
+    Change(pieces=_BEST_OF_ALL),
+    Change(_UNMASKED, _BEST_OF_ALL),
+)
 OF_THE_NEXT_ACTION = (
     *CURRENT_STATE,
     *known(

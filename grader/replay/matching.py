@@ -75,6 +75,13 @@ def proved(forms: Sequence[Changes], suspects: Known, small: Run) -> list[Match]
     return [match for match in tried if match.replay.fit is Fit.YES]
 
 
+def has_plain_cause(form: Changes, run: Run) -> bool:
+    """Whether a mistake in the formula gives the run's table, with no unseen choice to help it."""
+    ways = (way for _, way in run.exercise.algorithm.mistakes if not way.learner)
+    replays = (_replayed(run, (*form, way)) for way in ways)
+    return any(one.fit is Fit.YES and not one.tape for one in replays)
+
+
 def is_decided(found: Iterable[Match]) -> bool:
     return len({frozenset(mistake.code for mistake, _ in match.mistakes) for match in found}) == 1
 

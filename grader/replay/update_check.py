@@ -141,12 +141,14 @@ class UpdateCheck:
         )
 
     def _last_resort(self, wrong: Run) -> list[Match]:
-        suspects = wrong.exercise.algorithm.last_resort
-        if suspects and self.plan.corridor:
+        """These suspects fit many tables, so the probe must also rule out the plainer ones."""
+        algorithm = wrong.exercise.algorithm
+        if algorithm.last_resort and self.plan.corridor:
             with contextlib.suppress(RunFailed):
                 small = trained(wrong.runner, self.plan.corridor)
                 if not Player(small, self.form).replay(prove=True).fit:
-                    return matching.proved([self.form], suspects, small)
+                    found = matching.proved([self.form], algorithm.last_resort, small)
+                    return [] if found and matching.has_plain_cause(self.form, small) else found
         return []
 
     def _close_up(self, wrong: Run) -> Run:

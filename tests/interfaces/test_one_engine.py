@@ -114,6 +114,11 @@ def test_one_algorithm_for_another_is_named(part, asked, handed_in, code):
     assert_named(part(asked), RIGHT[handed_in], code)
 
 
+def test_a_next_value_that_stays_zero_on_a_short_probe_is_not_double_q(part):
+    source = edits.edited(RIGHT["q-learning"], ("q[next_state].max()", "q.max() ** 0.5"))
+    assert edits.codes(result_of(part("q-learning"), source)) == ["unknown-mistake"]
+
+
 def test_a_small_slip_without_a_name_keeps_the_exploration_mark(part):
     source = edits.edited(RIGHT["q-learning"], ("reward + gamma", "reward + 0.01 + gamma"))
     result = result_of(part("q-learning"), source)

@@ -142,3 +142,16 @@ def test_the_one_of_a_mask_is_not_taken_for_a_missing_gamma(grade):
         ("agent.update(s, a, r, s2)", "agent.update(s, a, r, s2, terminated)"),
     )
     assert "(1 - over)" in grade(source).changed[1]
+
+
+def test_a_random_action_that_is_drawn_and_not_kept_is_the_line_that_is_shown(grade):
+    source = edited(
+        LEARNER,
+        (
+            "        if np.random.rand()",
+            "        a = np.argmax(self.q[s])\n        if np.random.rand()",
+        ),
+        ("return np.random.randint(4)", "np.random.randint(4)"),
+        ("return np.argmax(self.q[s])", "return a"),
+    )
+    assert grade(source).changed[1:] == ["+            a = np.random.randint(4)"]

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from grader.repair.kinds import choices
 from grader.repair.program.edits import Edit
 from grader.repair.program.flow import names_in, parameters, returns_a_value
 from grader.repair.program.layout import added, one_indent
-from grader.repair.program.sites import EXITS, LOOPS, Site
+from grader.repair.program.sites import EXITS, LOOPS, Site, is_random
 from grader.repair.program.source import base_of, called, dotted
 from grader.repair.program.suspicion import learns, starts_afresh, stores
 from grader.sandbox.hurdles import Aspect
@@ -52,14 +53,17 @@ def _no_return(site: Site) -> Iterator[Edit]:
 def _result_lost(site: Site) -> Iterator[Edit]:
     function = site.survey.functions.get(called(site.value or site.node))
     returns = function and returns_a_value(function)
-    if isinstance(site.node, ast.Expr) and (returns or site.calls & {"copy", "clip"}):
-        passed = [
-            name for name in sorted(site.reads) if site.kind_of(name).startswith(("array", "dict"))
-        ]
-        for place in dict.fromkeys((*_entries(site), *passed)):
-            yield site.change(
-                site.node, f"{place} = {site.source.of(site.node)}", "result-lost", 0.5
-            )
+    if not isinstance(site.node, ast.Expr):
+        return
+    places = []
+    if (returns or is_random(site.node)) and site.survey.aspect is Aspect.CHOICE:
+        chosen = (one for one in choices.find(site.survey) if one.site.function is site.function)
+        places += [one.name for one in chosen if one.name]
+    if returns or site.calls & {"copy", "clip"}:
+        places += _entries(site)
+        places += [n for n in sorted(site.reads) if site.kind_of(n).startswith(("array", "dict"))]
+    for place in dict.fromkeys(places):
+        yield site.change(site.node, f"{place} = {site.source.of(site.node)}", "result-lost", 0.5)
 
 
 def _entries(site: Site) -> Iterator[str]:
