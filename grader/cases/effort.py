@@ -10,7 +10,7 @@ from contextvars import ContextVar
 
 from reference.matrices import DENSE_LIMIT
 
-USUAL = 3_700_000
+USUAL = 2_500_000
 
 _left: ContextVar[float] = ContextVar("effort left", default=float("inf"))
 

@@ -84,14 +84,14 @@ def is_guessable(maze: Maze, yardstick: Yardstick) -> bool:
     floor = set(maze.cells)
     from_start = distances_from(maze.start, floor)
     greatest = max(from_start.values())
+    rows, columns = np.array(maze.cells).T + 1
     for target in (cell for cell, distance in from_start.items() if distance == greatest):
         effort.spend(4 * len(floor))
         near = distances_from(target, floor)
-        policy = [
-            np.argmin([near.get((row + down, column + right), math.inf) for down, right in MOVES])
-            for row, column in maze.cells
-        ]
-        if yardstick.quality(np.array(policy)) >= _BLIND_BELOW:
+        bordered = np.full((maze.height + 2, maze.width + 2), math.inf)
+        bordered[tuple(np.array(list(near)).T + 1)] = list(near.values())
+        after_moves = [bordered[rows + down, columns + right] for down, right in MOVES]
+        if yardstick.quality(np.argmin(after_moves, axis=0)) >= _BLIND_BELOW:
             return True
     return False
 
