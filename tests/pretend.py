@@ -9,7 +9,8 @@ from harness import SECRET, results, small_assignment, write
 
 from grader.cli import main
 from grader.core.records import Finding, Line, Record
-from grader.grading import task
+from grader.grading import searching, task
+from grader.repair.outcome import Outcome
 from grader.sandbox.host import Protection
 
 DEADLINE = '[deadline]\ndue = "2027-03-14 23:59"\ntimezone = "UTC"\npercent_per_day = 10\n'
@@ -44,10 +45,20 @@ def no_sandbox(monkeypatch):
     monkeypatch.setattr(task, "run", _run)
 
 
-def command(*arguments, expect=0):
+def limit_searches(monkeypatch, most):
+    """After so many, a search for a fix finds nothing at once."""
+    searches = iter([searching.run] * most)
+    monkeypatch.setattr(searching, "run", lambda one: next(searches, _no_fix)(one))
+
+
+def _no_fix(search):
+    return Outcome().as_record()
+
+
+def command(*arguments, expect=0, confined=False):
     """What it printed, on one line."""
     if arguments[0] in ("grade", "regrade", "remove"):
-        arguments += ("--jobs", 1, "--unconfined")
+        arguments += ("--jobs", 1) if confined else ("--jobs", 1, "--unconfined")
     done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert expect is None or done.exit_code == expect, done.output
     return " ".join(done.output.split())

@@ -6,13 +6,11 @@ import tomllib
 import pytest
 import tomli_w
 from harness import SECRET, grader, write
-from pretend import command
+from pretend import command, limit_searches
 from shipped_examples import assert_as_expected, expectations
 
 from grader.assignment.loading import SHIPPED, shipped_names
 from grader.assignment.materials import examples_in
-from grader.grading import searching
-from grader.repair.outcome import Outcome
 
 TEACHING_ORDER = """
     kui-mdp td-evaluation model-based q-learning sarsa lake-and-cliff kui-rl exploration dyna-q
@@ -44,16 +42,6 @@ def shortened(name, folder, **limits):
         settings["maze"] = [case for case in settings["maze"] if case["name"] in CASES[name]]
     settings["limits"] = settings.get("limits", {}) | limits
     return write(folder, {"assignment.toml": tomli_w.dumps(settings)})
-
-
-def limit_searches(monkeypatch, most):
-    """After so many, a search for a fix finds nothing at once."""
-    searches = iter([searching.run] * most)
-    monkeypatch.setattr(searching, "run", lambda one: next(searches, _no_fix)(one))
-
-
-def _no_fix(search):
-    return Outcome().as_record()
 
 
 def test_list_is_in_teaching_order():

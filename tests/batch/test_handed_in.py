@@ -7,6 +7,7 @@ from agents import learner
 from downloads import zipped
 from edits import one_case
 from harness import CLASSIC, grader, results, small_assignment, write, write_class
+from pretend import command, limit_searches
 
 from grader.assignment.loading import SHIPPED
 
@@ -53,11 +54,11 @@ def test_no_name_is_a_formula(out):
     assert not any(cell.lstrip('"').startswith("=") for line in lines for cell in line.split(","))
 
 
-def test_a_table_of_nan_earns_nothing(tmp_path):
+def test_a_table_of_nan_earns_nothing(tmp_path, monkeypatch):
+    limit_searches(monkeypatch, 0)
     solution = (SHIPPED / "q-learning/solution/agent.py").read_text(encoding="utf-8")
     spoilt = "\nreal = learn\ndef learn(*a): return [[float('nan')] * len(r) for r in real(*a)]\n"
     students = write_class(tmp_path / "class", {"one": solution + spoilt}, "agent.py")
-    hidden = f"hidden = true\n{CLASSIC}"  # With no public case, there is no search for a fix.
-    assignment = one_case(tmp_path, "q-learning", hidden)
-    grader("grade", assignment, students, "--out", tmp_path / "out", "--jobs", 1)
+    assignment = one_case(tmp_path, "q-learning", CLASSIC)
+    command("grade", assignment, students, "--out", tmp_path / "out", confined=True)
     assert results(tmp_path / "out")["one"]["cases"]["only"]["status"] == "failed"
