@@ -1,7 +1,7 @@
 """Bounds the search for a generated maze by counting its work, so that load never changes the end.
 
-A unit is about a microsecond on the machine of docs/performance.md. Work is counted before it is
-done, and only inside `limited`.
+A unit is one to two microseconds on the machine of docs/performance.md. Work is counted before
+it is done, and only inside `limited`.
 """
 
 import contextlib
