@@ -7,7 +7,7 @@ _MENDED_BY = {
     "brackets misplaced-factor": "misplaced-bracket discount-in-wrong-place old-value-dropped",
     "old-value": "old-value-not-subtracted",
     "factor missing-argument": "no-discount wrong-trace-decay",
-    "factor": "probabilities-ignored policy-ignored",
+    "factor equal-weights": "probabilities-ignored policy-ignored",
     "power": "wrong-power-of-gamma discount-from-episode-start",
     "sign order": "sign-error",
     "negated": "done-inverted no-bootstrap",
