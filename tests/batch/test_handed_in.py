@@ -6,7 +6,7 @@ import pytest
 from agents import learner
 from downloads import zipped
 from edits import one_case
-from harness import CLASSIC, grader, results, small_assignment, write, write_class
+from harness import CLASSIC, SECRET, grader, results, small_assignment, write, write_class
 from pretend import command, limit_searches
 
 from grader.assignment.loading import SHIPPED
@@ -55,10 +55,11 @@ def test_no_name_is_a_formula(out):
 
 
 def test_a_table_of_nan_earns_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRADER_SECRET", SECRET)
     limit_searches(monkeypatch, 0)
     solution = (SHIPPED / "q-learning/solution/agent.py").read_text(encoding="utf-8")
     spoilt = "\nreal = learn\ndef learn(*a): return [[float('nan')] * len(r) for r in real(*a)]\n"
     students = write_class(tmp_path / "class", {"one": solution + spoilt}, "agent.py")
-    assignment = one_case(tmp_path, "q-learning", CLASSIC)
+    assignment = one_case(tmp_path, "q-learning", f"hidden = true\n{CLASSIC}")
     command("grade", assignment, students, "--out", tmp_path / "out", confined=True)
     assert results(tmp_path / "out")["one"]["cases"]["only"]["status"] == "failed"
