@@ -21,6 +21,8 @@ from grader.grading.task import Task
 from grader.intake.files import Files
 from grader.repair.outcome import Change, Outcome
 
+_MOST_PRACTICE_STATES = 200
+
 
 class Pending(Exception):
     """Work that is needed has been started, and has not finished."""
@@ -70,8 +72,16 @@ class Mending:
     def _searched(self, part: Part, failed: ScoredCase) -> Outcome:
         names = {table.name for table in part.mazes if not table.hidden} - {failed.case.name}
         others = tuple(one.case for one in self._of(part) if one.record and one.case.name in names)
+        others += tuple(case for case in self._further_world(part) if case is not failed.case)
         search = SearchTask(self._task(failed.case), others, frozenset(_codes([failed])))
         return Outcome.of(self.done(search.key, partial(searching.run, search)))
+
+    def _further_world(self, part: Part) -> list[Case]:
+        """A small practice case. Which one does not depend on how the hidden cases went."""
+        hidden = (one.case for one in self._of(part) if one.case.hidden)
+        first = next(hidden, None) if part.interface.probes_keep_the_world else None
+        case = first and self.practice(first)
+        return [case] if case and case.world.model.n_states <= _MOST_PRACTICE_STATES else []
 
     @cached_property
     def _failed(self) -> dict[Part, ScoredCase]:

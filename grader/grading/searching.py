@@ -22,7 +22,7 @@ class SearchTask:
     failed: Task
     """A public or practice case that the submission falls short on."""
     others: tuple[Case, ...]
-    """The part's other public cases."""
+    """The part's other public cases, and for a planner a practice case."""
     codes: frozenset[str]
     """Those of its findings on the failed case."""
 

@@ -31,6 +31,8 @@ class Interface(ABC):
     """A later attempt runs only when the earlier fell short, and the better one counts."""
     passes_narrowly = False
     """Whether right work is often near the threshold, so that `check` tries every practice case."""
+    probes_keep_the_world = False
+    """Whether its probes have the case's own states, so that a fix must pass on a further world."""
     is_timed: bool = False
     """Whether agents train to the clock, so that students need to be told how it runs."""
     weights: Mapping[str, float] = {"quality": 1.0}

@@ -86,8 +86,19 @@ def _entangled(judge: Judge, fixed: Program) -> list[int]:
         return is_close or edit.is_written or (edit.may_make_up and not edit.has_evidence)
 
     is_doubtful = is_rewritten or is_harmful or is_tangled(fixed)
-    found = list(filter(is_involved, range(len(edits)))) if is_doubtful else []
-    return found if len(found) > 1 else []
+    found = set(filter(is_involved, range(len(edits)))) if is_doubtful else set()
+    found |= _beside_a_written_piece(judge, fixed)
+    return sorted(found) if len(found) > 1 else []
+
+
+def _beside_a_written_piece(judge: Judge, fixed: Program) -> set[int]:
+    """A piece that we wrote may not fit the student's other lines. An edit that serves the same
+    check may then only make it fit."""
+    coarse = [number for number, one in enumerate(fixed.edits) if one.kind in COARSE]
+    rests = map(fixed.without, range(len(fixed.edits))) if coarse else ()
+    aspects = [one and judge.standing(one).score.aspect for one in rests]
+    served = {None, *(aspects[number] for number in coarse)}
+    return {number for number, aspect in enumerate(aspects) if aspect in served}
 
 
 def _does_harm(judge: Judge, fixed: Program) -> bool:

@@ -74,7 +74,10 @@ class _Comparison:
     def _goals(self, values: Sequence[Column]) -> Iterator[tuple[Piece, Column]]:
         is_write, is_error = _is_write(self.site), any(map(_ERROR.search, self.site.writes))
         for piece, column in zip(self.pieces, values, strict=False):
-            can_be = len(set(column)) > 1 and not (is_error and piece.key == "target")
+            is_reward = piece.key == "target" and self.site.scope.follows_termination
+            can_be = (len(set(column)) > 1 or is_reward) and not (
+                is_error and piece.key == "target"
+            )
             if None not in column and (piece.key == "update" if is_write else can_be):
                 yield piece, column
 
@@ -136,7 +139,8 @@ def _aims(site: Site) -> set[str]:
     """The pieces that a statement may be meant as, going by what it is computed from."""
     if _is_write(site):
         return {"update"}
-    found = [site]
+    branches = site.survey.within(site.around[0]) if isinstance(site.around[0], ast.If) else []
+    found = [site, *(one for one in branches if one.writes == site.writes)]
     for one in found:  # The list grows by the statements that give it its numbers.
         numbers = {
             name

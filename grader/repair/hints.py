@@ -1,6 +1,8 @@
 """Which kinds of edit are likely to mend a mistake that the diagnosis has named."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+
+from grader.repair.program.edits import Edit
 
 OF_THE_EPISODES = {"wrong-episode-count", "episode-abandoned", "steps-past-the-end"}
 _MENDED_BY = {
@@ -23,19 +25,36 @@ _MENDED_BY = {
     "schedule no-schedule": "epsilon-never-decays wrong-epsilon-schedule",
     "action-not-advanced": "next-action-not-taken",
     "inside-loop unneeded": "epsilon-decays-every-step",
-    "not-flushed": "last-steps-not-updated",
+    "not-flushed stops-with-the-episode": "last-steps-not-updated",
     "later-visits": "last-visit-only",
     "whole-table": "max-over-whole-table",
     "whole-list": "whole-episode-return",
-    "one-table": "same-table-in-target",
+    "one-table wrong-table": "same-table-in-target tables-swapped-in-target",
     "acts-on-one": "acts-on-one-table",
     "leaves-out": "biased-exploration",
     "keeps-last absolute": "stopped-after-few-sweeps",
     "last-decides": "stopped-after-one-improvement stopped-before-policy-stable",
     "off-by-one": "wrong-episode-count wrong-number-of-sweeps wrong-n",
+    "key-without-action": "first-visit-ignores-action",
+    "not-stored": "never-updated",
+    "not-cleared outside-loop": "traces-not-reset",
+    "too-early": "terminal-update-skipped state-advanced-too-early",
+    "term": "reward-dropped",
+    "function:max": "argmax-instead-of-max min-instead-of-max mean-instead-of-max",
+    "name:state": "state-advanced-too-early",
+    "name:next_state": "max-over-current-state current-state-in-target",
+    "name:next_action": "same-action-in-target",
+    "greedy-share": "wrong-action-probabilities",
+    "compounds": "epsilon-decays-every-step wrong-epsilon-schedule",
 }
+"""After a colon stands what the edit puts in: a function, or a name with that role."""
 TELLING = {"start-values", "too-high-a-start", "leaves-out", "one-table", "acts-on-one"}
 """These fit so few lines that the named mistake is evidence for them."""
+
+
+def fits(edit: Edit, kinds: Collection[str]) -> bool:
+    new = edit.facts.get("meant") or edit.facts.get("wanted_role")
+    return edit.kind in kinds or f"{edit.kind}:{new}" in kinds
 
 
 def kinds_for(codes: Iterable[str]) -> set[str]:

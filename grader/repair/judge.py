@@ -1,6 +1,8 @@
 """Tells how near to right each edited program is, from public cases and probes only."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+import heapq
+import itertools
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -15,8 +17,9 @@ from grader.repair.patches import with_texts
 from grader.repair.program.edits import Edit, Program
 from grader.repair.program.formulas import Formula
 from grader.repair.program.roles import Trace
+from grader.repair.program.short_form import ShortForm
 from grader.repair.program.survey import Survey
-from grader.repair.proposals import Proposals
+from grader.repair.proposals import UNSCREENED, Proposals
 from grader.repair.runs import Result
 from grader.repair.screening import Evaluate, Watch
 from grader.sandbox.hurdles import CLEARED, NO_ANSWER, Aspect, Hurdle, Score
@@ -32,6 +35,9 @@ _FIRST_LINES, _MORE_LINES = 10, 3
 """What the first program at a hurdle may execute, as a multiple of the usual; and each later one,
 as a multiple of what the first needed."""
 _CASE_LINES, _SURVEY_EFFORT, _DEAR = 2_000_000, 25_000, 120_000
+_MANY_NAMES, _IN_LONG_HAND = 4, 0.08
+"""With so many temporary names, the short form is surveyed at once. Each of them adds a little to
+the cost of the edits that only the program's own text suggests."""
 
 
 class Standing(NamedTuple):
@@ -128,7 +134,20 @@ class Judge:
         crash = self._result(program, standing.hurdle).crash
         sources = program.sources.values() if standing.score.aspect is Aspect.CRASH else ()
         mended = [edit for source in sources for edit in syntax.edits(source, crash)]
-        return sorted(mended, key=lambda edit: edit.cost) or self.survey(program, standing)
+        return sorted(mended, key=lambda edit: edit.cost) or self._edits(program, standing)
+
+    def _edits(self, program: Program, standing: Standing) -> Iterator[Edit]:
+        """Those of the program's own text, and those of its short form."""
+        proposals = self.survey(program, standing)
+        own, short = iter(proposals), ShortForm(proposals.survey)
+        if short.names < _MANY_NAMES:
+            yield from itertools.islice(own, UNSCREENED)
+        if short.program.key == program.key or proposals.survey.has_crashed:
+            yield from own
+            return
+        found = filter(None, map(short.in_own_text, self.survey(short.program, standing)))
+        later = (edit.costing(_IN_LONG_HAND * min(short.names, _MANY_NAMES)) for edit in own)
+        yield from heapq.merge(found, later, key=lambda edit: edit.cost)
 
     def survey(self, program: Program, standing: Standing) -> Proposals:
         if program.key not in self._proposals:

@@ -4,7 +4,7 @@ from typing import Self
 
 from grader.core.records import Finding, Frozen, Record
 
-SEARCH_FORMAT = 4
+SEARCH_FORMAT = 5
 """Part of every stored search's key. Raise it when a search could end differently."""
 
 

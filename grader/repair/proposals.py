@@ -55,7 +55,7 @@ from grader.sandbox.hurdles import Aspect
 _SMALL = [names, operators, arithmetic, brackets, conditions, indexing, calls, containers, lookups]
 _SMALL += [counting, additions, crashes, returns, pitfalls, two_tables]
 _CHEAPEST, _HINTED = -0.5, 0.55
-"""The cost of an edit of a kind that fits a named mistake is multiplied by `_HINTED`."""
+"""For an edit that fits a named mistake, its cost and its distance are multiplied by `_HINTED`."""
 _ADOPTS, _ORPHANS = -0.9, 1.2
 """Added to an edit that puts an unused name to work, and to one that leaves a name unused."""
 _TAKE_OUT = (
@@ -70,7 +70,7 @@ _TAKE_OUT = (
 _DOUBTFUL = 1.7
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 _SUSPECTS, _EASIEST, _BLAMED = 20, 4, 4
-_UNSCREENED, _DEAREST = 12, 3.2
+UNSCREENED, _DEAREST = 12, 3.2
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Proposals:
     def __iter__(self) -> Iterator[Edit]:
         """Edits are screened only once the likeliest have failed, which they seldom do."""
         unscreened = self._in_order({})
-        first = list(itertools.islice(unscreened, _UNSCREENED))
+        first = list(itertools.islice(unscreened, UNSCREENED))
         yield from first
         tried = {edit.splices for edit in first}
         rest = unscreened if self.survey.has_crashed else self._in_order(self._penalties)
@@ -99,10 +99,10 @@ class Proposals:
 
     def _in_order(self, penalties: Mapping[tuple[Splice, ...], float]) -> Iterator[Edit]:
         """A statement's edits are made only when the cheaper ones of others have run out."""
-        order = itertools.count()
+        order, share = itertools.count(), _HINTED if self.likely_kinds else 1
         heap: list[tuple[float, int, Edit | Site]] = [
             *((edit.cost, next(order), edit) for edit in self._directed),
-            *((cost + _CHEAPEST, next(order), site) for site, cost in self._distances.items()),
+            *((cost * share + _CHEAPEST, next(order), s) for s, cost in self._distances.items()),
         ]
         heapq.heapify(heap)
         while heap:
@@ -155,7 +155,7 @@ class Proposals:
 
     def is_backed(self, edit: Edit) -> bool:
         """Whether anything speaks for it, other than that it passes."""
-        return edit.has_evidence or edit.kind in self.likely_kinds or edit.cost < _DOUBTFUL
+        return edit.has_evidence or hints.fits(edit, self.likely_kinds) or edit.cost < _DOUBTFUL
 
     def likeliest(self) -> list[Place]:
         """Where to point when no fix is found."""
@@ -180,7 +180,8 @@ class Proposals:
         whole = itertools.chain(statements.edits(site), moves.edits(site))
         found += (self._weighed(site, edit) for edit in self._made_by(whole))
         found += (self._with_its_lines(site, edit) for edit in self._made_by(self._rewrites(site)))
-        yield from (edit.costing(distance) for edit in found)
+        for edit in found:
+            yield edit.costing(distance * (_HINTED if hints.fits(edit, self.likely_kinds) else 1))
         for edits in (
             loops.edits(site),
             missing.edits(site),
@@ -193,7 +194,7 @@ class Proposals:
         """Code of a shape that one kind of edit does not expect must not end the whole search."""
         try:
             for edit in edits:
-                is_likely = edit.kind in self.likely_kinds and edit.cost > 0
+                is_likely = hints.fits(edit, self.likely_kinds) and edit.cost > 0
                 has_evidence = edit.has_evidence or edit.kind in hints.TELLING
                 cost = edit.cost * _HINTED
                 yield replace(edit, cost=cost, has_evidence=has_evidence) if is_likely else edit

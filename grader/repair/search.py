@@ -20,7 +20,7 @@ _PATIENCE, _WITH_A_GUESS = 70, 18
 """So many failed edits of one program add 1 to the cost of its next. A program that got further
 by a guess may have done so by luck, and must not keep the others waiting."""
 _LIKELY, _PAIRED, _MOST_PAIRED = 0.9, 1.65, 9
-_PAIRED_A_LINE, _GUESS = 2, 1.1
+_PAIRED_A_LINE, _A_PAIR, _GUESS = 2, 0.8, 1.1
 _TELLTALE = 0.35
 """An edit with evidence that costs no more is built on before any other is tried."""
 _PEERS = 0.15
@@ -152,7 +152,7 @@ class Search:
             for other in branch.likely:
                 if later := edit.after(other):
                     self._push(
-                        branch.offset + edit.cost + 0.5 * other.cost + 0.4, branch, other, later
+                        branch.offset + edit.cost + 0.5 * other.cost + _A_PAIR, branch, other, later
                     )
             branch.likely.append(edit)
 

@@ -224,6 +224,11 @@ SENTENCES = {
     "missing-else": "{Line} runs even when the `if` above it has run, and overwrites its result.",
     "not-flushed": "{Line} updates only while `{old}` is full, so the last steps of an episode "
     "are never updated.",
+    "stops-with-the-episode": "{Line} leaves the loop before the last steps of the episode have "
+    "been updated.",
+    "compounds": "{Line} works out the new `{old}` from its latest value. The schedule starts from "
+    "its first value each time.",
+    "wrong-table": "{Line} uses the table `{old}`. It should use `{new}`.",
     "shadows": "{Line} overwrites `{old}`, which your code still needs after this loop.",
     "unused-function": "{Line} uses `{old}`. It should ask `{new}`, which your code never calls.",
     "one-entry": "{Line} changes only `{old}`. With traces, it should change every entry.",

@@ -57,8 +57,9 @@ _ALWAYS_RANDOM = common.WRONG_EPSILON.reworded(
 )
 _NEVER_THE_BEST = common.BIASED_EXPLORATION.reworded(
     "greedy",
-    message="When your agent explores, it never picks the action that has the highest value.",
-    hint="The random action is drawn from all the actions, the best one included.",
+    message="Your agent takes a worse action somewhat more often than epsilon allows.",
+    hint="Check that the random action is drawn from all the actions, the best one included, and "
+    "that the greedy action always has the highest value.",
 )
 
 

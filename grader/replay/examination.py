@@ -136,8 +136,8 @@ class Examination:
         except RunFailed as failed:
             return Verdict(failure=failed.failure, update=tuple(found))
         is_untrained = not any(len(run.steps) for run in runs)
-        if fault and found and (found[0].code == naming.UNKNOWN or is_untrained):
-            found = []  # Steps that were not asked for may be the whole reason.
+        if fault and found and (found[0].code == naming.UNKNOWN or is_untrained or not check.wrong):
+            found = []  # Too many steps, or too few, may be the whole reason.
         if any(one.code in _LOSES_TRACK for one in found):  # One cause, one finding.
             fault = None if fault and fault.code.startswith("policy-") else fault
             verdict = Verdict() if verdict.exploration else verdict

@@ -44,6 +44,7 @@ _LINES_AN_OUTCOME = {False: 300, True: 1200}
 
 class Planner(Adapted):
     Parameters = questions.Parameters
+    probes_keep_the_world = True
     fixtures = (*Adapted.fixtures, *questions.MODELS, *questions.POLICIES, "terminals", "values")
 
     def __init__(self, homework: Homework) -> None:

@@ -97,17 +97,20 @@ def _number(site: Site, node: ast.expr) -> Iterator[Edit]:
     )
     adders = (one for one in site.survey.inside(site.function) if type(one.node) is ast.AugAssign)
     is_compared &= not any(site.writes & one.writes for one in adders)
+    is_compared &= not any(
+        dotted(name) in site.writes and one.is_index(name)
+        for one in site.survey.inside(site.function)
+        for name in one.variables
+    )
     if (
         is_compared
         and site.value in (node, parent)
         and not isinstance(parent, ast.BinOp | ast.Call)
     ) or called(parent) == "max":
-        yield site.change(
-            node,
-            '-float("inf")',
-            "too-high-a-start",
-            2.2 if any("abs" in one.calls for one in site.survey.inside(site.function)) else 0.7,
-        )
+        readers = (one for one in site.survey.inside(site.function) if site.writes & one.reads)
+        is_a_size = any("abs" in one.calls for one in (site, *readers))
+        cost = 2.2 if is_a_size or node.value > 0 else 0.7
+        yield site.change(node, '-float("inf")', "too-high-a-start", cost)
         yield site.change(node, 'float("inf")', "number", 1.8)
 
 

@@ -28,7 +28,7 @@ def _fresh_table(site: Site, call: ast.Call) -> Iterator[Edit]:
     of, numpy, name = site.source.of, borrowing.numpy_name(site), called(call)
     sizes = [node for node in ast.walk(call) if site.family(dotted(node)) == "size"]
     shape = f"({', '.join(map(of, sizes))})" if len(sizes) > 1 else "".join(map(of, sizes))
-    is_miscalled = name == "zeros" and len(call.args) == 2 == len(sizes)
+    is_miscalled = name == "zeros" and len(call.args) == 2 == len(sizes) and site.survey.has_crashed
     is_zero = name == "full" and [*map(of, call.args[-1:])] == ["0"]
     if is_miscalled:
         yield site.change(call, f"{numpy}.zeros({shape})", "shape", 0.8)

@@ -12,12 +12,26 @@ from grader.repair.program.source import PRODUCT, called, dotted
 def edits(site: Site) -> Iterator[Edit]:
     yield from _never_counted_up(site)
     for node in site.nodes:
+        yield from _plain_mean(site, node)
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
             yield from _other_divisors(site, node)
         elif isinstance(node, ast.Call) and called(node) in ("get", "setdefault"):
             for default in node.args[1:]:
                 if isinstance(default, ast.Constant) and default.value != 0:
                     yield site.change(default, "0", "default", 0.8)
+
+
+def _plain_mean(site: Site, node: ast.AST) -> Iterator[Edit]:
+    """The actions' values are averaged, while the table of their probabilities is never read."""
+    is_divided = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
+    call = getattr(node, "left", node) if is_divided else node
+    state = dotted(getattr(site.loop, "target", site.node))
+    if state and isinstance(call, ast.Call) and called(call) == ("sum" if is_divided else "mean"):
+        values = site.source.of(call.args[0] if call.args else getattr(call.func, "value", call))
+        for name in filter(site.is_idle, site.scope.bound):
+            if site.kind_of(name).count(" ") > 1:
+                text = f"sum(p * value for p, value in zip({name}[{state}], {values}))"
+                yield site.change(node, text, "equal-weights", 1.2, new=f"{name}[{state}]")
 
 
 def _is_one(node: ast.AST | None) -> bool:

@@ -79,13 +79,18 @@ def _step_for_its_state(site: Site) -> Iterator[Edit]:
 def _key_without_action(site: Site) -> Iterator[Edit]:
     """Something is counted for each state, and not for each state and action."""
     target, inside = site.target, site.survey.inside(site.function)
-    actions = site.names_of("action")
     if target is None or site.value is None:
         return
+    entries = [indices(one.target) for one in inside if one.target]
+    pairs = {dotted(one[0]): dotted(one[1]) for one in entries if len(one) == 2}
+    actions = site.names_of("action")
     keys = [(one, *found) for one in inside for found in _keys(one)]
-    if site.family(dotted(site.value)) == "state":
-        is_key = any(dotted(key) == dotted(target) for _, _, key in keys)
-        for action in actions if is_key and dotted(target) else ():
+    if (state := dotted(site.value)) and (site.family(state) == "state" or state in pairs):
+        sought = (one.left for each in inside for one in each.nodes if isinstance(one, ast.Compare))
+        is_key = dotted(target) in map(dotted, (*(key for _, _, key in keys), *sought))
+        for action in (
+            actions or filter(None, [pairs.get(state)]) if is_key and dotted(target) else ()
+        ):
             text = f"({site.source.of(site.value)}, {action})"
             yield site.change(site.value, text, "key-without-action", 0.8)
     table = dotted(base_of(target))

@@ -1,6 +1,7 @@
 """Edits that add what the loop lacks: a reset, an end, or the move to the next step."""
 
 import ast
+import itertools
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,8 +13,9 @@ from grader.repair.program.edits import Edit, splice
 from grader.repair.program.flow import names_in
 from grader.repair.program.layout import added, lifted, one_indent
 from grader.repair.program.sites import EXITS, LOOPS, Site
-from grader.repair.program.source import called, dotted
+from grader.repair.program.source import SUM, binding, called, dotted
 from grader.repair.program.survey import Survey
+from grader.repair.program.suspicion import stores
 from grader.sandbox.hurdles import Aspect
 
 
@@ -21,6 +23,7 @@ def edits(site: Site) -> Iterator[Edit]:
     if site.source.stands_alone(site.node):
         yield from _no_reset(site)
         yield from _not_flushed(site)
+        yield from _ends_with_the_episode(site)
         yield from _shadowed(site, site.node) if isinstance(site.node, LOOPS) else ()
         yield from _endless(site, site.node) if isinstance(site.node, LOOPS) else ()
 
@@ -135,11 +138,30 @@ def _not_flushed(site: Site) -> Iterator[Edit]:
             yield replace(edit, blamed=(site.start, *edit.blamed), is_written=True)
 
 
+def _ends_with_the_episode(site: Site) -> Iterator[Edit]:
+    """The textbook's loop for n steps goes on until the step that it updates is the last one."""
+    node, inside = site.node, site.survey.within(site.loop)
+    if not (isinstance(node, ast.If) and isinstance(node.body[-1], ast.Break) and site.loop):
+        return
+    counters = (one for one in inside if "n" in one.roles_read and one.loop is site.loop)
+    updated = [name for one in counters for name in sorted(one.writes) if name in site.scope.bound]
+    endings = (
+        one for one in inside if one.scope.follows_termination and binding(one.value or node) == SUM
+    )
+    ends = [name for one in endings for name in sorted(one.writes - one.reads)]
+    for step, end in itertools.product(updated[:1], ends[:1]):
+        edit = site.change(node.test, f"{step} == {end} - 1", "stops-with-the-episode", 1.3)
+        yield replace(edit, is_written=True)
+
+
 def _shadowed(site: Site, loop: ast.For | ast.While) -> Iterator[Edit]:
     """An inner loop reuses names of the real step, which the code after it still needs."""
     inside, around = site.survey.within(loop), site.survey.inside(site.function)
     if any(one.steps for one in inside) or site.survey.is_planner:
         return
+    is_own_step = any(
+        one.draws or stores(one) or one.calls & site.survey.functions.keys() for one in inside
+    )
     later = [one for one in around if one.start > inside[-1].start]
     if any(one.steps and site.loop and one.loop is site.loop for one in around):
         later += site.survey.within(site.loop)[1:4]  # They come next, in the following step.
@@ -149,7 +171,7 @@ def _shadowed(site: Site, loop: ast.For | ast.While) -> Iterator[Edit]:
         (one, dotted(v) or "") for one in fresh for v in one.variables if type(v.ctx) is ast.Store
     ]
     shared = {n for one, n in stored if n in needed and n in site.scope.bound and "." not in n}
-    shared = {name for name in shared if name in site.writes or site.family(name)}
+    shared = {name for name in shared if name in site.writes or (is_own_step and site.family(name))}
     if shared:
         first = min(one.start for one, name in stored if name in shared)
         uses = (one for one in ast.walk(loop) if isinstance(one, ast.Name) and one.id in shared)

@@ -19,6 +19,7 @@ def edits(site: Site) -> Iterator[Edit]:
     if site.source.stands_alone(site.node):
         for find in (_no_return, _result_lost, _not_stored, _not_cleared, _not_noted):
             yield from find(site)
+        yield from _not_written_back(site)
         yield from _best_not_kept(site)
         yield from _not_decayed(site)
         yield from _ties_not_dropped(site)
@@ -125,6 +126,21 @@ def _not_stored(site: Site) -> Iterator[Edit]:
                 yield added(site, f"{entry} = {name}", "not-stored", cost, old=name)
 
 
+def _not_written_back(site: Site) -> Iterator[Edit]:
+    """An entry is copied into a variable, and only the copy is updated."""
+    name, inside = dotted(site.target or site.node), site.survey.inside(site.function)
+    is_used = any(one.start > site.start and name in one.reads for one in inside)
+    if name and "alpha" in site.roles_read and not is_used:
+        copies = [one for one in inside if one.writes & site.reads and one.start < site.start]
+        values = [
+            *(one.value for one in copies if name in one.writes),
+            *site.nodes,
+            *(one.value for one in copies),
+        ]
+        for entry in [one for one in values if isinstance(one, ast.Subscript)][:1]:
+            yield added(site, f"{site.source.of(entry)} = {name}", "not-stored", 0.6, old=name)
+
+
 def _not_cleared(site: Site) -> Iterator[Edit]:
     """What is collected during an episode or a sweep is not emptied for the next one."""
     survey, name = site.survey, dotted(site.target or site.node) or ""
@@ -152,15 +168,16 @@ def _not_cleared(site: Site) -> Iterator[Edit]:
         line = f"{name}.fill(0)" if site.kind_of(name).startswith("array") else f"{name}.clear()"
     for other in survey.sites:
         block = other.source.block(other.node)
-        is_near = other.source is site.source and name in other.scope.kinds
+        there = next((one for one in other.scope.kinds if other.key(one) == site.key(name)), None)
+        is_near = other.source is site.source and there
         is_once = 0 <= _times_run(other) - episodes <= 1 < episodes
         is_once = "reset" in other.calls if is_flag else is_once
         if is_near and is_once and other.source.stands_alone(other.node):
             is_last = other.node is block[-1] and not isinstance(other.around[0], LOOPS)
             if is_last or other.node is block[0] or "reset" in other.calls:
                 first = not is_last and "reset" not in other.calls
-                edit = added(other, line, "not-cleared", 0.7 + 2 * is_table, first, old=name)
-                yield edit
+                text = line.replace(name, str(there), 1)
+                yield added(other, text, "not-cleared", 0.7 + 2 * is_table, first, old=str(there))
 
 
 def _times_run(site: Site) -> int:
@@ -206,12 +223,9 @@ def _best_not_kept(site: Site) -> Iterator[Edit]:
     if not (isinstance(node, ast.If) and isinstance(node.test, ast.Compare) and site.loop):
         return
     sides, last = (node.test.left, node.test.comparators[0]), site.survey.at.get(node.body[-1])
-    starts = {
-        name
-        for one in site.survey.inside(site.function)
-        if starts_afresh(one)
-        for name in one.writes
-    }
+    earlier = (one for one in site.survey.inside(site.function) if site.loop not in one.loops)
+    starts = {name for one in earlier if dotted(one.target or one.node) for name in one.writes}
+    starts -= {name for name in starts if site.family(name)}
     for best, value in (sides, sides[::-1]):
         is_fixed = dotted(best) in starts - site.survey.written_in(site.loop)
         if last and is_fixed and site.source.stands_alone(last.node):

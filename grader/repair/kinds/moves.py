@@ -1,6 +1,7 @@
 """Edits that move a statement: past others, or into or out of a loop or a condition."""
 
 import ast
+import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,8 +10,9 @@ from grader.repair.program.edits import Edit, Splice
 from grader.repair.program.flow import names_in
 from grader.repair.program.layout import after, before, lifted
 from grader.repair.program.sites import EXITS, LOOPS, Site
-from grader.repair.program.source import Source
+from grader.repair.program.source import Source, dotted
 from grader.repair.program.suspicion import chooses, learns, starts_afresh, stores
+from grader.sandbox.hurdles import Aspect
 
 _REACH = 8
 """A statement moves past at most so many others."""
@@ -59,8 +61,10 @@ def _reordered(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
     if isinstance(site.node, EXITS):
         return
     new = survey.written_in(site.node) - set(site.scope.bound)
-    crossed = (one for one in block[at + 1 :][:_REACH] if _interact(site, one))
-    for count, other in enumerate(crossed):
+    crossed = (one for one in block[at + 1 :] if _interact(site, one))
+    if _exit_of(site.node):  # It keeps all later lines from running, but only some of them matter.
+        crossed = (one for one in crossed if one is block[-1] or _changes_more(site, one))
+    for count, other in enumerate(itertools.islice(crossed, _REACH)):
         if isinstance(other, EXITS) or any(new & one.reads for one in survey.within(other)):
             break
         yield _Move(after, other, "too-early", base + 0.15 * count)
@@ -71,6 +75,13 @@ def _reordered(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
         if not there or (needs & survey.written_in(other)) - set(there.scope.bound):
             break
         yield _Move(before, other, "too-late", base + 0.8 + 0.15 * count)
+
+
+def _changes_more(site: Site, other: ast.stmt) -> bool:
+    """Whether it does more than to work out a local name."""
+    inside = site.survey.within(other)
+    is_local = all(dotted(one.target or one.node) and "." not in min(one.writes) for one in inside)
+    return not is_local or not inside or any(one.reads & one.writes for one in inside)
 
 
 def _inwards(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
@@ -134,12 +145,27 @@ def _outwards(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
         )
         is_free = (site.reads - site.writes).isdisjoint(site.survey.written_in(parent))
         if site.writes and (is_free or chooses(site) or not is_loop):
-            cost = 1.2 if starts_afresh(site) or "reset" in site.calls else 2.0
+            cost = 1.2 if _may_start_too_often(site) else 2.0
             is_return = site.writes <= site.reads and "gamma" in site.roles_read
             cost -= 1.2 * (is_return and site.survey.has_returns and not is_loop)
             yield _Move(before, parent, kind, cost + 0.4 * depth)
         if is_loop and depth:
             return
+
+
+def _may_start_too_often(site: Site) -> bool:
+    """A sum that is begun just before the loop that adds to it is where it belongs."""
+    if "reset" in site.calls:
+        return site.survey.aspect is Aspect.EPISODES or any(
+            one.steps and one.loop is site.loop for one in site.survey.sites
+        )
+    changers = [
+        one for one in site.survey.within(site.loop) if one.writes & site.writes and one is not site
+    ]
+    is_a_sum = bool(changers) and all(
+        one.loop is not site.loop and not stores(one) for one in changers
+    )
+    return starts_afresh(site) and not is_a_sum
 
 
 def _interact(site: Site, other: ast.stmt) -> bool:

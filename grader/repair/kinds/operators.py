@@ -92,7 +92,7 @@ def _assignment(site: Site) -> Iterator[Edit]:
     extra = {
         "+=": -1.1 * (is_lost and "abs" not in site.calls) + 1.4 * holds_old,
         "=": 1.5 if isinstance(value, ast.Constant) or is_total else -1.0 * holds_old,
-        "*=": -2.2 * _starts_at_one(site),
+        "*=": 1.4 if dotted(target) in names_in(value) else -2.2 * _starts_at_one(site),
     }
     for edit in _others(site, target, target, value, operator, "assignment"):
         yield edit.costing(extra.get(edit.facts["meant"], 0.0))

@@ -28,11 +28,11 @@ def _out_of_step(site: Site) -> Iterator[Edit]:
     """A list's items do not line up with the steps: it is filled backwards, or begins too soon."""
     value, of = site.value, site.source.of
     over = of(site.loop.iter) if isinstance(site.loop, ast.For) else ""
-    if (
-        isinstance(value, ast.Call)
-        and called(value) == "append"
-        and re.search("reversed|-1[])]", over)
-    ):
+    returns = (one for one in site.survey.within(site.loop) if "gamma" in one.roles_read)
+    is_backwards = re.search("reversed|-1[])]", over) or any(
+        one.writes & one.reads & site.reads for one in returns
+    )
+    if isinstance(value, ast.Call) and called(value) == "append" and is_backwards:
         text = f"{of(value.func).removesuffix('append')}insert(0, {of(value.args[0])})"
         edit = site.change(value, text, "filled-backwards", 0.7, old=min(site.writes))
         users = (one for one in site.survey.inside(site.function) if one.start > site.start)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from grader.repair.program import borrowing, roles, vocabulary
 from grader.repair.program.edits import Edit, Splice
-from grader.repair.program.layout import added
+from grader.repair.program.layout import added, after, before
 from grader.repair.program.sites import Site
 from grader.repair.program.source import dotted
 from grader.repair.program.survey import Survey
@@ -19,6 +19,7 @@ def edits(survey: Survey) -> Iterator[Edit]:
     for rate, formula in survey.schedules.items():
         for site in survey.sites:
             yield from _other_rate(site, rate)
+            yield from _compounding(site, rate)
         for site in survey.sites if survey.is_wanted(rate) and formula != "free" else ():
             yield from (replace(edit, is_written=True) for edit in _at(site, rate, formula))
 
@@ -39,6 +40,25 @@ def _other_rate(site: Site, rate: str) -> Iterator[Edit]:
             | {"old": str(name)}
         )
         yield replace(site.edit(splices, "name", 0.3, **facts), has_evidence=True)
+
+
+def _compounding(site: Site, rate: str) -> Iterator[Edit]:
+    """A formula of the episode's number is applied to a rate that it has already lowered."""
+    name, survey = dotted(site.target or site.node) or "", site.survey
+    is_counted = "episode" in map(site.family, site.reads)
+    if not (is_counted and name in site.reads and rate in site.scope.roles.get(name, ())):
+        return
+    own = [one for one in site.variables if dotted(one) == name and one is not site.target]
+    kept = [one for one in site.scope.holding(rate) if len(set(site.scope.values[one])) == 1]
+    owner, dot, last = name.rpartition(".")
+    first = next(iter(kept), f"{owner}{dot}first_{last}")
+    setters = (one for one in survey.sites if site.key(name) in map(one.key, one.writes))
+    start = site.loops[-1] if site.loops else next(setters).node
+    if own and start in site.source.parents and site.source.stands_alone(start):
+        place = before if site.loops else after
+        needs = [] if kept else [place(site.source, start, f"{first} = {name}\n")]
+        splices = [*(site.replacing(one, first) for one in own), *needs]
+        yield site.edit(splices, "compounds", 0.6, old=name)
 
 
 def _at(site: Site, rate: str, formula: str) -> Iterator[Edit]:

@@ -224,7 +224,7 @@ def _successor_ignored(site: Site, node: ast.BinOp) -> Iterator[Edit]:
     unpacked = [getattr(getattr(one, "target", None), "elts", []) for one in loops]
     outcome = [dotted(one) or "_" for one in next(filter(None, unpacked), [])]
     if not outcome and type(site.node) is ast.AugAssign and isinstance(site.loop, ast.For):
-        outcome = sorted(names_in(site.loop.target))
+        outcome = sorted(site.survey.written_in(site.loop) - site.writes)
     for rate, entry in ((node.left, node.right), (node.right, node.left)):
         is_values = site.kind(base_of(entry)).count(" ") < 2 or "of float" in site.kind(
             base_of(entry)

@@ -8,10 +8,13 @@ from grader.repair.program import borrowing
 from grader.repair.program.edits import Edit, spliced
 from grader.repair.program.sites import Site
 from grader.repair.program.source import base_of, called, dotted, indices, variables
+from grader.repair.program.tables import writes_entry
 from grader.sandbox.hurdles import Aspect
 
 
 def edits(site: Site) -> Iterator[Edit]:
+    if "Q2" in site.survey.formula and site.survey.aspect is Aspect.UPDATE:
+        yield from _wrong_table(site)
     for row in site.nodes if "Q2" in site.survey.formula else ():
         if isinstance(row, ast.Subscript) and isinstance(row.ctx, ast.Load):
             parent = site.source.parents[row]
@@ -20,6 +23,16 @@ def edits(site: Site) -> Iterator[Edit]:
                 yield from _acts_on_one(site, row)
             elif called(call) in ("max", "amax"):
                 yield from _values_by_one(site, row, call)
+
+
+def _wrong_table(site: Site) -> Iterator[Edit]:
+    """One branch is often a copy of the other, with a name that was not changed."""
+    updates = (one for one in site.survey.inside(site.function) if writes_entry(one))
+    tables = {name for one in updates for name in one.writes}
+    for node in site.variables if len(tables) == 2 and site.scope.traced.count > 1 else ():
+        if dotted(node) in tables and not isinstance(site.node, ast.Return):
+            (other,) = tables - {dotted(node)}
+            yield site.change(node, other, "wrong-table", 1.0, new=other)
 
 
 def _in_the_other_table(site: Site, row: ast.Subscript) -> Iterator[str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from grader.repair.program.callees import callee
 from grader.repair.program.flow import Key
 from grader.repair.program.sites import Site
-from grader.repair.program.source import word
+from grader.repair.program.source import base_of, dotted, word
 from grader.repair.program.survey import Survey
 
 _MOST = 12
@@ -52,12 +52,20 @@ class Origins:
         """A call writes the parameters of its function, or the fields of its record."""
         writers: dict[Key, list[Site]] = defaultdict(list)
         for site in self._survey.sites:
-            keys = list(map(site.key, sorted(site.writes)))
+            keys = list(map(site.key, sorted(site.writes | _kept_from_being_written(site))))
             for own in filter(None, (callee(site, node) for node in site.nodes)):
                 keys += ((own.function, n if own.function else f".{n}") for n in own.takes)
             for key in keys:
                 writers[key].append(site)
         return writers
+
+
+def _kept_from_being_written(site: Site) -> set[str]:
+    """The names that a condition's body would assign, if it were ever run."""
+    is_never_true = isinstance(site.node, ast.If) and site.node.body[0] not in site.survey.at
+    nodes = (one for each in getattr(site.node, "body", ()) for one in ast.walk(each))
+    stored = (one for one in nodes if isinstance(getattr(one, "ctx", None), ast.Store))
+    return {dotted(base_of(one)) or "" for one in stored} if is_never_true else set()
 
 
 def _gives_a_result(site: Site) -> bool:
