@@ -10,6 +10,7 @@ cases, which the search never sees.
 import argparse
 import difflib
 import functools
+import gc
 import json
 import os
 import statistics
@@ -242,6 +243,7 @@ def main():
     parser.add_argument("--show", action="store_true", help="print the sentences and the fixes")
     parser.add_argument("--buggy", action="store_true", help="leave out the right programs")
     options = parser.parse_args()
+    gc.set_threshold(50_000)  # As the command does.
     for name in options.sets or sorted(path.name for path in SETS.iterdir() if path.is_dir()):
         right, wrong = [], []
         with tempfile.TemporaryDirectory() as scratch:

@@ -139,7 +139,8 @@ class Judge:
     def _edits(self, program: Program, standing: Standing) -> Iterator[Edit]:
         """Those of the program's own text, and those of its short form."""
         proposals = self.survey(program, standing)
-        own, short = iter(proposals), ShortForm(proposals.survey)
+        short = ShortForm(proposals.survey)
+        own = map(short.with_its_source, proposals)
         if short.names < _MANY_NAMES:
             yield from itertools.islice(own, UNSCREENED)
         if short.program.key == program.key or proposals.survey.has_crashed:

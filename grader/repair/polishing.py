@@ -16,6 +16,8 @@ _TRIES, _TRIES_FOR_A_DETOUR = 20, 70
 _DETOUR, _MOVE = 4, 3
 """Going round some of the student's code, or moving a statement, counts like so many new words."""
 _NEARBY = 2
+_CANCELLING = ("off-by-one", "negated", "complement", "sign")
+"""Kinds of edit that can also cancel a mistake in a later line."""
 
 
 class Polisher:
@@ -88,6 +90,8 @@ class Polisher:
             return rest
         survey = judge.survey(rest, standing)
         origins = {place for one in steps for place in survey.behind(one)}
+        if program.edits[numbers[0]].kind in _CANCELLING:
+            origins.update(survey.downstream(steps[0]))
         if is_detour := len(steps) > 1 or program.edits[numbers[0]].is_detour:
             origins |= {(file, at + n) for file, at in own for n in range(-_NEARBY, _NEARBY + 1)}
         search = _Among(judge, rest, standing, own, origins, _size(steps))

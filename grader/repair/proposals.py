@@ -70,6 +70,7 @@ _TAKE_OUT = (
 _DOUBTFUL = 1.7
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 _SUSPECTS, _EASIEST, _BLAMED = 20, 4, 4
+_LOOKED_AT, _FOR_THE_NAME = 150, 2
 UNSCREENED, _DEAREST = 12, 3.2
 
 
@@ -141,6 +142,11 @@ class Proposals:
         taking = self._suspicion.origins.taking
         return [one.place for site in self._changed_by(edited) for one in taking(site)]
 
+    def downstream(self, edited: Program) -> list[Place]:
+        """The lines where the opposite mistake would be cancelled by it."""
+        reached = self._suspicion.origins.downstream
+        return [one.place for site in self._changed_by(edited) for one in reached(site)]
+
     def _changed_by(self, edited: Program) -> list[Site]:
         file, line = edited.place
         begun = [one for one in self.survey.sites if one.place[0] == file and one.place[1] <= line]
@@ -158,10 +164,14 @@ class Proposals:
         return edit.has_evidence or hints.fits(edit, self.likely_kinds) or edit.cost < _DOUBTFUL
 
     def likeliest(self) -> list[Place]:
-        """Where to point when no fix is found."""
+        """Where to point when no fix is found: first where the named mistake could be mended."""
         distances = self._distances
         near = sorted((one for one in distances if distances[one] < 2), key=distances.__getitem__)
-        return sorted((one.place for one in near[:_SUSPECTS]), key=self.unlikeliness)
+        edits = itertools.islice(self._in_order({}), _LOOKED_AT if self.likely_kinds else 0)
+        fitting = (one for one in edits if hints.fits(one, self.likely_kinds))
+        named = dict.fromkeys(self.survey.program.then(one).place for one in fitting)
+        others = sorted((one.place for one in near[:_SUSPECTS]), key=self.unlikeliness)
+        return [*list(named)[:_FOR_THE_NAME], *others]
 
     def unlikeliness(self, place: Place) -> float:
         """Low for a line that is near the fault, and easy to get wrong."""
@@ -217,7 +227,8 @@ class Proposals:
         read = (one for one in read if not self.survey.may_be_unused(site, one[0]))
         orphans = any(0 < uses[site.key(name)] <= -count for name, count in read)
         orphans &= edit.kind not in _TAKE_OUT
-        cost = edit.cost + _ADOPTS * adopts + _ORPHANS * orphans
+        is_exchange = adopts and edit.facts.get("old", "").isidentifier()
+        cost = edit.cost + _ADOPTS * adopts + _ORPHANS * (orphans and not is_exchange)
         return replace(edit, cost=cost, orphans=orphans) if adopts or orphans else edit
 
     def _rewrites(self, site: Site) -> Iterator[Edit]:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 
 from grader.repair.judge import Judge, Standing
 from grader.repair.program.edits import Edit, Program
+from grader.repair.wording import COARSE
 from grader.sandbox.hurdles import Aspect
 
 MAX_EDITS = 6
@@ -26,7 +27,7 @@ _TELLTALE = 0.35
 _PEERS = 0.15
 """Edits that cost at most so much more than one that helped are tried before it is built on."""
 _SECOND_LOOK = 80
-"""So many more candidates are tried for a shorter fix than a tangled one."""
+"""So many more candidates are tried for a plainer fix than a tangled or a coarse one."""
 
 
 @dataclass(eq=False)
@@ -64,6 +65,7 @@ class Search:
         self._order = itertools.count()
         self._heap: list[tuple[float, int, _Branch, tuple[Edit, ...]]] = []
         self._expansions = 0
+        self._wants_plain = False
         self._expanded: list[_Branch] = []
         """Those whose last resorts have not been offered yet."""
         if not standing.is_right:
@@ -71,10 +73,11 @@ class Search:
 
     def fix(self) -> Program | None:
         fixed = self.next_fix(math.inf)
-        if fixed and is_tangled(fixed):
-            other = self.next_fix(self._judge.candidates + _SECOND_LOOK)
-            return other if other and len(other.edits) < len(fixed.edits) else fixed
-        return fixed
+        if not (fixed and (is_tangled(fixed) or _is_coarse(fixed))):
+            return fixed
+        self._wants_plain = _is_coarse(fixed)
+        other = self.next_fix(self._judge.candidates + _SECOND_LOOK)
+        return other if other and len(other.edits) < len(fixed.edits) + self._wants_plain else fixed
 
     def next_fix(self, most_candidates: float) -> Program | None:
         while self._heap and not self._judge.is_spent and self._judge.candidates < most_candidates:
@@ -111,6 +114,8 @@ class Search:
     def _try(self, branch: _Branch, edits: tuple[Edit, ...]) -> Program | None:
         program = functools.reduce(Program.then, edits, branch.program)
         if program.key in self._seen or len(program.edits) > MAX_EDITS:
+            return None
+        if self._wants_plain and _is_coarse(program):
             return None
         self._seen.add(program.key)
         branch.tried += 1
@@ -192,6 +197,10 @@ def is_tangled(fixed: Program) -> bool:
     written = [one.place for one in fixed.history if one.edit and one.edit.is_written]
     is_many |= any((file, line + n) in lines for file, line in written for n in (-1, 1))
     return is_many and any(map(is_guess, fixed.edits))
+
+
+def _is_coarse(program: Program) -> bool:
+    return any(edit.kind in COARSE for edit in program.edits)
 
 
 def is_guess(edit: Edit) -> bool:

@@ -75,11 +75,19 @@ def by_final_table(run: Run, confirmed: bool = False, from_the_start: bool = Fal
     cuts = run.cuts
     for quarter in (1, 2, 3) if confirmed else ():
         earlier = run.prefix(cuts[len(cuts) * quarter // 4])
-        steady &= _rows(earlier).argmax(axis=1) == rows.argmax(axis=1) if earlier else False
+        steady &= _keeps_its_lead(_rows(earlier), rows) if earlier else False
     counted = steady[steps.state] & (
         np.arange(len(steps)) >= (0 if from_the_start else cuts[len(cuts) // 4])
     )
     return _choices(run, worse[steps.state], best[steps.state, 0], counted)
+
+
+def _keeps_its_lead(earlier: Floats, final: Floats) -> Bools:
+    """While the best value is falling, the actions take turns, and one may lead again by luck."""
+    best = earlier.max(axis=1)
+    with np.errstate(invalid="ignore", over="ignore"):
+        has_fallen = final.max(axis=1) < best - np.abs(best)
+    return np.asarray((earlier.argmax(axis=1) == final.argmax(axis=1)) & ~has_fallen)
 
 
 def fault(judged: dict[Run, Choices], probes: Sequence[Setting]) -> Finding:

@@ -22,6 +22,8 @@ _RATES = ("alpha", "gamma", "epsilon", "lam")
 _ONE_STEP = {"n": 1, "lam": 0.0}
 _NOT_CUT_OFF, _FEW_EPISODES = 200, 6
 _FEWEST_WRONG_TIES = 3
+_MOST_MISSED = 8
+"""An action that is due so many times is never taken with a chance of 1 in 3,000."""
 
 
 def hurdles(examine: Callable[[Trial], Examination], trial: Trial) -> Iterator[Hurdle]:
@@ -85,7 +87,16 @@ def _attempt(examine: Callable[[Trial], Examination], setting: Setting, trial: T
     except RunFailed:
         return NO_ANSWER
     is_idle = examination.runner.exercise.free_epsilon and not verdict.explored
-    return Score(Aspect.CHOICE) if verdict.exploration or is_idle else CLEARED
+    is_wrong = verdict.exploration or is_idle or _leaves_one_out(runs[0], check.form)
+    return Score(Aspect.CHOICE) if is_wrong else CLEARED
+
+
+def _leaves_one_out(run: Run, form: Changes) -> bool:
+    """A case asks for more proof than this, and so shows a missing action only by luck."""
+    if run.exercise.free_epsilon or not (choices := along_replay(run, form)):
+        return False
+    expected = choices.chances(choices.epsilons.min(axis=1)).sum(axis=0)
+    return bool((expected[~choices.strayed.any(axis=0)] > _MOST_MISSED).any())
 
 
 def _breaks_ties(examine: Callable[[Trial], Examination], setting: Setting, trial: Trial) -> Score:

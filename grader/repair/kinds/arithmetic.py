@@ -109,7 +109,7 @@ def _number(site: Site, node: ast.expr) -> Iterator[Edit]:
     ) or called(parent) == "max":
         readers = (one for one in site.survey.inside(site.function) if site.writes & one.reads)
         is_a_size = any("abs" in one.calls for one in (site, *readers))
-        cost = 2.2 if is_a_size or node.value > 0 else 0.7
+        cost = 2.2 if is_a_size or node.value != 0 else 0.7
         yield site.change(node, '-float("inf")', "too-high-a-start", cost)
         yield site.change(node, 'float("inf")', "number", 1.8)
 
@@ -124,7 +124,9 @@ def _quantity(site: Site, node: ast.expr) -> Iterator[Edit]:
         yield from [site.change(node, f"1 - {of(node)}", "complement", 2.3)] * is_operand
     if called(parent) == "exp" and node is not getattr(parent, "func", None):
         yield site.change(node, f"-{of(node, PRODUCT)}", "sign", 2.6 if "-" in of(node) else 0.5)
-    if getattr(parent, "test", None) is node or not _is_number(site, node):
+    is_handed_on = node is site.value and site.family(dotted(node)) == "rate" and not site.loop
+    is_handed_on &= type(site.node) is ast.Assign and "lam" not in site.roles_read
+    if getattr(parent, "test", None) is node or is_handed_on or not _is_number(site, node):
         return
     if is_whole or isinstance(parent, ast.BinOp):
         is_factor = binding(parent) >= PRODUCT and isinstance(parent, ast.BinOp)

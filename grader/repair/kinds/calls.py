@@ -109,6 +109,7 @@ def _wrapping(site: Site, call: ast.Call) -> Iterator[Edit]:
     for kept in call.args[: 2 if name in ("max", "min") else 1] if name in _UNWRAPPED else ():
         is_clipped = any(isinstance(one, ast.Constant) for one in call.args if one is not kept)
         cost = 1.0 if is_clipped else 1.6 if name in ("round", "reversed", "sorted") else 2.5
+        cost = 1.0 if name == "abs" and not site.survey.is_planner else cost
         yield site.change(call, of(kept), "extra-call", cost, old=name)
     inner = [getattr(one, "elt", one) for one in call.args]
     inner += [call.func.value] if isinstance(call.func, ast.Attribute) else []

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from grader.repair.program import borrowing, roles, vocabulary
 from grader.repair.program.edits import Edit
 from grader.repair.program.sites import Site, is_random
-from grader.repair.program.source import ATOM, NOT, SUM, binding, called, dotted
+from grader.repair.program.source import ATOM, NOT, SUM, binding, called, dotted, word
 from grader.sandbox.hurdles import Aspect
 
 _UNIFORM = {"random", "rand", "random_sample"}
@@ -45,6 +45,9 @@ def _tested(site: Site, node: ast.expr) -> Iterator[Edit]:
         yield site.change(node, f"not {of(node, NOT)}", "negated", 1.9)
     if is_test and site.kind(node) in ("int", "float", "NoneType"):
         yield site.change(node, f"{of(node)} is not None", "zero-is-false", 0.6)
+    own = site.survey.functions.get(word(dotted(node) or ""))
+    if is_test and own and not own.decorator_list and site.kind(node) in ("", "function"):
+        yield site.change(node, f"{of(node)}()", "not-called", -1.0)
     if is_test and "truth value" in site.survey.error:
         for method in ("all", "any"):
             yield site.change(node, f"{of(node, ATOM)}.{method}()", "array-as-condition", 0.3)

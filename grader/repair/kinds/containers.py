@@ -85,12 +85,21 @@ def _copies(site: Site) -> Iterator[Edit]:
         )
         for made in (one.value for one in makers if isinstance(one.value, ast.Call)):
             yield site.change(value, of(made), "no-copy", 1.2)
+    for value in (one for one in values if site.kind(one) == "object" and _is_own(site, one)):
+        module, needs = borrowing.module(site, "copy")
+        edit = site.change(value, f"{module}.deepcopy({of(value)})", "no-copy", 1.2)
+        yield borrowing.together(edit, needs)
     targets = getattr(site.node, "targets", [])
     if len(targets) == 2 and site.value and site.kind(targets[0]).startswith(CONTAINERS):
         line = f"\n{site.source.indent(site.node)}".join(
             f"{of(one)} = {of(site.value)}" for one in targets
         )
         yield site.change(site.node, line, "no-copy", 0.3, old=site.quote(targets[1]))
+
+
+def _is_own(site: Site, value: ast.expr) -> bool:
+    """Whether its function has made it, and was not handed it."""
+    return dotted(value) in site.survey.written_in(site.function)
 
 
 def _shallow(site: Site, node: ast.AST) -> Iterator[Edit]:

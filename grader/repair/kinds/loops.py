@@ -146,9 +146,9 @@ def _ends_with_the_episode(site: Site) -> Iterator[Edit]:
     counters = (one for one in inside if "n" in one.roles_read and one.loop is site.loop)
     updated = [name for one in counters for name in sorted(one.writes) if name in site.scope.bound]
     endings = (
-        one for one in inside if one.scope.follows_termination and binding(one.value or node) == SUM
+        one for one in inside if binding(one.value or node) == SUM and one.writes - one.reads
     )
-    ends = [name for one in endings for name in sorted(one.writes - one.reads)]
+    ends = [name for one in endings for name in one.writes if name in one.scope.bound]
     for step, end in itertools.product(updated[:1], ends[:1]):
         edit = site.change(node.test, f"{step} == {end} - 1", "stops-with-the-episode", 1.3)
         yield replace(edit, is_written=True)
@@ -197,7 +197,8 @@ def not_advanced(survey: Survey) -> Iterator[Edit]:
 
 def _advances(site: Site, inside: list[Site]) -> Iterator[Edit]:
     written = {name for one in inside for name in one.writes if "reset" not in one.calls}
-    readers = {name: one for one in inside for name in sorted(one.reads - written)}
+    steps_last = sorted(inside, key=lambda one: one.steps)
+    readers = {name: one for one in steps_last for name in sorted(one.reads - written)}
     ends = not site.loop and isinstance(inside[-1].node, ast.Return)
     is_helper = any(site.function and site.function.name in one.calls for one in site.survey.sites)
     keeps = any("." in name and site.family(name) in ("state", "action") for name in written)
@@ -215,6 +216,7 @@ def _advances(site: Site, inside: list[Site]) -> Iterator[Edit]:
         for new, cost in _successors(site, inside, name) if is_kept else ():
             held = reader.scope.roles.get(name, ())
             is_stale = roles.FIRST in held and roles.STATE not in held
+            is_stale |= reader.steps and reader.loop is site.loop and site.family(name) == "action"
             kind = f"{site.family(new) or site.family(name) or 'value'}-not-advanced"
             cost -= 0.6 * is_stale
             if stray := _copied_in_vain(inside, new):
@@ -256,6 +258,7 @@ def _successors(site: Site, inside: list[Site], name: str) -> Iterator[tuple[str
     if family not in (None, "state", "action") or kind in ("function", "module", "object", "bool"):
         return
     fresh = [one for each in inside for one in sorted(each.writes) if "." not in one]
+    fresh = [one for one in fresh if not site.survey.is_left_over(inside[0], one)]
     fresh += [one.arg for one in site.function.args.args] if site.function and not site.loop else []
     for other in dict.fromkeys(one for one in fresh if one != name and site.kind_of(one) == kind):
         held = {role for one in inside[-2:] for role in one.scope.roles.get(other, ())}

@@ -177,7 +177,8 @@ def _not_cleared(site: Site) -> Iterator[Edit]:
             if is_last or other.node is block[0] or "reset" in other.calls:
                 first = not is_last and "reset" not in other.calls
                 text = line.replace(name, str(there), 1)
-                yield added(other, text, "not-cleared", 0.7 + 2 * is_table, first, old=str(there))
+                edit = added(other, text, "not-cleared", 0.7 + 2 * is_table, first, old=name)
+                yield _pointing_also(edit, site)
 
 
 def _times_run(site: Site) -> int:

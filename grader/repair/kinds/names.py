@@ -61,6 +61,7 @@ def _other_variables(site: Site, node: ast.expr, name: str) -> Iterator[Edit]:
             continue
         seen.append(values.get(other))
         cost += min(_against_its_role(site, node), 0.0 if site.is_idle(other) else math.inf)
+        cost += site.survey.is_left_over(site, other)
         edit = _using(site, node, other, cost + is_stored * (0.8 + site.is_idle(other)))
         yield edit
         if len(same) > 1 and node is same[0]:

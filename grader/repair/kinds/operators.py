@@ -89,8 +89,9 @@ def _assignment(site: Site) -> Iterator[Edit]:
     operator, is_lost = getattr(site.node, "op", None), _is_overwritten(site, target)
     is_total = site.family(dotted(value)) == "reward" and dotted(target) is not None
     holds_old = _holds_old_value(site, value)
+    is_a_change = "abs" in site.calls or _is_tested_after_the_loop(site)
     extra = {
-        "+=": -1.1 * (is_lost and "abs" not in site.calls) + 1.4 * holds_old,
+        "+=": -1.1 * (is_lost and not is_a_change) + 1.4 * holds_old,
         "=": 1.5 if isinstance(value, ast.Constant) or is_total else -1.0 * holds_old,
         "*=": 1.4 if dotted(target) in names_in(value) else -2.2 * _starts_at_one(site),
     }
@@ -98,8 +99,17 @@ def _assignment(site: Site) -> Iterator[Edit]:
         yield edit.costing(extra.get(edit.facts["meant"], 0.0))
     if dotted(target) and called(value) != "max" and (is_lost or "abs" in site.calls):
         text = f"{of(target)} = max({of(target)}, {of(value)})"
-        cost = 0.5 if site.calls & {"abs", "fabs"} else 1.8
+        cost = 0.5 if is_a_change or "fabs" in site.calls else 1.8
         yield site.change(site.node, text, "keeps-last", cost, old=site.quote(target))
+
+
+def _is_tested_after_the_loop(site: Site) -> bool:
+    """Whether all that uses its target is a test, as with a planner's largest change."""
+    readers = [one for one in site.survey.inside(site.function) if site.writes & one.reads]
+    tests = (
+        isinstance(one.node, ast.If | ast.While) and one.loop is not site.loop for one in readers
+    )
+    return site.survey.is_planner and bool(readers) and all(tests)
 
 
 def _flag_overwritten(site: Site, flag: ast.expr, value: ast.expr) -> Iterator[Edit]:

@@ -47,6 +47,16 @@ class Origins:
         others = (one for one in self._survey.sites if one is not site)
         return [one for one in others if not own.isdisjoint(map(one.key, one.reads))]
 
+    def downstream(self, site: Site) -> list[Site]:
+        """The tests and calculations that its value reaches, through any calls and plain copies."""
+        found = [site]
+        for one in found:  # The list grows by the statements that the value is handed to.
+            is_handed_on = one is site or dotted(one.value or one.node)
+            own = {key for key, writers in self._writers.items() if is_handed_on and one in writers}
+            readers = (s for s in self._survey.sites if not own.isdisjoint(map(s.key, s.reads)))
+            found += [other for other in readers if other not in found]
+        return found[1 : _MOST + 1]
+
     @cached_property
     def _writers(self) -> dict[Key, list[Site]]:
         """A call writes the parameters of its function, or the fields of its record."""

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field, replace
 from grader.repair.program import temporaries
 from grader.repair.program.edits import Edit, Program, Splice, splice, spliced
 from grader.repair.program.flow import own_parts
-from grader.repair.program.source import SUM, Source, binding, bracketed, dotted
+from grader.repair.program.source import SUM, Source, binding, bracketed
 from grader.repair.program.survey import Survey
 
 _ADDS = re.compile(r"([\w.]+) *= *\1 *\+ *")
@@ -40,11 +40,11 @@ class _Piece:
         return text.replace(f"{own} += ", f"{own} = {own} + ", 1) if own else text
 
     def innermost(self, one: Splice, old: str) -> tuple["_Piece", Splice]:
-        """The piece that a splice changes, and the splice in that. `old` is what its edit quotes."""
+        """The piece that a splice changes, and the splice in it. `old` is what the edit quotes."""
         for start, _, value in self.inner:
             moved = Splice(one.start - start, one.end - start, one.text)
             if moved.start >= 0 and moved.end <= len(value.text):
-                is_quoted = old.removesuffix("...") in value.text
+                is_quoted = old.removesuffix("...") in value.text and value.text != self.text
                 if is_quoted or value.text not in spliced(value.text, [moved]):
                     return value.innermost(moved, old)
         return self, one
@@ -60,7 +60,7 @@ def _with_names(text: str, named: Iterable[tuple[str, _Piece]]) -> str:
 class ShortForm:
     def __init__(self, survey: Survey) -> None:
         self._sources = survey.program.sources
-        self._values: dict[ast.AST, _Piece] = {}
+        self._values: dict[ast.Name, _Piece] = {}
         """By the uses of their names."""
         self._changes: dict[str, list[tuple[Splice, _Piece | None]]] = defaultdict(list)
         self.names = 0
@@ -79,7 +79,7 @@ class ShortForm:
     def in_own_text(self, edit: Edit) -> Edit | None:
         """An edit of the short form as one of the student's text; None if it has no plain one."""
         source, by_piece = self._sources[edit.file], defaultdict[_Piece, list[Splice]](list)
-        splices = []
+        splices: list[Splice] = []
         for one in edit.splices:
             piece, moved = self._located(edit.file, one)
             if moved is None:
@@ -100,9 +100,18 @@ class ShortForm:
         blamed += (self._line_start(edit.file, one) for one in edit.blamed)
         return replace(edit, splices=tuple(sorted(splices)), blamed=tuple(blamed), facts=facts)
 
+    def with_its_source(self, edit: Edit) -> Edit:
+        """An edit of the student's text that quotes such a name also shows where that is set."""
+        source = self._sources[edit.file]
+        for use, value in self._values.items():
+            is_quoted = use.id == edit.facts.get("old") and use in source.parents
+            if is_quoted and use.lineno == source.line_at(edit.blamed[0]):
+                return replace(edit, blamed=(*edit.blamed, value.span[0]))
+        return edit
+
     def _named(self, text: str, piece: _Piece) -> str:
         """An edit may copy from an earlier line, where names have been written out too."""
-        earlier = ((dotted(use) or "", one) for use, one in self._values.items())
+        earlier = ((use.id, one) for use, one in self._values.items())
         usable = (one for one in earlier if one[1].span < piece.span and " " in one[1].text)
         return _with_names(text, usable)
 
@@ -125,7 +134,8 @@ class ShortForm:
         is_sum = isinstance(node, ast.Assign) and binding(node.value) == SUM
         if is_sum and (found := _ADDS.match(source.of(node))):
             piece.adds_to, piece.text, at = found[1], f"{found[1]} += ", at + found.end()
-        for use in sorted(self._values.keys() & ast.walk(node), key=source.span):
+        uses = (one for one in ast.walk(node) if type(one) is ast.Name and one in self._values)
+        for use in sorted(uses, key=source.span):
             value, (start, stop) = self._values[use], source.span(use)
             text = bracketed(value.text, source.level_at(use))
             piece.text += source.text[at:start]

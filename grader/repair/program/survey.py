@@ -122,7 +122,16 @@ class Survey:
                 is_lost or not (self.has_crashed or held & self._calculated_with)
             )
         is_usual = name in _OFTEN_UNUSED or family == "size" or self.may_be_unused(site, name)
-        return is_own and not (is_usual or self.flow.uses[key])
+        return is_own and not (is_usual or self.flow.uses[key] or self.is_left_over(site, name))
+
+    def is_left_over(self, site: Site, name: str) -> bool:
+        """Whether it only counted the rounds of loops that the statement is not in."""
+        writers = [one for one in self.inside(site.function) if name in one.writes]
+        ended = (
+            type(one.node) is ast.For and one.node not in (site.node, *site.loops)
+            for one in writers
+        )
+        return bool(writers) and all(ended)
 
     def may_be_unused(self, site: Site, name: str) -> bool:
         """Right code has counts that it only prints, and a right planner may ignore `done`."""

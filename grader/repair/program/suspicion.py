@@ -98,6 +98,12 @@ def _skips_an_update(site: Site) -> bool:
     return is_skipped and "episode" not in map(site.family, site.reads) and any(is_stored)
 
 
+def _plans(site: Site) -> bool:
+    """Dyna-Q meets a probe with planning only once its other updates are right."""
+    headers = filter(None, map(site.survey.at.get, site.loops))
+    return any("planning_steps" in one.roles_read for one in headers)
+
+
 def _changes_the_reward(site: Site) -> bool:
     is_reward = "reward" in map(site.family, site.survey.written_in(site.node))
     return is_reward and not any(one.steps for one in site.survey.within(site.node))
@@ -139,6 +145,7 @@ _SIGNS: dict[Aspect, dict[Callable[[Site], bool], float]] = {
     Aspect.UPDATE: {
         updates: 0,
         _skips_an_update: -0.5,
+        _plans: -0.4,
         _changes_the_reward: 0.2,
         _changes_a_row: 0.3,
         _tracks: 0.3,

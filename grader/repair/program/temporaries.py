@@ -34,7 +34,7 @@ def _is_a_calculation(site: Site) -> bool:
         return False
     is_own_line = node.lineno == node.end_lineno and site.source.stands_alone(node)
     is_unpacked = isinstance(getattr(value, "slice", None), ast.Constant)
-    is_given = name in (one.arg for one in ast.walk(site.function.args) if type(one) is ast.arg)
+    is_given = any(getattr(one, "arg", "") == name for one in ast.walk(site.function.args))
     has_role = site.family(name) or roles.suggested_by(name or "") in roles.FAMILIES
     is_kept = is_unpacked or is_given or has_role or starts_afresh(site)
     return is_own_line and type(node) is ast.Assign and not (is_kept or site.steps)
