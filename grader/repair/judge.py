@@ -36,7 +36,7 @@ _FIRST_LINES, _MORE_LINES = 10, 3
 as a multiple of what the first needed."""
 _CASE_LINES, _SURVEY_EFFORT, _DEAR = 2_000_000, 25_000, 120_000
 _MANY_NAMES, _IN_LONG_HAND = 4, 0.08
-"""With so many temporary names, the short form is surveyed at once. Each of them adds a little to
+"""With so many temporary names, the short form's edits come first. Each of them adds a little to
 the cost of the edits that only the program's own text suggests."""
 
 
@@ -139,16 +139,18 @@ class Judge:
     def _edits(self, program: Program, standing: Standing) -> Iterator[Edit]:
         """Those of the program's own text, and those of its short form."""
         proposals = self.survey(program, standing)
-        short = ShortForm(proposals.survey)
-        own = map(short.with_its_source, proposals)
-        if short.names < _MANY_NAMES:
-            yield from itertools.islice(own, UNSCREENED)
+        own, short = iter(proposals), ShortForm(proposals.survey)
         if short.program.key == program.key or proposals.survey.has_crashed:
             yield from own
             return
-        found = filter(None, map(short.in_own_text, self.survey(short.program, standing)))
+        shortened = self._of_short_form(short, standing)
+        yield from itertools.islice(shortened if short.names >= _MANY_NAMES else own, UNSCREENED)
         later = (edit.costing(_IN_LONG_HAND * min(short.names, _MANY_NAMES)) for edit in own)
-        yield from heapq.merge(found, later, key=lambda edit: edit.cost)
+        yield from heapq.merge(shortened, later, key=lambda edit: edit.cost)
+
+    def _of_short_form(self, short: ShortForm, standing: Standing) -> Iterator[Edit]:
+        """It is not run until the first edit is asked for."""
+        yield from filter(None, map(short.in_own_text, self.survey(short.program, standing)))
 
     def survey(self, program: Program, standing: Standing) -> Proposals:
         if program.key not in self._proposals:

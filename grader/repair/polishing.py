@@ -61,7 +61,8 @@ class Polisher:
             may_disarm = edit.kind in ("too-early", "inside-loop") or is_guess(edit)
             if rest and may_disarm and edit.kind not in (*DELETIONS, "wrong-exit"):
                 lines = set(program.history[number].blamed_lines())
-                near = self._proposals(rest)
+                survey = self._judge.survey(rest, self._judge.standing(rest))
+                near = survey.at({(edit.file, line) for line in lines})
                 deleted = (rest.then(one) for one in near if one.kind in DELETIONS)
                 same = (one for one in deleted if lines.intersection(one.blamed_lines()))
                 program = next(filter(self._passes, itertools.islice(same, 3)), program)

@@ -45,7 +45,7 @@ from grader.repair.kinds import (
 from grader.repair.program.edits import Edit, Place, Program, Splice, spliced
 from grader.repair.program.formulas import Formula
 from grader.repair.program.sites import Site
-from grader.repair.program.source import word
+from grader.repair.program.source import dotted, word
 from grader.repair.program.survey import Survey
 from grader.repair.program.suspicion import Suspicion, starts_afresh, steers
 from grader.repair.program.tables import Table
@@ -67,6 +67,10 @@ _TAKE_OUT = (
     "second-update",
 )
 """These remove what the algorithm never needed, so it is no wonder if a name is left unused."""
+_REWORK = ("not-a-list", "power", "factor", "no-copy", "off-by-one", "greedy-share", "absolute")
+"""These mend a variable's value where it is used, which could also be done where it is set."""
+_SURE = 1.5
+"""A cheap edit with evidence is put this far ahead, so that no others need be made if it works."""
 _DOUBTFUL = 1.7
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 _SUSPECTS, _EASIEST, _BLAMED = 20, 4, 4
@@ -102,7 +106,7 @@ class Proposals:
         """A statement's edits are made only when the cheaper ones of others have run out."""
         order, share = itertools.count(), _HINTED if self.likely_kinds else 1
         heap: list[tuple[float, int, Edit | Site]] = [
-            *((edit.cost, next(order), edit) for edit in self._directed),
+            *((edit.cost - _SURE * _is_sure(edit), next(order), edit) for edit in self._directed),
             *((cost * share + _CHEAPEST, next(order), s) for s, cost in self._distances.items()),
         ]
         heapq.heapify(heap)
@@ -240,7 +244,15 @@ class Proposals:
                 yield from choices.rewrites(choice, self._choices, self._table)
 
     def _with_its_lines(self, site: Site, edit: Edit) -> Edit:
-        """The fault may be in any of the lines whose values an edit stops using."""
+        """The fault may be in any of the lines whose values an edit stops using, or reworks."""
+        if edit.kind in _REWORK and (name := edit.facts.get("old", "")).isidentifier():
+            setters = [
+                one
+                for one in self.survey.inside(site.function)
+                if dotted(one.target or one.node) == name
+            ]
+            is_plain = len(setters) == 1 and setters[0] is not site
+            return replace(edit, blamed=(*edit.blamed, setters[0].start)) if is_plain else edit
         if not (edit.is_written or edit.orphans):
             return edit
         found, lost = [site], {name for name, count in _name_counts(site, edit) if count < 0}
@@ -303,6 +315,10 @@ class Proposals:
             return Evidence()
         near = [site for site, cost in self._suspicion.distances().items() if cost < 1]
         return evidence.gather(near, self.formula, self._table, self._small, self.telling)
+
+
+def _is_sure(edit: Edit) -> bool:
+    return edit.has_evidence and edit.cost < _SURE / 2
 
 
 def _name_counts(site: Site, edit: Edit) -> list[tuple[str, int]]:

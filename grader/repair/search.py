@@ -81,8 +81,10 @@ class Search:
 
     def next_fix(self, most_candidates: float) -> Program | None:
         while self._heap and not self._judge.is_spent and self._judge.candidates < most_candidates:
-            _, _, branch, edits = heapq.heappop(self._heap)
+            priority, _, branch, edits = heapq.heappop(self._heap)
             if edits and (fixed := self._try(branch, edits)):
+                if len(edits) < 2:
+                    self._push(priority, branch)  # A second look goes on from here.
                 return fixed
             if len(edits) < 2:
                 self._offer_next(branch)

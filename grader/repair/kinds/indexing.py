@@ -70,7 +70,8 @@ def _whole_number(site: Site, node: ast.expr) -> Iterator[Edit]:
             kind = "axis" if getattr(parent, "arg", "") == "axis" else kind
             yield site.change(node, str(number), kind, cost, old=site.quote(parent))
         if kind == "wrong-item":
-            yield site.change(node, "-1", kind, 1.3, old=site.quote(parent))
+            is_unpacked = parent is site.value and site.kind(base_of(parent)) == "tuple"
+            yield site.change(node, "-1", kind, 2.2 if is_unpacked else 1.3, old=site.quote(parent))
         return
     if isinstance(node, ast.UnaryOp) and isinstance(node.operand, ast.Constant):
         for text in ("0", "-1", "-2"):

@@ -163,6 +163,12 @@ def _not_cleared(site: Site) -> Iterator[Edit]:
         return
     episodes = sum(step[4] or step[5] for step in survey.trace.steps)
     is_table = any(stores(one) and "alpha" in one.roles_read for one in changers)
+    is_one_step = not (survey.has_returns or survey.is_planner or "lam" in survey.parameters)
+    cost = (
+        0.7
+        + 2 * is_table
+        + 1.3 * (is_one_step and not is_flag and getattr(site.value, "value", 0) is not None)
+    )
     line = site.source.of(site.node)
     if not names_in(site.value) <= {"np", "numpy", "defaultdict", "float", "set", "dict", "list"}:
         line = f"{name}.fill(0)" if site.kind_of(name).startswith("array") else f"{name}.clear()"
@@ -177,7 +183,7 @@ def _not_cleared(site: Site) -> Iterator[Edit]:
             if is_last or other.node is block[0] or "reset" in other.calls:
                 first = not is_last and "reset" not in other.calls
                 text = line.replace(name, str(there), 1)
-                edit = added(other, text, "not-cleared", 0.7 + 2 * is_table, first, old=name)
+                edit = added(other, text, "not-cleared", cost, first, old=name)
                 yield _pointing_also(edit, site)
 
 

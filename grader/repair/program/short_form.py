@@ -100,15 +100,6 @@ class ShortForm:
         blamed += (self._line_start(edit.file, one) for one in edit.blamed)
         return replace(edit, splices=tuple(sorted(splices)), blamed=tuple(blamed), facts=facts)
 
-    def with_its_source(self, edit: Edit) -> Edit:
-        """An edit of the student's text that quotes such a name also shows where that is set."""
-        source = self._sources[edit.file]
-        for use, value in self._values.items():
-            is_quoted = use.id == edit.facts.get("old") and use in source.parents
-            if is_quoted and use.lineno == source.line_at(edit.blamed[0]):
-                return replace(edit, blamed=(*edit.blamed, value.span[0]))
-        return edit
-
     def _named(self, text: str, piece: _Piece) -> str:
         """An edit may copy from an earlier line, where names have been written out too."""
         earlier = ((use.id, one) for use, one in self._values.items())
