@@ -33,7 +33,7 @@ def changes(judge: Judge, fixed: Program, rivals: Mapping[Place, Place]) -> Iter
     ]
     for number, program in told:
         edit, group = fixed.edits[number], entangled if number in entangled else [number]
-        kind, facts, related = _account(judge, program, rivals.get(program.place))
+        kind, facts, related = _account(judge, program, rivals.get(program.place), fixed)
         if number in entangled or not _quotes_the_student(program, facts):
             kind, facts = "changed", {}
         is_all = len(told) == 1 or len(group) == len(fixed.edits)
@@ -49,7 +49,7 @@ def changes(judge: Judge, fixed: Program, rivals: Mapping[Place, Place]) -> Iter
 
 
 def _account(
-    judge: Judge, edited: Program, rival: Place | None
+    judge: Judge, edited: Program, rival: Place | None, fixed: Program
 ) -> tuple[str, dict[str, str], list[Place]]:
     """The kind of sentence for the last edit, its facts, and further lines to show with it."""
     edit, before = edited.edit, edited.before
@@ -61,12 +61,19 @@ def _account(
     if edit.kind in COARSE or edit.is_written:
         return edit.kind, dict(edit.facts), behind
     may_hide_one = behind and (edit.is_detour or edit.kind == "extra")
-    if proposals.is_backed(edit) and not (rival or may_hide_one):
+    guessed = (one.place for one in fixed.history if one is not edited and _is_open(one))
+    is_one_of_two = not (proposals.has_support(edit) or {*behind}.isdisjoint(guessed))
+    if proposals.is_backed(edit) and not (rival or may_hide_one or is_one_of_two):
         return edit.kind, dict(edit.facts), []
     others = [rival] if rival else behind[:_OTHER_LINES] + proposals.ahead(edited)[:_OTHER_LINES]
     kind = "moved" if edit.kind in MOVES else "somewhere" if others else "here"
     old = edit.facts.get("old", "")
     return kind if old else "changed", {"old": old}, others
+
+
+def _is_open(edited: Program) -> bool:
+    """Whether its last edit could make up for another line, together with a second edit."""
+    return edited.edits[-1].may_make_up and not edited.edits[-1].has_evidence
 
 
 def _entangled(judge: Judge, fixed: Program) -> list[int]:

@@ -42,7 +42,7 @@ from grader.repair.kinds import (
     twins,
     two_tables,
 )
-from grader.repair.program.edits import Edit, Place, Program, Splice, spliced
+from grader.repair.program.edits import MOVES, Edit, Place, Program, Splice, spliced
 from grader.repair.program.formulas import Formula
 from grader.repair.program.sites import Site
 from grader.repair.program.source import dotted, word
@@ -71,7 +71,7 @@ _REWORK = ("not-a-list", "power", "factor", "no-copy", "off-by-one", "greedy-sha
 """These mend a variable's value where it is used, which could also be done where it is set."""
 _SURE = 1.5
 """A cheap edit with evidence is put this far ahead, so that no others need be made if it works."""
-_DOUBTFUL = 1.7
+_DOUBTFUL, _DOUBTFUL_MOVE = 1.7, 1.45
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 _SUSPECTS, _EASIEST, _BLAMED = 20, 4, 4
 _LOOKED_AT, _FOR_THE_NAME = 150, 2
@@ -135,9 +135,11 @@ class Proposals:
     def behind(self, edited: Program) -> list[Place]:
         """The lines that feed what a program's last edit changed, and are not known to be right."""
         lost, origins = set(map(word, edited.lost_words())), self._suspicion.origins
+        if (edit := edited.edits[-1]).kind in _REWORK:
+            lost.add(word(edit.facts.get("old", "")))
         own = self._changed_by(edited)
         found = (one for site in own for one in origins.behind(site, lost, self._evidence.right))
-        is_written = edited.edits[-1].is_written  # Then it has lost every name, the table's too.
+        is_written = edit.is_written  # Then it has lost every name, the table's too.
         kept = (one for one in found if not (is_written and starts_afresh(one)))
         return list(dict.fromkeys(one.place for one in kept))
 
@@ -165,7 +167,13 @@ class Proposals:
 
     def is_backed(self, edit: Edit) -> bool:
         """Whether anything speaks for it, other than that it passes."""
-        return edit.has_evidence or hints.fits(edit, self.likely_kinds) or edit.cost < _DOUBTFUL
+        return self.has_support(edit) or edit.cost < (
+            _DOUBTFUL_MOVE if edit.kind in MOVES else _DOUBTFUL
+        )
+
+    def has_support(self, edit: Edit) -> bool:
+        """Whether the trace or a named mistake calls for it."""
+        return edit.has_evidence or hints.fits(edit, self.likely_kinds)
 
     def likeliest(self) -> list[Place]:
         """Where to point when no fix is found: first where the named mistake could be mended."""

@@ -228,6 +228,10 @@ SENTENCES = {
     "been updated.",
     "compounds": "{Line} works out the new `{old}` from its latest value. The schedule starts from "
     "its first value each time.",
+    "rebinds": "{Line} makes `{old}` a new array of its function, so the caller's array does not "
+    "change.",
+    "always-the-same": "In {line}, `{old}` is not a random one of the remembered steps.",
+    "stale-copy": "In {line}, `{old}` makes a copy, which later updates of the table do not reach.",
     "wrong-table": "{Line} uses the table `{old}`. It should use `{new}`.",
     "shadows": "{Line} overwrites `{old}`, which your code still needs after this loop.",
     "unused-function": "{Line} uses `{old}`. It should ask `{new}`, which your code never calls.",

@@ -19,6 +19,8 @@ from grader.replay.training import trained, wrong_length
 from grader.replay.update_check import UpdateCheck
 
 UPDATE, EXPLORATION = "update", "exploration"
+_SUSPECT = 4
+"""If an action was due so many times and never taken, the other probes are run too."""
 _KEPT_AS = "probes"
 _IN_A_PROBE = " This was in an extra run that checks your code on {}."
 
@@ -156,7 +158,11 @@ class Examination:
             if is_exact and not is_right and not name:
                 return Verdict(exploration=(common.WRONG_EPSILON.found(),))
             # The other probes name a mistake, or give a very small epsilon the time to show.
-            if number and is_exact and is_right and any(o.strayed.any() for o in judged.values()):
+            has_strayed = any(one.strayed.any() for one in judged.values())
+            is_complete = (
+                is_free or exploration.most_missed(self._on_probes(judged).values()) < _SUSPECT
+            )
+            if number and is_exact and is_right and has_strayed and is_complete:
                 break
             for run in (one for one in self.probes([setting]) if one not in judged):
                 fits = is_exact and replay(run, form, with_rows=True).fit
@@ -164,7 +170,8 @@ class Examination:
                 judged[run] = along or self._by_final_table(run)
         is_right = is_free or all(one.is_right() for one in judged.values())
         if is_right:
-            fault = two_tables.fault(self.runner, self.plan)
+            fault = None if is_free else exploration.left_out(self._on_probes(judged))
+            fault = fault or two_tables.fault(self.runner, self.plan)
         else:
             fault = exploration.fault(judged, self.plan.choices)
         return Verdict(
@@ -175,6 +182,10 @@ class Examination:
             if is_free
             else None,
         )
+
+    def _on_probes(self, judged: dict[Run, Choices]) -> dict[Run, Choices]:
+        labels = {setting.label for setting in self.plan.choices}
+        return {run: one for run, one in judged.items() if run.setting.label in labels}
 
     def _by_final_table(self, run: Run) -> Choices:
         """Before it counts against the learner, earlier tables must show the same best actions."""

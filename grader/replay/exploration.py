@@ -5,6 +5,7 @@ does, the probe of choices has fixed rewards, so the order of each row soon stop
 table that is returned shows it.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from grader.core.records import Finding
 from grader.findings import common
 from grader.findings.naming import RUN, Evidence, Mistake
-from grader.replay.chance import is_beyond_luck
+from grader.replay.chance import FALSE_ALARM, is_beyond_luck
 from grader.replay.changes import Changes
 from grader.replay.choices import OTHER, Choices, explain
 from grader.replay.exercise import Setting
@@ -31,6 +32,8 @@ _CLEAR_LEAD = 0.2
 """Relative to the row's largest entry. A smaller lead may change hands from step to step."""
 _NEARLY_RANDOM = 0.7
 """An agent that chooses its own epsilon must end below this."""
+_NEVER_BY_LUCK = -math.log(FALSE_ALARM)
+"""An action that is due so many times is never taken with at most that chance."""
 _FEWEST_TO_SHOW = 5
 """Smaller counts of an action are mostly luck."""
 
@@ -105,6 +108,24 @@ def fault(judged: dict[Run, Choices], probes: Sequence[Setting]) -> Finding:
     ):  # Its random actions are fine wherever one action is best in all the states.
         found = OTHER.found()
     return found.model_copy(update={"evidence": _counts(run, judged[run])})
+
+
+def most_missed(judged: Iterable[Choices]) -> float:
+    """How often the runs together should have tried an action that they never tried."""
+    due = [
+        (one.chances(one.epsilons.min(axis=1)).sum(axis=0), one.strayed.sum(axis=0))
+        for one in judged
+    ]
+    expected, taken = np.sum(due, axis=0) if due else np.zeros((2, 0))
+    return float(expected[taken == 0].max(initial=0))
+
+
+def left_out(judged: dict[Run, Choices]) -> Finding | None:
+    """That an action is never tried is proof long before its count is far from what is due."""
+    if most_missed(judged.values()) < _NEVER_BY_LUCK:
+        return None
+    run = max(judged, key=lambda run: most_missed([judged[run]]))
+    return common.BIASED_EXPLORATION.found(evidence=_counts(run, judged[run]))
 
 
 def prefers_its_best(choices: Choices) -> bool | None:

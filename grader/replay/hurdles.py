@@ -9,7 +9,7 @@ import numpy as np
 from grader.replay.changes import Changes
 from grader.replay.examination import Examination
 from grader.replay.exercise import Setting
-from grader.replay.exploration import along_replay
+from grader.replay.exploration import along_replay, most_missed
 from grader.replay.playback import replay, wrong_entries
 from grader.replay.runs import Run, RunFailed
 from grader.replay.update_check import UpdateCheck
@@ -92,11 +92,9 @@ def _attempt(examine: Callable[[Trial], Examination], setting: Setting, trial: T
 
 
 def _leaves_one_out(run: Run, form: Changes) -> bool:
-    """A case asks for more proof than this, and so shows a missing action only by luck."""
-    if run.exercise.free_epsilon or not (choices := along_replay(run, form)):
-        return False
-    expected = choices.chances(choices.epsilons.min(axis=1)).sum(axis=0)
-    return bool((expected[~choices.strayed.any(axis=0)] > _MOST_MISSED).any())
+    """A case asks for more proof than one probe can give, but a fix may be refused on less."""
+    choices = None if run.exercise.free_epsilon else along_replay(run, form)
+    return most_missed(filter(None, [choices])) > _MOST_MISSED
 
 
 def _breaks_ties(examine: Callable[[Trial], Examination], setting: Setting, trial: Trial) -> Score:

@@ -17,6 +17,9 @@ ADAPTER = """
 def control(student, env, episodes, alpha, gamma, epsilon):
     return student.learn(env, episodes, alpha, gamma, epsilon)
 
+def decay(student, env, episodes, alpha, gamma, epsilon):
+    return student.learn(env, episodes, alpha, gamma, epsilon)
+
 def returns(student, env, episodes, alpha, gamma, epsilon):
     return student.learn(env, episodes, alpha, gamma, epsilon)
 
@@ -32,6 +35,8 @@ def planning(student, P, gamma):
 RATES = "episodes = 40, alpha = 0.2, gamma = 0.9, epsilon = 0.3"
 PARTS = {
     "control": f'algorithm = "q-learning"\nparameters = {{ {RATES} }}',
+    "decay": f'algorithm = "q-learning"\nparameters = {{ {RATES} }}\n'
+    'schedules = { epsilon = "max(0.1, epsilon * 0.9 ** episode)" }',
     "returns": f'algorithm = "monte-carlo"\nparameters = {{ {RATES} }}',
     "traces": f'algorithm = "sarsa-lambda"\nparameters = {{ {RATES}, lam = 0.7 }}',
     "dyna": f'algorithm = "dyna-q"\nparameters = {{ {RATES}, planning_steps = 5 }}',

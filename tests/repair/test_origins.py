@@ -3,7 +3,7 @@
 import pytest
 from edits import edited
 from homework import RIGHT
-from mending import ALPHA_FOR_GAMMA, FOLLOW_THROUGH, LEARNER, pointed
+from mending import ALPHA_FOR_GAMMA, FOLLOW_THROUGH, LEARNER, PLANNER, pointed
 
 from grader.repair import judge
 
@@ -155,3 +155,40 @@ def test_a_random_action_that_is_drawn_and_not_kept_is_the_line_that_is_shown(gr
         ("return np.argmax(self.q[s])", "return a"),
     )
     assert grade(source).changed[1:] == ["+            a = np.random.randint(4)"]
+
+
+def test_a_count_that_is_one_too_high_is_mended_at_its_test(grade):
+    counted = (
+        "\n\nclass Budget:\n    def __init__(self, size):\n        self.size, self.used = size, 0\n"
+        "\n    def is_left(self):\n        self.used += 1\n        return self.used < self.size\n"
+        "\n\ndef learn("
+    )
+    source = edited(
+        LEARNER,
+        ("\n\ndef learn(", counted),
+        (
+            "    for _ in range(episodes):",
+            "    budget = Budget(episodes)\n    while budget.is_left():",
+        ),
+    )
+    assert grade(source).changed[1:] == ["+        return self.used <= self.size"]
+
+
+DECAYS = (
+    "    return agent.q",
+    "        agent.epsilon = max(0.1, agent.epsilon * 0.9)\n    return agent.q",
+)
+
+
+def test_an_action_that_is_never_explored_is_noticed_under_a_small_epsilon(grade):
+    assert not grade(edited(LEARNER, DECAYS), part="decay").result.cases[0].findings
+    graded = grade(edited(LEARNER, DECAYS, ("randint(4)", "randint(1, 4)")), part="decay")
+    assert list(pointed(graded.result)) == ["biased-exploration"]
+    assert graded.changed[1:] == ["+            return np.random.randint(0, 4)"]
+
+
+def test_a_planners_fix_must_also_pass_on_a_practice_case(grade, searches):
+    generated = '[[maze]]\nname = "drawn"\nhidden = true\ngenerate = { height = 4, width = 5 }'
+    assert grade(edited(PLANNER, ("V[s2]", "V[s]")), generated, part="planning").result.fix
+    (search,) = searches
+    assert [(case.hidden, case.maze.height) for case in search.others] == [(False, 4)]

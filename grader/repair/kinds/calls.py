@@ -111,6 +111,8 @@ def _wrapping(site: Site, call: ast.Call) -> Iterator[Edit]:
         cost = 1.0 if is_clipped else 1.6 if name in ("round", "reversed", "sorted") else 2.5
         cost = 1.0 if name == "abs" and not site.survey.is_planner else cost
         yield site.change(call, of(kept), "extra-call", cost, old=name)
+    if name == "copy" and not call.args and not site.survey.is_planner:
+        yield site.change(call, of(getattr(call.func, "value", call)), "stale-copy", 1.1)
     inner = [getattr(one, "elt", one) for one in call.args]
     inner += [call.func.value] if isinstance(call.func, ast.Attribute) else []
     for node in inner if name in ("max", "amax", "sum") else ():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.repair.kinds.indexing import REDUCES
-from grader.repair.program import roles
+from grader.repair.program import borrowing, roles
 from grader.repair.program.edits import Edit, Splice, spliced
 from grader.repair.program.flow import names_in
 from grader.repair.program.sites import Site, is_random
@@ -21,6 +21,7 @@ def edits(site: Site) -> Iterator[Edit]:
         yield from _other_key(site)
         yield from _one_action_of_all(site)
         yield from _found_by_state_alone(site)
+        yield from _not_drawn(site)
     if site.survey.aspect is not Aspect.CHOICE and not site.survey.is_planner:
         yield from _step_for_its_state(site)
 
@@ -121,6 +122,18 @@ def _found_by_state_alone(site: Site) -> Iterator[Edit]:
             if site.source.of(node.comparators[0]) == state and action not in site.reads:
                 text = f"{site.source.of(node)} and {site.source.of(step.value)}[1] == {action}"
                 yield site.change(node, text, "key-without-action", 0.7, old=state)
+
+
+def _not_drawn(site: Site) -> Iterator[Edit]:
+    """Dyna-Q plans with the first or the latest step alone."""
+    survey = site.survey
+    for node in site.nodes if survey.parameters.get("planning_steps") else ():
+        if isinstance(node, ast.Subscript) and site.source.of(node.slice) in ("0", "-1"):
+            is_listed = called(node.value) == "list" or site.kind(node.value) == "list of tuple"
+            module, needs = borrowing.module(site, "random")
+            text = f"{module}.choice({site.source.of(node.value)})"
+            edit = site.change(node, text, "always-the-same", 0.6)
+            yield from [borrowing.together(edit, needs)] * is_listed
 
 
 def _keys(site: Site) -> Iterator[tuple[str | None, ast.expr]]:

@@ -11,7 +11,7 @@ from grader.repair.program.flow import names_in
 from grader.repair.program.layout import after, before, lifted
 from grader.repair.program.sites import EXITS, LOOPS, Site
 from grader.repair.program.source import Source, dotted
-from grader.repair.program.suspicion import chooses, learns, starts_afresh, stores
+from grader.repair.program.suspicion import chooses, learns, only_sets_a_rate, starts_afresh, stores
 from grader.sandbox.hurdles import Aspect
 
 _REACH = 8
@@ -132,6 +132,7 @@ def _outlasts_episodes(site: Site, loop: Site) -> bool:
 
 def _outwards(site: Site, block: list[ast.stmt]) -> Iterator[_Move]:
     is_rate = "rate" in map(site.family, site.survey.written_in(site.node))
+    is_rate |= only_sets_a_rate(site)
     for depth, parent in enumerate(site.around):
         if not isinstance(parent, ast.For | ast.While | ast.If):
             return

@@ -9,8 +9,8 @@ from grader.repair.program import roles, vocabulary
 from grader.repair.program.edits import Edit, Splice, splice
 from grader.repair.program.layout import lifted, one_indent
 from grader.repair.program.sites import EXITS, Site
-from grader.repair.program.source import base_of, called, dotted
-from grader.repair.program.suspicion import learns, stores
+from grader.repair.program.source import base_of, dotted
+from grader.repair.program.suspicion import learns, only_sets_a_rate, stores
 from grader.sandbox.hurdles import Aspect
 
 _DELETING = {
@@ -40,7 +40,7 @@ def _deleted(site: Site) -> Iterator[Edit]:
     writes = [(one, name) for one in inside for name in sorted(one.writes)]
     is_repeat = any(ast.dump(one) == ast.dump(node) for one in block[: block.index(node)])
     sets_rate = any(one.family(name) == "rate" for one, name in writes)
-    sets_rate |= isinstance(node, ast.Expr) and _only_sets_a_rate(site)
+    sets_rate |= only_sets_a_rate(site)
     kind = "repeated" if is_repeat else "changes-rate" if sets_rate else "unneeded"
     kind = "stops-early" if _ends_training(site) else "changes-reward" if _shapes(site) else kind
     kind = "second-update" if kind == "unneeded" and _is_second_update(site) else kind
@@ -54,13 +54,6 @@ def _deleted(site: Site) -> Iterator[Edit]:
         blamed=tuple(one.start for one in inside[:2][:: 1 if kind == "unneeded" else -1]),
         has_evidence=is_repeat or kind == "changes-reward",
     )
-
-
-def _only_sets_a_rate(site: Site) -> bool:
-    """Whether it calls a function of the student's that changes nothing else."""
-    function = site.survey.functions.get(called(site.value or site.node))
-    inside = site.survey.inside(function) if function else ()
-    return {one.family(name) for one in inside for name in one.writes} == {"rate"}
 
 
 def _ends_training(site: Site) -> bool:

@@ -12,7 +12,7 @@ from grader.repair.kinds.containers import CONTAINERS, own_copy
 from grader.repair.kinds.rewriting import towards_target
 from grader.repair.program import borrowing, roles, vocabulary
 from grader.repair.program.edits import Edit
-from grader.repair.program.flow import names_in
+from grader.repair.program.flow import names_in, parameters, returns_a_value
 from grader.repair.program.layout import added, after, lifted
 from grader.repair.program.sites import Site
 from grader.repair.program.source import (
@@ -37,7 +37,7 @@ def edits(site: Site) -> Iterator[Edit]:
     if site.survey.has_crashed:  # The others change only values, so the crash comes first.
         return
     found = [*_compared_with_itself(site), *_kept_in_a_local(site), *_rate_astray(site)]
-    found += _actions_of_another_state(site)
+    found += (*_actions_of_another_state(site), *_rebound(site))
     found += (*_without_alpha(site), *_moved_on_too_early(site))
     for node in site.nodes:
         if isinstance(node, ast.BinOp):
@@ -92,6 +92,18 @@ def _kept_in_a_local(site: Site) -> Iterator[Edit]:
         is_namesake = word(name).strip("_") == local.strip("_").removeprefix("new_")
         if is_fixed and is_namesake and site.kind_of(name) in ("int", "float"):
             yield added(site, f"{name} = {local}", "kept-in-a-local", _COST, old=name, new=local)
+
+
+def _rebound(site: Site) -> Iterator[Edit]:
+    """`q = q + change` makes a new array, which the function's caller never sees."""
+    name, value, function = dotted(site.target or site.node), site.value, site.function
+    if not (function and name in parameters(function) and isinstance(value, ast.BinOp)):
+        return
+    is_own = type(site.node) is ast.Assign and dotted(value.left) == name
+    is_lost = site.kind(value.left).startswith("array") and not returns_a_value(function)
+    if is_own and is_lost and isinstance(value.op, ast.Add):
+        text = f"{name} += {site.source.of(value.right)}"
+        yield site.change(site.node, text, "rebinds", _COST, old=str(name))
 
 
 def _rate_astray(site: Site) -> Iterator[Edit]:

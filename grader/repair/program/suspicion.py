@@ -68,6 +68,13 @@ def _is_tally(site: Site) -> bool:
     return is_indexed or is_total
 
 
+def only_sets_a_rate(site: Site) -> bool:
+    """Whether it calls a function of the student's that changes nothing else."""
+    function = site.survey.functions.get(called(site.value or site.node))
+    inside = site.survey.inside(function) if function and type(site.node) is ast.Expr else ()
+    return {one.family(name) for one in inside for name in one.writes} == {"rate"}
+
+
 def steers(site: Site) -> bool:
     """Whether it decides when episodes and sweeps begin and end."""
     if _exits(site):
@@ -221,7 +228,9 @@ class Suspicion:
         yield from (one for one in earlier if one and type(one.node) is ast.If and _exits(one))
         if isinstance(site.node, LOOPS):
             yield from filter(_exits, survey.within(site.node))
-        if site.function and parent is site.function and (stores(site) or learns(site)):
+        is_of_use = stores(site) or learns(site) or "rate" in map(site.family, site.writes)
+        is_of_use |= type(site.node) is ast.Expr and not site.calls.isdisjoint(survey.functions)
+        if site.function and parent is site.function and is_of_use:
             yield from (one for one in survey.sites if site.function.name in one.calls)
 
 
