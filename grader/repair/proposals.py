@@ -3,15 +3,13 @@
 import heapq
 import itertools
 import math
-import re
 import traceback
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 
-from grader.repair import evidence, hints, screening
+from grader.repair import evidence, hints, screening, weighing
 from grader.repair.evidence import Evidence
 from grader.repair.kinds import (
     additions,
@@ -42,10 +40,10 @@ from grader.repair.kinds import (
     twins,
     two_tables,
 )
-from grader.repair.program.edits import MOVES, Edit, Place, Program, Splice, spliced
+from grader.repair.program.edits import MOVES, Edit, Place, Program, Splice
 from grader.repair.program.formulas import Formula
 from grader.repair.program.sites import Site
-from grader.repair.program.source import dotted, word
+from grader.repair.program.source import word
 from grader.repair.program.survey import Survey
 from grader.repair.program.suspicion import Suspicion, starts_afresh, steers
 from grader.repair.program.tables import Table
@@ -56,24 +54,10 @@ _SMALL = [names, operators, arithmetic, brackets, conditions, indexing, calls, c
 _SMALL += [counting, additions, crashes, returns, pitfalls, two_tables]
 _CHEAPEST, _HINTED = -0.5, 0.55
 """For an edit that fits a named mistake, its cost and its distance are multiplied by `_HINTED`."""
-_ADOPTS, _ORPHANS = -0.9, 1.2
-"""Added to an edit that puts an unused name to work, and to one that leaves a name unused."""
-_TAKE_OUT = (
-    "changes-rate",
-    "changes-reward",
-    "stops-early",
-    "step-limit",
-    "not-as-given",
-    "second-update",
-)
-"""These remove what the algorithm never needed, so it is no wonder if a name is left unused."""
-_REWORK = ("not-a-list", "power", "factor", "no-copy", "off-by-one", "greedy-share", "absolute")
-"""These mend a variable's value where it is used, which could also be done where it is set."""
 _SURE = 1.5
 """A cheap edit with evidence is put this far ahead, so that no others need be made if it works."""
 _DOUBTFUL, _DOUBTFUL_MOVE = 1.7, 1.45
-_NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
-_SUSPECTS, _EASIEST, _BLAMED = 20, 4, 4
+_SUSPECTS, _EASIEST = 20, 4
 _LOOKED_AT, _FOR_THE_NAME = 150, 2
 UNSCREENED, _DEAREST = 12, 3.2
 
@@ -135,7 +119,7 @@ class Proposals:
     def behind(self, edited: Program) -> list[Place]:
         """The lines that feed what a program's last edit changed, and are not known to be right."""
         lost, origins = set(map(word, edited.lost_words())), self._suspicion.origins
-        if (edit := edited.edits[-1]).kind in _REWORK:
+        if (edit := edited.edits[-1]).kind in weighing.REWORK:
             lost.add(word(edit.facts.get("old", "")))
         own = self._changed_by(edited)
         found = (one for site in own for one in origins.behind(site, lost, self._evidence.right))
@@ -200,10 +184,11 @@ class Proposals:
         found = [self._with_its_lines(site, edit) for edit in self._small(site)]
         found += twins.edits(site, self._twins[site], self._small) if site in self._twins else ()
         whole = itertools.chain(statements.edits(site), moves.edits(site))
-        found += (self._weighed(site, edit) for edit in self._made_by(whole))
+        found += (weighing.weighed(site, edit) for edit in self._made_by(whole))
         found += (self._with_its_lines(site, edit) for edit in self._made_by(self._rewrites(site)))
         for edit in found:
-            yield edit.costing(distance * (_HINTED if hints.fits(edit, self.likely_kinds) else 1))
+            is_likely = hints.fits(edit, self.likely_kinds)
+            yield edit.costing(distance * (_HINTED if is_likely else 1))
         for edits in (
             loops.edits(site),
             missing.edits(site),
@@ -227,21 +212,12 @@ class Proposals:
         """The edits within one statement."""
         if site not in self._made:
             made = (edit for kind in _SMALL for edit in self._made_by(kind.edits(site)))
-            found = sorted((self._weighed(site, edit) for edit in made), key=lambda one: -one.cost)
+            found = sorted(
+                (weighing.weighed(site, edit) for edit in made), key=lambda one: -one.cost
+            )
             self._made[site] = list({edit.splices: edit for edit in found}.values())
             self._made[site].sort(key=lambda one: one.cost)
         return self._made[site]
-
-    def _weighed(self, site: Site, edit: Edit) -> Edit:
-        counts, uses = _name_counts(site, edit), self.survey.flow.uses
-        adopts = any(count > 0 and site.is_idle(name) for name, count in counts)
-        read = (one for one in counts if one[0] in site.reads or one[0] not in site.writes)
-        read = (one for one in read if not self.survey.may_be_unused(site, one[0]))
-        orphans = any(0 < uses[site.key(name)] <= -count for name, count in read)
-        orphans &= edit.kind not in _TAKE_OUT
-        is_exchange = adopts and edit.facts.get("old", "").isidentifier()
-        cost = edit.cost + _ADOPTS * adopts + _ORPHANS * (orphans and not is_exchange)
-        return replace(edit, cost=cost, orphans=orphans) if adopts or orphans else edit
 
     def _rewrites(self, site: Site) -> Iterator[Edit]:
         aspect = self.survey.aspect
@@ -252,27 +228,7 @@ class Proposals:
                 yield from choices.rewrites(choice, self._choices, self._table)
 
     def _with_its_lines(self, site: Site, edit: Edit) -> Edit:
-        """The fault may be in any of the lines whose values an edit stops using, or reworks."""
-        if edit.kind in _REWORK and (name := edit.facts.get("old", "")).isidentifier():
-            setters = [
-                one
-                for one in self.survey.inside(site.function)
-                if dotted(one.target or one.node) == name
-            ]
-            is_plain = len(setters) == 1 and setters[0] is not site
-            return replace(edit, blamed=(*edit.blamed, setters[0].start)) if is_plain else edit
-        if not (edit.is_written or edit.orphans):
-            return edit
-        found, lost = [site], {name for name, count in _name_counts(site, edit) if count < 0}
-        for one in found:  # The list grows as far as the statements that serve only this one.
-            for other in self._suspicion.feeders(one):
-                is_lost = other.writes & (lost if one is site else one.reads)
-                is_local = other.function is site.function and not other.steps
-                is_open = other not in found and other not in self._evidence.right
-                is_number = {*map(other.family, other.writes)} <= {None, "reward"}
-                if is_lost and is_local and is_open and is_number:
-                    found += [] if starts_afresh(other) else [other]
-        return replace(edit, blamed=(*edit.blamed, *(one.start for one in found[1:_BLAMED])))
+        return weighing.with_its_lines(site, edit, self._suspicion, self._evidence.right)
 
     @cached_property
     def _directed(self) -> list[Edit]:
@@ -327,16 +283,3 @@ class Proposals:
 
 def _is_sure(edit: Edit) -> bool:
     return edit.has_evidence and edit.cost < _SURE / 2
-
-
-def _name_counts(site: Site, edit: Edit) -> list[tuple[str, int]]:
-    """For each variable, how many more times the text names it after the edit."""
-    source, known = site.source, site.scope.values.keys()
-    first = source.line_start(source.line_at(edit.splices[0].start))
-    old = source.text[first : source.line_start(source.line_at(edit.splices[-1].end) + 1)]
-    change = Counter(_NAME.findall(spliced(old, edit.splices, first)))
-    change.subtract(_NAME.findall(old))
-    counts = Counter[str]()
-    for text, count in change.items():
-        counts.update(dict.fromkeys(sorted(known & {text, text.rpartition(".")[0]}), count))
-    return [(name, count) for name, count in counts.items() if count]

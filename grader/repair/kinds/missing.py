@@ -231,7 +231,7 @@ def _best_not_kept(site: Site) -> Iterator[Edit]:
         return
     sides, last = (node.test.left, node.test.comparators[0]), site.survey.at.get(node.body[-1])
     earlier = (one for one in site.survey.inside(site.function) if site.loop not in one.loops)
-    starts = {name for one in earlier if dotted(one.target or one.node) for name in one.writes}
+    starts = {name for one in earlier if one.target and not stores(one) for name in one.writes}
     starts -= {name for name in starts if site.family(name)}
     for best, value in (sides, sides[::-1]):
         is_fixed = dotted(best) in starts - site.survey.written_in(site.loop)

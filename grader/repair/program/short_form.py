@@ -14,6 +14,7 @@ from dataclasses import dataclass, field, replace
 from grader.repair.program import temporaries
 from grader.repair.program.edits import Edit, Program, Splice, splice, spliced
 from grader.repair.program.flow import own_parts
+from grader.repair.program.sites import quoted
 from grader.repair.program.source import SUM, Source, binding, bracketed
 from grader.repair.program.survey import Survey
 
@@ -52,8 +53,9 @@ class _Piece:
 
 def _with_names(text: str, named: Iterable[tuple[str, _Piece]]) -> str:
     for name, value in sorted(named, key=lambda one: -len(one[1].text)):
-        whole = re.escape(value.text)
-        text = re.sub(rf"(?<![\w\])])\({whole}\)|(?<![\w.]){whole}(?!\w)", name, text)
+        text = re.sub(rf"(?<![\w.]){re.escape(value.text)}(?!\w)", name, text)
+        while (bare := re.sub(rf"(?<![\w\])])\({name}\)", name, text)) != text:
+            text = bare
     return text
 
 
@@ -96,6 +98,8 @@ class ShortForm:
         facts = dict(edit.facts)
         for piece in list(by_piece)[:1]:
             facts |= {key: piece.folded(facts[key]) for key in facts.keys() & {"old", "other"}}
+            if facts.get("old", "").endswith("..."):  # It may break off within a name's value.
+                facts["old"] = quoted(source.text[slice(*piece.span)].rpartition(" = ")[2])
         blamed = [piece.span[0] for piece in by_piece]
         blamed += (self._line_start(edit.file, one) for one in edit.blamed)
         return replace(edit, splices=tuple(sorted(splices)), blamed=tuple(blamed), facts=facts)

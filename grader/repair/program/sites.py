@@ -24,6 +24,12 @@ LOOPS = (ast.For, ast.While)
 EXITS = (ast.Break, ast.Continue, ast.Return)
 
 
+def quoted(text: str) -> str:
+    """The student's own text, on one short line."""
+    text = re.sub(r"\s+", " ", text).replace("`", "'")
+    return text if len(text) <= _MAX_QUOTE else text[: _MAX_QUOTE - 3] + "..."
+
+
 def is_random(node: ast.AST) -> bool:
     return any(called(inner) in _RANDOM for inner in ast.walk(node))
 
@@ -188,9 +194,7 @@ class Site:
         return False
 
     def quote(self, node: ast.AST) -> str:
-        """The student's own text, on one short line."""
-        text = re.sub(r"\s+", " ", self.source.of(node)).replace("`", "'")
-        return text if len(text) <= _MAX_QUOTE else text[: _MAX_QUOTE - 3] + "..."
+        return quoted(self.source.of(node))
 
     def replacing(self, node: ast.AST, text: str) -> Splice:
         is_expression = isinstance(node, ast.expr)
