@@ -58,6 +58,14 @@ class Chain:
         """The expected discounted sum of the first `horizon` rewards from each state."""
         return geometric_sum(self._matrix(gamma), reward, horizon)
 
+    def start_total_within(self, horizon: int, start: Floats, gamma: float) -> float:
+        """The mean of `total_within` over the start states, for the chain's own rewards."""
+        matrix, reward = self._matrix(gamma), self.reward
+        if not isinstance(matrix, np.ndarray):  # Few states of a large model may be on the way.
+            met = np.flatnonzero(Graph(len(reward), self.sources, self.targets).spread(start > 0))
+            matrix, reward, start = matrix[met][:, met], reward[met], start[met]
+        return float(start[start > 0] @ geometric_sum(matrix, reward, horizon)[start > 0])
+
     def visits_within(self, horizon: int, start: Floats, gamma: float) -> Floats:
         """The expected discounted number of the first `horizon` steps taken from each state."""
         return geometric_sum(self._matrix(gamma).T, start, horizon)

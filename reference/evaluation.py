@@ -30,6 +30,11 @@ def start_value(model: Model, values: Floats) -> float:
     return float(model.start[possible] @ values[possible])
 
 
+def start_return(model: Model, policy: Policy, horizon: int) -> float:
+    """The `start_value` of `evaluate`, with no work for states that the policy never meets."""
+    return Chain.of(model, policy).start_total_within(horizon, model.start, model.gamma)
+
+
 def occupancy(model: Model, policy: Policy, horizon: int) -> Floats:
     """How often the first `horizon` steps from the start are taken from each state, discounted."""
     return Chain.of(model, policy).visits_within(horizon, model.start, model.gamma)

@@ -67,7 +67,8 @@ class Training:
         self.budget = budget
         self._model, self._random = model, rng.random
         self._alpha, self._epsilon, self.epsilon = alpha, epsilon, 0.0
-        self._actions = [[a for a, ok in enumerate(row) if ok] for row in model.allowed.tolist()]
+        # Filled on first use, so that a short run on a large model stays cheap.
+        self._actions: list[list[int]] = [[]] * model.n_states
 
     def episodes(self) -> Iterator[tuple[float, int]]:
         """Each episode's alpha and step limit."""
@@ -78,7 +79,7 @@ class Training:
     def choose(self, state: int, values: list[float] | None = None) -> int:
         """Epsilon-greedy: any allowed action with probability epsilon, else any of the best."""
         if self._random() < self.epsilon:
-            actions = self._actions[state]
+            actions = self._actions[state] or self._load(state)
         else:
             values = values or self.q[state]
             best = max(values)
@@ -89,6 +90,10 @@ class Training:
 
     def result(self) -> Learned:
         return self.budget.learned(self._model, self.q)
+
+    def _load(self, state: int) -> list[int]:
+        self._actions[state] = np.flatnonzero(self._model.allowed[state]).tolist()
+        return self._actions[state]
 
 
 def discount(model: Model, gamma: float | None) -> float:

@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from grader.cases import effort
-from reference.evaluation import evaluate, expected_length, reachable, start_value
+from reference.evaluation import expected_length, reachable, start_return
 from reference.model import Bools, Floats, Ints, Model, World
 from reference.planning import solve
 
@@ -95,4 +95,4 @@ class Yardstick:
 
     def _total(self, model: Model, policy: Policy) -> float:
         effort.spend_on_evaluating(model.n_states, self.horizon)
-        return start_value(model, evaluate(model, self.completed(policy), self.horizon))
+        return start_return(model, self.completed(policy), self.horizon)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import reference as rl
-from reference import Maze, Model, Rewards, Slip, graph, matrices
+from reference import Maze, Model, Rewards, Slip, evaluation, graph, matrices
 
 PLANNERS = [rl.solve, rl.policy_iteration, rl.value_iteration]
 every_planner = pytest.mark.parametrize("plan", PLANNERS)
@@ -205,6 +205,16 @@ def test_sparse_and_dense_arithmetic_agree(monkeypatch, gamma, step):
     monkeypatch.setattr(matrices, "DENSE_LIMIT", 0)
     monkeypatch.setattr(graph, "DENSE_LIMIT", 0)
     assert answers() == approx(dense, abs=1e-10)
+
+
+@pytest.mark.parametrize("slip", [Slip(), SLIP])
+@pytest.mark.parametrize("side", [5, 30])
+def test_leaving_out_states_that_are_never_met_changes_no_digit(side, slip):
+    model = rl.generate_maze(side, side, random.Random(1), slip=slip).model()
+    aimless = np.random.RandomState(0).randint(4, size=model.n_states)
+    for policy in (rl.solve(model).policy, aimless, rl.uniform_policy(model)):
+        whole = rl.start_value(model, rl.evaluate(model, policy, 150))
+        assert evaluation.start_return(model, policy, 150) == whole
 
 
 @pytest.mark.parametrize("step", [-0.04, 0])
