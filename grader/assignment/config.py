@@ -42,7 +42,8 @@ class CellReward(Settings):
 class MazeTable(Settings):
     """One case. It takes one of `layout`, `file`, `generate` and `world`."""
 
-    name: str = Field(pattern=r"^\w[\w .+-]{0,63}$")
+    # A length inside a pattern, as in \w{0,63}, would take longer to compile than all the rest.
+    name: str = Field(pattern=r"^\w[\w .+-]*$", max_length=64)
     hidden: bool = False
     points: float | None = Field(None, ge=0, description="By default 1 if hidden, else 0.")
     void: bool = Field(False, description="Run it no more, and give everyone its points.")
@@ -109,7 +110,9 @@ class PartTable(Settings):
     """One piece of the homework. It takes an `algorithm` or a ready-made `interface`."""
 
     name: str = Field(
-        pattern=r"^[A-Za-z][\w-]{0,63}$", description="adapter.py has a function of this name."
+        pattern=r"^[A-Za-z][\w-]*$",
+        max_length=64,
+        description="adapter.py has a function of this name.",
     )
     title: str = Field("", description="Its heading on the pages; by default its name.")
     file: str | None = Field(

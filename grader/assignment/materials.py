@@ -1,5 +1,6 @@
 """What an assignment's folder holds besides its settings: task, starter, solution and examples."""
 
+import functools
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -37,7 +38,12 @@ def shipped_like(assignment: Assignment) -> list[Path]:
     if interface is None:
         return []
     folders = (SHIPPED / name for name in sorted(shipped_names(), key=lambda n: n != interface))
-    return [folder for folder in folders if read_toml(folder / FILE).get("interface") == interface]
+    return [folder for folder in folders if _interface_of(folder) == interface]
+
+
+@functools.cache
+def _interface_of(shipped: Path) -> object:
+    return read_toml(shipped / FILE).get("interface")
 
 
 def find(assignment: Assignment, part: str) -> Path | None:

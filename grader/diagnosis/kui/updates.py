@@ -55,7 +55,7 @@ _HARMLESS_GAMMAS = (0.9, 1.001)
 
 
 class _Report(Frozen):
-    name: str = Field(pattern=r"^[\w.]{1,100}$")
+    name: str = Field(pattern=r"^[\w.]+$", max_length=100)
     first_step: int = Field(ge=0)
     updates: str = Field(max_length=100_000)
     table: str
