@@ -35,11 +35,12 @@ def environment(**changes):
     return {name: value for name, value in merged.items() if value is not None}
 
 
-def grader(*arguments, expect=0, env=None, python=None, cwd=None, **options):
+def grader(*arguments, expect=0, env=None, python=None, cwd=None, searches=True, **options):
     """Run `grader`, and assert its exit code unless `expect` is None.
 
     It runs in a fork of a waiting Python. It gets a new Python, with its own hash seed, if one is
     named, if there are `options` for `subprocess.run`, or if `env` bears on how Python starts.
+    In a fork without `searches`, each search for a fix finds nothing at once.
     """
     arguments, env = list(map(str, arguments)), env or {}
     if python or options or sys.platform != "linux" or any(map(_READ_AT_START.match, env)):
@@ -54,7 +55,7 @@ def grader(*arguments, expect=0, env=None, python=None, cwd=None, **options):
             **options,
         )
     else:
-        done = preloaded.run(arguments, environment(**env), cwd)
+        done = preloaded.run(arguments, environment(**env), cwd, searches)
     assert expect is None or done.returncode == expect, done.stdout + done.stderr
     return done
 

@@ -1,7 +1,7 @@
 """Runs `grader` commands in forks of one Python that has imported the grader already.
 
-Most of a small command's time goes on imports and on compiling templates. A fork skips both, and
-still has its own process, arguments, environment, folder, streams and exit code.
+Most of a small command's time goes on imports and on compiling templates and validators. A fork
+skips those, and still has its own process, arguments, environment, folder, streams and exit code.
 """
 
 import atexit
@@ -15,6 +15,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 SECONDS = 300
@@ -22,12 +23,12 @@ _PACKAGES = "assignment authoring batch commands exports interfaces repair repor
 _IMPORTED_LATE = "gymnasium.envs.toy_text nbformat scipy.sparse.csgraph scipy.sparse.linalg".split()
 
 
-def run(arguments, env, cwd=None):
+def run(arguments, env, cwd=None, searches=True):
     """Like `subprocess.run` with captured text."""
     server = _server()
     with tempfile.TemporaryDirectory() as folder:
         streams = [Path(folder, "stdout"), Path(folder, "stderr")]
-        request = [arguments, env, os.path.abspath(cwd or "."), list(map(str, streams))]
+        request = [arguments, env, os.path.abspath(cwd or "."), list(map(str, streams)), searches]
         print(json.dumps(request), file=server.stdin, flush=True)
         code = int(server.stdout.readline())
         printed = (path.read_text(encoding="utf-8") for path in streams)
@@ -54,7 +55,15 @@ def _load():
     templates = importlib.import_module("grader.reports.pages").environment()
     for name in templates.list_templates(["html"]):
         templates.get_template(name)
+    importlib.import_module("grader.reports.listing").highlighted("")
+    for model in _subclasses(importlib.import_module("pydantic").BaseModel):
+        if model.__module__.startswith("grader."):
+            model.model_rebuild()
     gc.freeze()
+
+
+def _subclasses(kind):
+    return [one for child in kind.__subclasses__() for one in (child, *_subclasses(child))]
 
 
 def _next_request():
@@ -66,7 +75,7 @@ def _next_request():
     sys.exit()
 
 
-def _become_command(arguments, env, cwd, streams):
+def _become_command(arguments, env, cwd, streams, searches):
     for descriptor, path in enumerate([os.devnull, *streams]):
         with open(path, "wb" if descriptor else "rb") as file:
             os.dup2(file.fileno(), descriptor)
@@ -75,7 +84,24 @@ def _become_command(arguments, env, cwd, streams):
     os.chdir(cwd)
     signal.alarm(SECONDS)
     sys.argv[1:] = arguments
-    main(prog_name="grader")
+    if not searches:
+        from grader.grading import searching
+        from grader.repair.outcome import Outcome
+
+        searching._outcome = lambda search: Outcome()
+    try:
+        main(prog_name="grader")
+    except SystemExit as end:
+        _exit(end.code)
+
+
+def _exit(code):
+    """As Python does, but without freeing each object, which would copy all of a fork's memory."""
+    threading._shutdown()
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
 
 
 if __name__ == "__main__":
