@@ -11,6 +11,7 @@ from shipped_examples import assert_as_expected, expectations
 
 from grader.assignment.loading import SHIPPED, shipped_names
 from grader.assignment.materials import examples_in
+from grader.sandbox import trial
 
 TEACHING_ORDER = """
     kui-mdp td-evaluation model-based q-learning sarsa lake-and-cliff kui-rl exploration dyna-q
@@ -21,11 +22,16 @@ CASES = {
     "dyna-q": ["textbook", "small"],
     "exploration": ["two-goals", "small"],
     "forager": ["lecture", "lean"],
-    "kui-mdp": ["classic", "ledge", "small", "two-goals"],
-    "kui-rl": ["classic", "ledge", "medium"],
-    "lake-and-cliff": ["lake", "cliff", "large lake", "cliff again"],
+    "kui-mdp": ["classic", "small"],
+    "kui-rl": ["classic", "medium"],
+    "lake-and-cliff": ["lake", "large lake", "cliff again"],
+    "linear-values": ["curved", "short"],
+    "model-based": ["classic", "small"],
+    "q-learning": ["classic", "small"],
+    "sarsa": ["classic", "small"],
+    "td-evaluation": ["random-walk", "medium"],
 }
-"""Where all the cases would take long, enough of them to show each example's bug."""
+"""Enough of the cases, public and hidden, to show each example's bug."""
 SEARCHED = ("kui-mdp", "model-based", "q-learning", "td-evaluation")
 """The first buggy example of each is searched for a fix, which takes seconds."""
 
@@ -38,8 +44,7 @@ def with_the_secret(monkeypatch):
 def shortened(name, folder, **limits):
     shutil.copytree(SHIPPED / name, folder)
     settings = tomllib.loads((folder / "assignment.toml").read_text(encoding="utf-8"))
-    if name in CASES:
-        settings["maze"] = [case for case in settings["maze"] if case["name"] in CASES[name]]
+    settings["maze"] = [case for case in settings["maze"] if case["name"] in CASES[name]]
     settings["limits"] = settings.get("limits", {}) | limits
     return write(folder, {"assignment.toml": tomli_w.dumps(settings)})
 
@@ -59,7 +64,8 @@ def test_each_example_gets_what_it_should(tmp_path, monkeypatch, name):
     assert_as_expected(name, tmp_path / "out", students)
 
 
-def test_the_example_that_hangs_runs_out_of_time(tmp_path):
+def test_the_example_that_hangs_runs_out_of_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(trial, "GRACE_SECONDS", 0.1)
     assignment = shortened("kui-rl", tmp_path / "kui-rl", seconds=0.5)
     shutil.copytree(assignment / "examples" / "hangs", tmp_path / "class" / "hangs")
     command("grade", assignment, tmp_path / "class", "--out", tmp_path / "out")

@@ -1,9 +1,30 @@
-import pytest
-from harness import grader
+"""What `validate` claims of each shipped assignment, apart from its examples.
 
-from grader.assignment.loading import shipped_names
+test_shipped.py grades those, and benchmarks/shipped.py runs the whole command under every seed.
+"""
+
+import pytest
+from harness import SECRET
+
+from grader.assignment.loading import load, shipped_names
+from grader.authoring import preview
+from grader.authoring.validation import CLAIMS, Validation, open_cases
+from grader.grading.inline import Inline
+
+
+class WithoutExamples(Validation):
+    def _textbook(self):
+        return None
 
 
 @pytest.mark.parametrize("name", shipped_names())
-def test_a_shipped_assignment_is_fair(name):
-    assert "alse-failure" in grader("validate", name, "--seeds", 1, "--jobs", 1).stdout
+def test_a_shipped_assignment_is_fair(name, monkeypatch):
+    monkeypatch.setenv("GRADER_SECRET", SECRET)
+    assignment = load(name)
+    with Inline(assignment) as executor:
+        cases, _ = open_cases(assignment)
+        preview.print_cases(assignment, cases, False)
+        validation = WithoutExamples(assignment, cases, executor, seeds=1)
+        verdicts = {one: CLAIMS[one](validation) for one in ("solution", "starter", "limits")}
+    assert all(verdict.holds for verdict in verdicts.values()), verdicts
+    assert "alse-failure" in verdicts["solution"].lines[0]
