@@ -54,7 +54,8 @@ class Learning(Interface):
         setup = {**setting.given, "arguments": self.arguments, "space": setting.space}
         if setting.features is not None:
             return setup | {
-                "features": setting.features.tolist(),
+                "features": setting.features.astype(float).tobytes().hex(),  # Quicker than digits.
+                "feature_shape": setting.features.shape,
                 "by_state": self.algorithm.by_state,
             }
         if self.algorithm.by_state:
