@@ -9,9 +9,9 @@ from pathlib import Path
 def descendants(pid):
     """Every process below `pid`, with how many generations below it is."""
     parents = {}
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        with contextlib.suppress(OSError, IndexError):
-            parents[int(stat.parent.name)] = int(stat.read_text().rpartition(")")[2].split()[1])
+    for name in filter(str.isdecimal, os.listdir("/proc")):
+        with contextlib.suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb", 0) as stat:
+            parents[int(name)] = int(stat.read(512).rpartition(b")")[2].split()[1])
     levels, generation = {}, {pid}
     for level in range(1, 10):
         generation = {child for child, parent in parents.items() if parent in generation}
@@ -38,5 +38,5 @@ def wait_until(condition, seconds=60):
     while not (value := condition()):
         if time.monotonic() > end:
             raise TimeoutError(f"still not so after {seconds} s")
-        time.sleep(0.01)
+        time.sleep(0.02)
     return value

@@ -51,7 +51,8 @@ def _load():
     for name in _PACKAGES:
         package = importlib.import_module(f"grader.{name}")
         for module in pkgutil.walk_packages(package.__path__, f"grader.{name}."):
-            importlib.import_module(module.name)
+            if "similarity" not in module.name:  # It loads matplotlib, which slows every fork.
+                importlib.import_module(module.name)
     templates = importlib.import_module("grader.reports.pages").environment()
     for name in templates.list_templates(["html"]):
         templates.get_template(name)

@@ -6,11 +6,16 @@ from downloads import Upload, moodle_3
 from harness import CLASSIC, KUI_SOLUTION, grader, write, write_class
 
 from grader.assignment.loading import SHIPPED, load
-from grader.batch.similarity import compare
 
 STYLES = Path(__file__).parent / "fixtures" / "kui_rl"
 STARTER = (SHIPPED / "kui-rl" / "starter" / "rl_agent.py").read_text(encoding="utf-8")
 ORIGINAL = (STYLES / "new-learns-a-model" / "rl_agent.py").read_text(encoding="utf-8")
+
+
+def compare(*arguments, **options):
+    from grader.batch import similarity  # At the top, every worker would load matplotlib.
+
+    return similarity.compare(*arguments, **options)
 
 
 def disguised(source):
