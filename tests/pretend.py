@@ -51,6 +51,11 @@ def limit_searches(monkeypatch, most):
     monkeypatch.setattr(searching, "run", lambda one: next(searches, _no_fix)(one))
 
 
+def keep_the_sandbox(monkeypatch):
+    """The next command in this process need not start another of the same kind. One job only."""
+    monkeypatch.setattr(task, "shut_down", lambda: None)
+
+
 def _no_fix(search):
     return Outcome().as_record()
 

@@ -1,8 +1,10 @@
 """Asserts that a shipped assignment's examples got what its `examples.toml` says."""
 
+import shutil
 import tomllib
 
-from harness import codes, results
+import tomli_w
+from harness import codes, results, write
 from honest_pages import assert_honest
 
 from grader.assignment.loading import SHIPPED
@@ -12,6 +14,29 @@ ALSO_TRUE = {
     ("kui-rl", "never-explores"): {"explored-too-little"},
     ("kui-rl", "stops-too-early"): {"never-reached-goal"},
 }
+CASES = {
+    "approximate-q": ["robot", "new-maze"],
+    "dyna-q": ["textbook", "small"],
+    "exploration": ["two-goals", "small"],
+    "forager": ["lecture", "lean"],
+    "kui-mdp": ["classic", "small"],
+    "kui-rl": ["classic", "medium"],
+    "lake-and-cliff": ["lake", "large lake", "cliff again"],
+    "linear-values": ["curved", "short"],
+    "model-based": ["classic", "small"],
+    "q-learning": ["classic", "small"],
+    "sarsa": ["classic", "small"],
+    "td-evaluation": ["random-walk", "medium"],
+}
+"""Enough of the cases, public and hidden, to show each example's bug."""
+
+
+def shortened(name, folder, **limits):
+    shutil.copytree(SHIPPED / name, folder)
+    settings = tomllib.loads((folder / "assignment.toml").read_text(encoding="utf-8"))
+    settings["maze"] = [case for case in settings["maze"] if case["name"] in CASES[name]]
+    settings["limits"] = settings.get("limits", {}) | limits
+    return write(folder, {"assignment.toml": tomli_w.dumps(settings)})
 
 
 def expectations(name):

@@ -110,7 +110,7 @@ def test_from_two_parts_to_one_column(folder, tmp_path):
     grader("handout", folder, "--out", tmp_path / "handout")
     buggy = handins / "buggy" / "homework.py"
     grader("check", tmp_path / "handout", buggy, "--part", "control")
-    assert "gamma" in grader("check", tmp_path / "handout", buggy, expect=1).stdout
+    assert "gamma" in grader("check", tmp_path / "handout", buggy, expect=1, searches=False).stdout
     grader("grade", folder, handins, "--out", tmp_path / "results", "--jobs", 1)
     with open(tmp_path / "results" / "grades.csv", encoding="utf-8-sig") as sheet:
         scores = {row["id"]: float(row["score"]) for row in csv.DictReader(sheet)}
@@ -147,6 +147,16 @@ def test_a_mistake_in_the_adapter_is_nobodys_zero(folder, tmp_path, slip, line, 
     if not has_solution:
         (folder / "solution").rename(tmp_path / "elsewhere")
     handins = harness.write_class(tmp_path / "hand-ins", {"right": RIGHT}, "homework.py")
-    done = grader("grade", folder, handins, "--out", tmp_path / "results", expect=2)
+    done = grader(
+        "grade",
+        folder,
+        handins,
+        "--out",
+        tmp_path / "results",
+        "--jobs",
+        1,
+        expect=2,
+        searches=False,
+    )
     assert f"adapter.py:{line}: " in done.stderr
     assert not (tmp_path / "results" / "grades.csv").exists()

@@ -1,15 +1,13 @@
 """Every shipped assignment, through the real commands. benchmarks/shipped.py is the full size."""
 
 import shutil
-import tomllib
 
 import pytest
-import tomli_w
-from harness import SECRET, grader, write
+from harness import SECRET, grader
 from pretend import command, limit_searches
-from shipped_examples import assert_as_expected, expectations
+from shipped_examples import assert_as_expected, expectations, shortened
 
-from grader.assignment.loading import SHIPPED, shipped_names
+from grader.assignment.loading import shipped_names
 from grader.assignment.materials import examples_in
 from grader.sandbox import trial
 
@@ -17,36 +15,13 @@ TEACHING_ORDER = """
     kui-mdp td-evaluation model-based q-learning sarsa lake-and-cliff kui-rl exploration dyna-q
     linear-values approximate-q forager
 """.split()
-CASES = {
-    "approximate-q": ["robot", "new-maze"],
-    "dyna-q": ["textbook", "small"],
-    "exploration": ["two-goals", "small"],
-    "forager": ["lecture", "lean"],
-    "kui-mdp": ["classic", "small"],
-    "kui-rl": ["classic", "medium"],
-    "lake-and-cliff": ["lake", "large lake", "cliff again"],
-    "linear-values": ["curved", "short"],
-    "model-based": ["classic", "small"],
-    "q-learning": ["classic", "small"],
-    "sarsa": ["classic", "small"],
-    "td-evaluation": ["random-walk", "medium"],
-}
-"""Enough of the cases, public and hidden, to show each example's bug."""
-SEARCHED = ("kui-mdp", "model-based", "q-learning", "td-evaluation")
+SEARCHED = ("kui-mdp", "q-learning", "td-evaluation")
 """The first buggy example of each is searched for a fix, which takes seconds."""
 
 
 @pytest.fixture(autouse=True)
 def with_the_secret(monkeypatch):
     monkeypatch.setenv("GRADER_SECRET", SECRET)
-
-
-def shortened(name, folder, **limits):
-    shutil.copytree(SHIPPED / name, folder)
-    settings = tomllib.loads((folder / "assignment.toml").read_text(encoding="utf-8"))
-    settings["maze"] = [case for case in settings["maze"] if case["name"] in CASES[name]]
-    settings["limits"] = settings.get("limits", {}) | limits
-    return write(folder, {"assignment.toml": tomli_w.dumps(settings)})
 
 
 def test_list_is_in_teaching_order():

@@ -15,7 +15,7 @@ import downloads
 import pytest
 import tomli_w
 from downloads import Upload
-from harness import COMMAND, KUI_SOLUTION, environment, results
+from harness import KUI_SOLUTION, grader, results
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the tutorial is written for sh")
 
@@ -32,17 +32,16 @@ UPLOADS = [
 def follow(steps, folder, system=""):
     """Run these steps' blocks, but for those marked for another system."""
     blocks = re.findall(r"(?ms)^```sh\n(?:# (\w+)\n)?(.*?)^```", "".join(map(STEPS.get, steps)))
-    lines = [f'grader() {{ {shlex.join(COMMAND)} "$@"; }}']
-    lines += [block for mark, block in blocks if mark in ("", system)]
-    done = subprocess.run(
-        ["sh", "-ec", "\n".join(lines)],
-        cwd=folder,
-        env=environment(),
-        capture_output=True,
-        encoding="utf-8",
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+    script = "".join(block for mark, block in blocks if mark in ("", system))
+    pieces = filter(str.strip, re.split(r"(?m)^(grader .*)$", script))
+    return "".join(run(piece, folder) for piece in pieces)
+
+
+def run(piece, folder):
+    """One `grader` command, or the shell's lines between two."""
+    if piece.startswith("grader "):
+        return grader(*shlex.split(piece, comments=True)[1:], cwd=folder).stdout
+    return subprocess.check_output(["sh", "-ec", piece], cwd=folder, encoding="utf-8")
 
 
 def scores(folder):

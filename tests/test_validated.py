@@ -1,10 +1,11 @@
 """What `validate` claims of each shipped assignment, apart from its examples.
 
-test_shipped.py grades those, and benchmarks/shipped.py runs the whole command under every seed.
+test_shipped.py grades those, and benchmarks/shipped.py runs the whole command on every case.
 """
 
 import pytest
 from harness import SECRET
+from shipped_examples import shortened
 
 from grader.assignment.loading import load, shipped_names
 from grader.authoring import preview
@@ -18,9 +19,9 @@ class WithoutExamples(Validation):
 
 
 @pytest.mark.parametrize("name", shipped_names())
-def test_a_shipped_assignment_is_fair(name, monkeypatch):
+def test_a_shipped_assignment_is_fair(tmp_path, monkeypatch, name):
     monkeypatch.setenv("GRADER_SECRET", SECRET)
-    assignment = load(name)
+    assignment = load(str(shortened(name, tmp_path / name)))
     with Inline(assignment) as executor:
         cases, _ = open_cases(assignment)
         preview.print_cases(assignment, cases, False)

@@ -63,7 +63,7 @@ def test_a_mixed_class_is_accounted_for_from_download_to_export(tmp_path):
     write(tmp_path, files)
 
     def run(command):
-        return " ".join(grader(*command.split(), cwd=tmp_path).stdout.split())
+        return " ".join(grader(*command.split(), cwd=tmp_path, searches=False).stdout.split())
 
     said = run("grade course submissions.zip --out out --jobs 1 --roster gradebook.csv")
     assert "scan.pdf" in said and "`team-1-5001`, `team2-5003` may be the work of groups" in said

@@ -121,6 +121,7 @@ def test_check_runs_no_hidden_case(tmp_path):
 def test_an_assignment_can_allow_more_imports_but_not_ours(tmp_path):
     source = learner(before="import scipy.linalg, scipy.special; scipy.linalg.inv([[2.0]])")
     student = write_class(tmp_path, {"one": source}) / "one"
-    grader("check", small_assignment(tmp_path / "a", top='imports = ["scipy"]'), student)
+    allowing = small_assignment(tmp_path / "a", top='imports = ["scipy"]')
+    grader("check", allowing, student, "--no-practice")
     ours = small_assignment(tmp_path / "b", top='imports = ["reference"]')
     assert "imports: 'reference'" in grader("check", ours, student, expect=2).stderr

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from harness import grader, write
 from notebooks import notebook
+from pretend import keep_the_sandbox, limit_searches
 
 from grader.authoring.inference.homework import infer
 from grader.authoring.inference.printing import print_homework
@@ -62,6 +63,11 @@ def value_iteration(T, R, gamma, tol):
         V = backups(T, R, gamma, V).max(axis=1)
     return backups(T, R, gamma, V).argmax(axis=1), V
 """
+
+
+@pytest.fixture(autouse=True)
+def in_one_sandbox(monkeypatch):
+    keep_the_sandbox(monkeypatch)
 
 
 def inferred(folder, source, capsys):
@@ -145,7 +151,8 @@ def test_no_graded_file_of_a_package_reaches_support(tmp_path):
         ("random() < e", "random() > e", r"has a bug \(epsilon-inverted\)"),
     ],
 )
-def test_a_bug_in_the_solution_is_named(tmp_path, capsys, right, wrong, named):
+def test_a_bug_in_the_solution_is_named(tmp_path, capsys, monkeypatch, right, wrong, named):
+    limit_searches(monkeypatch, int("line" in named))
     _, _, printed = inferred(tmp_path, (CHOOSE + LOOP).replace(right, wrong), capsys)
     assert re.search(named, printed) and "earns full marks" not in printed
 

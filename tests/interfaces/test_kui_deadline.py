@@ -5,6 +5,8 @@ import pytest
 from edits import codes, edited, run, written
 from kui_learners import EPISODIC, on
 
+from grader.sandbox import trial
+
 CLASSIC = f'[[maze]]\nname = "m"\nhidden = true\n{harness.CLASSIC}'
 
 
@@ -17,7 +19,10 @@ def test_a_deadline_past_the_limit_is_named_with_its_time(deadline, late):
     assert all(f"about {deadline} s" in finding.detail for finding in record.findings)
 
 
-def test_a_run_that_is_stopped_before_its_deadline_is_not_called_an_endless_loop(tmp_path):
+def test_a_run_that_is_stopped_before_its_deadline_is_not_called_an_endless_loop(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(trial, "GRACE_SECONDS", 0.3)
     assignment, (case,) = written(tmp_path, "kui-rl", f"limits.seconds = 0.2\n{CLASSIC}")
     source = edited(
         EPISODIC,

@@ -15,6 +15,7 @@ from grader.core.settings import Scoring
 from grader.diagnosis.planning.maze_probes import hangs_on_ties
 from grader.diagnosis.planning.problem import as_choices, problem_of
 from grader.grading import scoring
+from grader.sandbox import trial
 from reference import Maze, Slip, generate_maze, q_from_values
 from reference.matrices import DENSE_LIMIT
 
@@ -174,7 +175,8 @@ def test_evaluation_by_one_sweep_is_named_on_every_maze_that_it_fails(changes):
     assert {code for one in found for code in one} == {"one-sweep-evaluation"}
 
 
-def test_tied_actions_that_take_turns_are_named(tmp_path):
+def test_tied_actions_that_take_turns_are_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(trial, "GRACE_SECONDS", 0.3)
     text = 'limits.seconds = 0.3\n[[maze]]\nname = "m"\nlayout = "G.S.G"\nrewards.goal = 100'
     last_best = "max(sorted(Action, key=lambda a: a == action), key=lambda a: self.q(state, a))"
     source = edited(

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from grader.core.errors import UsageError
+from grader.replay import matching
 
 NAME = "linear-values"
 UPDATE = "w += alpha * (target - w @ x) * x"
@@ -92,7 +93,8 @@ def test_a_senseless_answer_earns_nothing_and_can_be_shown(answer):
     edits.assert_curves_are_finite(view)
 
 
-def test_hidden_rewards_follow_the_secret():
+def test_hidden_rewards_follow_the_secret(monkeypatch):
+    monkeypatch.setattr(matching, "matches", lambda *_: [])  # A guess is no known mistake.
     guess = {"return w": "return [1.5, 0.3]"}
     qualities = {
         edits.graded_textbook(NAME, "short", guess, chr(n)).result.quality for n in range(6)
