@@ -136,7 +136,7 @@ def test_a_full_disk_is_a_host_fault_and_loses_nothing(first, tmp_path, share):
     course = new_course(tmp_path)
     failed = grader(*course.arguments, expect=3, preexec_fn=fill)
     assert "Traceback" not in failed.stderr
-    course.grade()
+    grader(*course.arguments)
     assert results(course.out) == results(first.out)
 
 
