@@ -73,11 +73,11 @@ class Model:
         start = np.asarray(np.arange(len(table)) == start if np.ndim(start) == 0 else start, float)
         return cls(next_state.astype(int), probability, reward, terminated, start, gamma, allowed)
 
-    @cached_property
+    @property
     def n_states(self) -> int:
         return int(self.next_state.shape[0])
 
-    @cached_property
+    @property
     def n_actions(self) -> int:
         return int(self.next_state.shape[1])
 

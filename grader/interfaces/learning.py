@@ -54,8 +54,7 @@ class Learning(Interface):
         setup = {**setting.given, "arguments": self.arguments, "space": setting.space}
         if setting.features is not None:
             return setup | {
-                "features": setting.features.astype(float).tobytes().hex(),  # Quicker than digits.
-                "feature_shape": setting.features.shape,
+                "features": setting.features.tolist(),
                 "by_state": self.algorithm.by_state,
             }
         if self.algorithm.by_state:

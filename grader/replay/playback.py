@@ -28,7 +28,6 @@ TOLERANCE = 1e-4
 """Relative to the table's largest entry. Tables of float32 strayed by at most 2e-6 of it."""
 
 _DIVERGED = 1e12
-_MOST_KEPT_STEPS = 400
 _MOST_BRANCHES = 32
 """Of a whole run that is not made for searching."""
 _WIDE = 8
@@ -87,7 +86,8 @@ class Player:
 
     def __init__(self, run: Run, changes: Changes) -> None:
         self.run, self._changes = run, changes
-        self.steps, self.listed = _changed_steps(run, changes)
+        self.steps: Steps = functools.reduce(lambda s, one: one.applied_to(s), changes, run.steps)
+        self.listed: list[Step | None] = self.steps.as_list()
         self.kind: Any = _kind(run.exercise.algorithm.learner, changes)
 
     def learner(self, kind: type[Learner] | None = None, tape: Tape = ()) -> Learner:
@@ -235,26 +235,11 @@ def table_of(learner: Learner) -> Floats:
 def wrong_entries(table: Floats, lower: Floats, upper: Floats, compared: Bools) -> Bools:
     """The entries that lie outside their bounds. Values that have blown up count as alike."""
     with np.errstate(invalid="ignore", over="ignore"):
-        slack = TOLERANCE * np.abs(lower).max(initial=1e-6, where=compared)
-        if lower is upper and math.isfinite(slack):  # The usual case, in half the time.
-            return np.asarray(compared & ~((lower - slack <= table) & (table <= lower + slack)))
         sizes = np.abs((lower, upper))
         slack = TOLERANCE * sizes.max(initial=1e-6, where=np.isfinite(sizes) & compared)
         inside = (lower - slack <= table) & (table <= upper + slack)
     blown_up = ~(np.isfinite(table) | np.isfinite(sizes).all(axis=0))
     return np.asarray(compared & ~(inside | blown_up))
-
-
-def _changed_steps(run: Run, changes: Changes) -> tuple[Steps, list[Step | None]]:
-    """Most suspects leave the steps alone, or change them as an earlier one did."""
-    changes = tuple(one for one in changes if one.columns or one.rewrite)
-    if changes in run.changed_steps:
-        return run.changed_steps[changes]
-    steps = functools.reduce(lambda so_far, one: one.applied_to(so_far), changes, run.steps)
-    made = steps, steps.as_list()
-    if len(changes) <= 1 and len(steps) <= _MOST_KEPT_STEPS:
-        run.changed_steps[changes] = made
-    return made
 
 
 def _has_plain_update(learner: Learner) -> bool:

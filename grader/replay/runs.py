@@ -48,7 +48,6 @@ class Run:
     training: Ints
     """The numbers of the steps that are training, and not tests."""
     replays: dict[Any, Any] = field(default_factory=dict, init=False)
-    changed_steps: dict[Any, tuple[Steps, list[Any]]] = field(default_factory=dict, init=False)
     _prefixes: dict[int, "Run | None"] = field(default_factory=dict, init=False)
 
     @property

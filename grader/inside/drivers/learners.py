@@ -27,7 +27,7 @@ def policy(setup: dict[str, Any], space: Space) -> Callable[[Any], Any]:
 
 
 def features(setup: dict[str, Any]) -> Callable[..., Any]:
-    table = np.frombuffer(bytes.fromhex(setup["features"])).reshape(setup["feature_shape"])
+    table = np.array(setup["features"])
     if setup["by_state"]:
         return lambda state: table[state, 0].copy()
     return lambda state, action: table[state, action].copy()
@@ -37,7 +37,7 @@ def answer(returned: Any, setup: dict[str, Any], space: Space) -> dict[str, Any]
     """The table, and any list that comes with it. Raises `BadAnswer`."""
     missing = setup.get("missing", 0.0)
     if "features" in setup:
-        return {"table": [answers.numbers(returned, (setup["feature_shape"][-1],))]}
+        return {"table": [answers.numbers(returned, np.shape(setup["features"][0][0]))]}
     if setup.get("by_state"):
         return {"table": [[value] for value in space.state_values(returned, missing)]}
     two_tables = 2, space.n_states, space.n_actions
