@@ -1,6 +1,7 @@
 """Puts the outcome of a search into the findings of a case."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from grader.core.records import Finding, Line
 from grader.findings.naming import FAULTY_LINE, SEVERAL, UNKNOWN, Mistake, worded
@@ -58,18 +59,23 @@ def _with_changes(
     for change in changes:
         own = alone[id(change)]
         is_named = any(one.code not in _VAGUE for one in own)
-        for finding in own if is_named else left or own or [_UNNAMED.found()]:
+        fitting = [one for one in left if failed or one.check in (its.check for its in own)]
+        for finding in own if is_named else fitting or own or [_UNNAMED.found()]:
             by_code.setdefault(finding.code, finding)
             explained.setdefault(finding.code, []).append(change)
     if not failed and FAULTY_LINE in explained and len(explained) > 1:
         # Nothing crashed, so an edit that explains no finding only prepares for another edit.
-        preparing = explained.pop(FAULTY_LINE)
-        next(iter(explained.values()))[:0] = preparing
+        for change in explained.pop(FAULTY_LINE):
+            min(explained.values(), key=partial(_distance, change)).insert(0, change)
     by_code |= {one.code: one for one in findings if one.code in by_code}
     return [
         *(_explained(by_code[code], own, files) for code, own in explained.items()),
         *(_at(one, _lines(changes, files), "") for one in left if one.code not in explained),
     ]
+
+
+def _distance(change: Change, others: Sequence[Change]) -> tuple[bool, int]:
+    return min((one.file != change.file, abs(one.lines[0] - change.lines[0])) for one in others)
 
 
 def _alone(change: Change, findings: list[Finding]) -> list[Finding]:

@@ -84,7 +84,9 @@ def rewrites(choice: Choice, others: list[Choice], table: Table | None) -> Itera
         yield borrowing.together(edit, borrowing.module(site, "numpy")[1] * ("argmax" in greedy))
     borrowed, n_actions = borrowing.borrow(site, "epsilon"), vocabulary.n_actions(site)
     listed = actions_of(site, state) if state else None
-    if not borrowed or not (n_actions or listed):
+    shares = (one for one in site.survey.inside(site.function) if "epsilon" in one.roles_read)
+    gets_a_share = any(choice.name in one.reads and one.start > site.start for one in shares)
+    if not borrowed or not (n_actions or listed) or gets_a_share:
         return
     numpy, (epsilon, needs) = numpy_name(site), borrowed
     needs = [*needs, *borrowing.module(site, "numpy")[1]]
