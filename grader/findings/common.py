@@ -98,7 +98,7 @@ OLD_VALUE_NOT_SUBTRACTED = Mistake(
 )
 MISPLACED_BRACKET = Mistake(
     "misplaced-bracket",
-    "A bracket in your update is in the wrong place, so `alpha` or `gamma` multiplies wrong terms.",
+    "In your update, `alpha` or `gamma` multiplies the wrong terms. Check the brackets too.",
     "Alpha multiplies all of (target - old value). Gamma multiplies only the next state's value.",
 )
 TERMINAL_UPDATE_SKIPPED = Mistake(

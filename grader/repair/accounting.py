@@ -95,6 +95,8 @@ def _entangled(judge: Judge, fixed: Program) -> list[int]:
     is_doubtful = is_rewritten or is_harmful or is_tangled(fixed)
     found = set(filter(is_involved, range(len(edits)))) if is_doubtful else set()
     found |= _beside_a_written_piece(judge, fixed)
+    slips = [(place, edit.kind) for place, edit in zip(places, edits, strict=True)]
+    found |= {number for number, one in enumerate(slips) if slips.count(one) > 1}  # Two halves.
     return sorted(found) if len(found) > 1 else []
 
 

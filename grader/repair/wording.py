@@ -223,7 +223,7 @@ SENTENCES = {
     "one-sweep": "At {line}, the values get one sweep. They need sweeps until they settle.",
     "missing-else": "{Line} runs even when the `if` above it has run, and overwrites its result.",
     "not-flushed": "{Line} updates only while `{old}` is full, so the last steps of an episode "
-    "are never updated.",
+    "are not updated when it ends.",
     "stops-with-the-episode": "{Line} leaves the loop before the last steps of the episode have "
     "been updated.",
     "compounds": "{Line} works out the new `{old}` from its latest value. The schedule starts from "
@@ -295,13 +295,13 @@ def sentence(kind: str, facts: Mapping[str, str], line: Line, names_file: bool) 
     is_numbered = words["use"] == "discount"  # Otherwise a card may show another run's numbers.
     holds = _role(words["role"], "")
     is_same = words["wanted_role"] in (words["role"], words["old"]) and words["new"]
-    meant = words["meant"].rpartition(".")[2]
+    meant, name = (words[key].rpartition(".")[2] for key in ("meant", "old"))
     words.update(
         line=place,
         Line=place[0].upper() + place[1:],
         role=holds or "a parameter",
         holds=f", which is {holds}"
-        * bool(holds and words["old"].rpartition(".")[2] not in holds.replace("`", " ").split()),
+        * bool(holds and not is_same and name not in holds.replace("`", " ").split()),
         number=f" ({words['value']})" if words["value"] else "",
         wanted=_role("" if is_same else words["wanted_role"], words["wanted_value"] * is_numbered)
         or (f"`{words['new']}`" if words["new"] else "another of your variables"),

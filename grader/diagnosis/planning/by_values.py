@@ -30,7 +30,7 @@ UNKNOWN = _mistake(
 )
 NOT_GREEDY = _mistake(
     "policy-not-greedy",
-    "Your values are right, but your policy does not take the best action for them.",
+    "Your policy does not always take the action that has the highest value.",
     "In each state, work out every action's value as in the backup, and take the largest.",
 )
 VALUE_ITERATION = _mistake(

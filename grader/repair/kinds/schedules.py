@@ -1,5 +1,6 @@
 """Writes the task's schedule for epsilon or alpha in the student's names."""
 
+import ast
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -67,7 +68,12 @@ def _at(site: Site, rate: str, formula: str) -> Iterator[Edit]:
     holders = holders or site.scope.holding(rate)
     is_named = re.search(roles.USUAL_NAMES[rate], name.lower()) or name in holders
     is_set = bool(is_named) and site.scope.traced.count > 1
-    is_never_set = not any(set(holders) & one.writes for one in site.survey.sites if one.loop)
+    looped = (
+        ast.walk(site.loops[-1]) if site.loops else ()
+    )  # A faulty test may keep it from running.
+    stored = {dotted(one) for one in looped if isinstance(getattr(one, "ctx", None), ast.Store)}
+    stored.update(name for one in site.survey.sites if one.loop for name in one.writes)
+    is_never_set = stored.isdisjoint(holders)
     if is_set and (spelt := _spelt(site, formula, name)):
         edit = site.change(site.node, f"{name} = {spelt[0]}", "schedule", 2.2, old=name)
         yield borrowing.together(edit, spelt[1])

@@ -17,7 +17,7 @@ _MAY_MAKE_UP = MOVES | {
     *("factor", "divisor", "rest", "term", "old-value", "complement", "number", "operator"),
     *("assignment", "name", "swapped", "off-by-one", "negated", "sign", "extra", "comparison"),
     *("not-cleared", "extra-condition", "not-as-given", "single-entry", "past-the-end"),
-    *("equal-weights", "direction", "offset", "other-step"),
+    *("equal-weights", "direction", "offset", "other-step", "unneeded"),
 }
 """Kinds of edit that can cancel a mistake in a value that was worked out elsewhere."""
 
