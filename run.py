@@ -42,7 +42,7 @@ def main(arguments: list[str]) -> int:
         subprocess.call([PYTHON, "-m", "compileall", "-q", "grader", "reference"], cwd=ROOT)
         count = min((os.cpu_count() or 1) + 1, 8)  # One more than the cores, as some tests wait.
         workers = ["--numprocesses", str(count), "--dist", "loadfile", "--no-loadscope-reorder"]
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # So would each worker, all the tests.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each worker would compile every test.
         return subprocess.call([PYTHON, "-m", "pytest", *workers, *arguments[1:]], cwd=ROOT)
     install("")
     return subprocess.call([PYTHON, "-P", "-m", "grader", *arguments])

@@ -11,7 +11,7 @@ from grader.repair import patches
 from grader.repair.judge import Judge
 from grader.repair.outcome import Change, Hunk
 from grader.repair.pointing import MAX_LINES
-from grader.repair.program.edits import DELETIONS, MOVES, Place, Program
+from grader.repair.program.edits import DELETIONS, MOVES, Edit, Place, Program
 from grader.repair.search import is_guess, is_tangled
 from grader.repair.wording import COARSE
 from grader.sandbox.hurdles import Aspect
@@ -61,7 +61,7 @@ def _account(
     if edit.kind in COARSE or edit.is_written:
         return edit.kind, dict(edit.facts), behind
     may_hide_one = behind and (edit.is_detour or edit.kind == "extra")
-    guessed = (one.place for one in fixed.history if one is not edited and _is_open(one))
+    guessed = (one.place for one in fixed.history if one is not edited and _is_open(one.edits[-1]))
     is_one_of_two = not (proposals.has_support(edit) or {*behind}.isdisjoint(guessed))
     if proposals.is_backed(edit) and not (rival or may_hide_one or is_one_of_two):
         return edit.kind, dict(edit.facts), []
@@ -71,9 +71,9 @@ def _account(
     return kind if old else "changed", {"old": old}, others
 
 
-def _is_open(edited: Program) -> bool:
-    """Whether its last edit could make up for another line, together with a second edit."""
-    return edited.edits[-1].may_make_up and not edited.edits[-1].has_evidence
+def _is_open(edit: Edit) -> bool:
+    """Whether it could make up for another line, and the trace does not call for it."""
+    return edit.may_make_up and not edit.has_evidence
 
 
 def _entangled(judge: Judge, fixed: Program) -> list[int]:
@@ -90,13 +90,14 @@ def _entangled(judge: Judge, fixed: Program) -> list[int]:
         is_close = sum(one == file and abs(at - line) <= _CLOSE for one, at in places) > 1
         if is_rewritten and edit.kind in DELETIONS:
             return True
-        return is_close or edit.is_written or (edit.may_make_up and not edit.has_evidence)
+        return is_close or edit.is_written or _is_open(edit)
 
     is_doubtful = is_rewritten or is_harmful or is_tangled(fixed)
     found = set(filter(is_involved, range(len(edits)))) if is_doubtful else set()
     found |= _beside_a_written_piece(judge, fixed)
+    # Two edits of one kind in one line are the halves of one correction.
     slips = [(place, edit.kind) for place, edit in zip(places, edits, strict=True)]
-    found |= {number for number, one in enumerate(slips) if slips.count(one) > 1}  # Two halves.
+    found |= {number for number, one in enumerate(slips) if slips.count(one) > 1}
     return sorted(found) if len(found) > 1 else []
 
 

@@ -139,8 +139,9 @@ class Judge:
     def _edits(self, program: Program, standing: Standing) -> Iterator[Edit]:
         """Those of the program's own text, and those of its short form."""
         proposals = self.survey(program, standing)
-        own, short = iter(proposals), ShortForm(proposals.survey)
-        if short.program.key == program.key or proposals.survey.has_crashed:
+        own = iter(proposals)
+        short = None if proposals.survey.has_crashed else ShortForm(proposals.survey)
+        if short is None or short.program.key == program.key:
             yield from own
             return
         shortened = self._of_short_form(short, standing)

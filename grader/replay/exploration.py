@@ -33,7 +33,7 @@ _CLEAR_LEAD = 0.2
 _NEARLY_RANDOM = 0.7
 """An agent that chooses its own epsilon must end below this."""
 _NEVER_BY_LUCK = -math.log(FALSE_ALARM)
-"""An action that is due so many times is never taken with at most that chance."""
+"""An action that is due so many times is left out by luck less often than `FALSE_ALARM`."""
 _FEWEST_TO_SHOW = 5
 """Smaller counts of an action are mostly luck."""
 

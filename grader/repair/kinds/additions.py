@@ -52,12 +52,9 @@ def _reworked_answer(site: Site) -> Iterator[Edit]:
     if not (isinstance(site.node, ast.Return) and value and answers(site)) or survey.is_planner:
         return
     tables = {word(name) for one in survey.sites if writes_entry(one) for name in one.writes}
-    is_learnt = word(dotted(value) or "") in tables and "Q2" in survey.formula
-    for name in (
-        one
-        for one in site.scope.bound
-        if word(one) in tables and one != dotted(value) and not is_learnt
-    ):
+    if word(dotted(value) or "") in tables and "Q2" in survey.formula:
+        return  # Double Q returns both of its tables.
+    for name in (one for one in site.scope.bound if word(one) in tables and one != dotted(value)):
         is_likely = survey.aspect is Aspect.ANSWER or isinstance(value, ast.BinOp) or dotted(value)
         yield site.change(value, name, "reworked", 0.8 if is_likely else 2.2, new=name)
 

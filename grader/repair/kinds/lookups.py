@@ -128,12 +128,13 @@ def _not_drawn(site: Site) -> Iterator[Edit]:
     """Dyna-Q plans with the first or the latest step alone."""
     survey = site.survey
     for node in site.nodes if survey.parameters.get("planning_steps") else ():
-        if isinstance(node, ast.Subscript) and site.source.of(node.slice) in ("0", "-1"):
-            is_listed = called(node.value) == "list" or site.kind(node.value) == "list of tuple"
+        if not (isinstance(node, ast.Subscript) and site.source.of(node.slice) in ("0", "-1")):
+            continue
+        if called(node.value) == "list" or site.kind(node.value) == "list of tuple":
             module, needs = borrowing.module(site, "random")
             text = f"{module}.choice({site.source.of(node.value)})"
             edit = site.change(node, text, "always-the-same", 0.6)
-            yield from [borrowing.together(edit, needs)] * is_listed
+            yield borrowing.together(edit, needs)
 
 
 def _keys(site: Site) -> Iterator[tuple[str | None, ast.expr]]:

@@ -68,9 +68,8 @@ def _at(site: Site, rate: str, formula: str) -> Iterator[Edit]:
     holders = holders or site.scope.holding(rate)
     is_named = re.search(roles.USUAL_NAMES[rate], name.lower()) or name in holders
     is_set = bool(is_named) and site.scope.traced.count > 1
-    looped = (
-        ast.walk(site.loops[-1]) if site.loops else ()
-    )  # A faulty test may keep it from running.
+    # A faulty test may keep the student's own schedule from ever running.
+    looped = ast.walk(site.loops[-1]) if site.loops else ()
     stored = {dotted(one) for one in looped if isinstance(getattr(one, "ctx", None), ast.Store)}
     stored.update(name for one in site.survey.sites if one.loop for name in one.writes)
     is_never_set = stored.isdisjoint(holders)

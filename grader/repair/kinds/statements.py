@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from grader.repair.program import roles, vocabulary
 from grader.repair.program.edits import Edit, Splice, splice
+from grader.repair.program.flow import stored_in
 from grader.repair.program.layout import lifted, one_indent
 from grader.repair.program.sites import EXITS, Site
-from grader.repair.program.source import base_of, dotted
+from grader.repair.program.source import dotted
 from grader.repair.program.suspicion import learns, only_sets_a_rate, stores
 from grader.sandbox.hurdles import Aspect
 
@@ -148,14 +149,14 @@ def _missing_else(site: Site) -> Iterator[Edit]:
     node, source = site.node, site.source
     block = source.block(node)
     above = block[block.index(node) - 1] if node is not block[0] else None
-    if isinstance(above, ast.If) and not above.orelse and source.stands_alone(above):
-        stored = (one for one in ast.walk(above) if isinstance(getattr(one, "ctx", 0), ast.Store))
-        if site.writes & {dotted(base_of(one)) for one in stored}:
-            text = textwrap.indent(lifted(source, node)[1], one_indent(source, node))
-            lines = textwrap.indent(f"else:\n{text}", source.indent(node))
-            removal = lifted(source, node)[0]
-            edit = splice(source, removal.start, removal.end, lines)
-            yield site.edit([edit], "missing-else", 1.5 if site.reads & site.writes else 0.5)
+    if not (isinstance(above, ast.If) and not above.orelse and source.stands_alone(above)):
+        return
+    if site.writes & stored_in(above):
+        text = textwrap.indent(lifted(source, node)[1], one_indent(source, node))
+        lines = textwrap.indent(f"else:\n{text}", source.indent(node))
+        removal = lifted(source, node)[0]
+        edit = splice(source, removal.start, removal.end, lines)
+        yield site.edit([edit], "missing-else", 1.5 if site.reads & site.writes else 0.5)
 
 
 def _unneeded_else(site: Site) -> Iterator[Edit]:

@@ -145,6 +145,12 @@ def names_in(node: ast.AST) -> set[str]:
     return set(filter(None, map(dotted, variables(node))))
 
 
+def stored_in(*nodes: ast.AST) -> set[str]:
+    """The names that they assign or whose entries they assign, whether or not they are ever run."""
+    stored = filter(_is_stored, (one for node in nodes for one in ast.walk(node)))
+    return set(filter(None, (dotted(base_of(one)) for one in stored)))
+
+
 def _is_stored(node: ast.AST) -> bool:
     return isinstance(getattr(node, "ctx", None), ast.Store)
 

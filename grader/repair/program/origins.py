@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from grader.repair.program.callees import callee
-from grader.repair.program.flow import Key
+from grader.repair.program.flow import Key, stored_in
 from grader.repair.program.sites import Site
-from grader.repair.program.source import base_of, dotted, word
+from grader.repair.program.source import dotted, word
 from grader.repair.program.survey import Survey
 
 _MOST = 12
@@ -72,10 +72,8 @@ class Origins:
 
 def _kept_from_being_written(site: Site) -> set[str]:
     """The names that a condition's body would assign, if it were ever run."""
-    is_never_true = isinstance(site.node, ast.If) and site.node.body[0] not in site.survey.at
-    nodes = (one for each in getattr(site.node, "body", ()) for one in ast.walk(each))
-    stored = (one for one in nodes if isinstance(getattr(one, "ctx", None), ast.Store))
-    return {dotted(base_of(one)) or "" for one in stored} if is_never_true else set()
+    body = site.node.body if isinstance(site.node, ast.If) else []
+    return stored_in(*body) if body and body[0] not in site.survey.at else set()
 
 
 def _gives_a_result(site: Site) -> bool:
